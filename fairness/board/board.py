@@ -1,6 +1,6 @@
 """What a board shows: some curves, and all that is needed to put them into words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self, get_args
@@ -14,6 +14,7 @@ from fairness.core.policy import Policy
 from fairness.data.dataset import Wording
 from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
+from fairness.views.text.price import Price
 
 # What a host calls in the browser. The folder that it is in must be served with it.
 ENTRY = Path(__file__).with_name("web") / "main.js"
@@ -27,6 +28,7 @@ Layers = Literal["crossings", "region", "bands", "sweep", "zoomed", "folded"]
 Element = Literal[Panels, Layers]
 _RARE = {"headline", "sweep", "zoomed", "folded"}
 USUAL_ELEMENTS: frozenset[Element] = frozenset(get_args(Element)) - _RARE
+_FOLDED: frozenset[Element] = frozenset(["folded"])
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,12 @@ class Board:
         return words.cutoffs(cutoffs, lower_is_positive=lower, order=self.score_order)
 
     @property
+    def elements(self) -> frozenset[Element]:
+        """What a user's data opens with. An adjusted score has one cutoff, so nothing to meet."""
+        hidden = {"counts", *(["crossings", "region"] if self.unadjusted else [])}
+        return (USUAL_ELEMENTS | _FOLDED) - hidden
+
+    @property
     def styles(self) -> dict[str, GroupStyle]:
         return group_styles(self.palette_order or self.curves.groups)
 
@@ -87,3 +95,8 @@ class Board:
 def is_up_front(finding: Finding) -> bool:
     """Whether a finding goes beside the chart."""
     return finding.level == "warning" or finding.code == "weak-model"
+
+
+def notices(findings: Iterable[Finding], price: Price) -> list[Finding]:
+    """The findings that go beside the chart, less those that the price already states."""
+    return [f for f in findings if is_up_front(f) and f.message not in price.warnings]

@@ -12,7 +12,7 @@ from fairness.analysis.analysis import Analysis
 from fairness.analysis.chances import follows_curves
 from fairness.analysis.options import compare_options
 from fairness.analysis.review import review_of, tuning_review
-from fairness.board.board import ENTRY, USUAL_ELEMENTS, Board, is_up_front
+from fairness.board.board import ENTRY, Board, notices
 from fairness.board.bundle import board_module
 from fairness.board.coarse import POOLED, coarse_chart, coarse_rules, withheld
 from fairness.board.offline import template
@@ -120,14 +120,13 @@ def _chart(analysis: Analysis, policies: Sequence[Policy]) -> dict[str, Any]:
     chart = coarse_chart(board, [p.on_its_score for p in policies if _is_on_curves(p, analysis)])
     if tuning_review(analysis).today is None:
         chart["chart"]["today"] |= dict.fromkeys(("accuracy", "cost", "gap", "selection_rate"))
-    hidden = {"bands", "counts", *(["crossings", "region"] if board.unadjusted else [])}
-    return chart | {"show": sorted({*USUAL_ELEMENTS, "folded"} - hidden)}
+    return chart | {"show": sorted(board.elements - {"bands"})}
 
 
 def _position(analysis: Analysis) -> dict[str, Any]:
     policy, dataset = analysis.chosen.policy, analysis.scored.dataset
     board, price = Board.of(analysis.scored, analysis.settings.goal, policy), price_of(analysis)
-    findings = [f for f in analysis.findings if is_up_front(f) and f.message not in price.warnings]
+    findings = notices(analysis.findings, price)
     is_on_curves = _is_on_curves(policy, analysis)
     return {
         "move": "all" if policy.scorecard else "each",

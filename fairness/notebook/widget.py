@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 
 from fairness.analysis.analysis import Analysis, analyse
 from fairness.analysis.review import tuning_review
-from fairness.board.board import USUAL_ELEMENTS, Board, is_up_front
+from fairness.board.board import Board, Move, notices
 from fairness.board.bundle import board_module
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
@@ -61,12 +61,10 @@ class BoardWidget(anywidget.AnyWidget):
 
     def _data_for(self, analysis: Analysis) -> dict[str, Any]:
         policy, price = analysis.chosen.policy, price_of(analysis)
-        shown = [f for f in analysis.findings if is_up_front(f) and f.message not in price.warnings]
-        hidden = {"counts", *(["crossings", "region"] if policy.scorecard else [])}
-        show = sorted({*USUAL_ELEMENTS, "headline", "folded"} - hidden)
-        data = self._exchange.data(
-            self._board, policy, "all" if policy.scorecard else "each", None, shown, price
-        )
+        move: Move = "all" if policy.scorecard else "each"
+        shown = notices(analysis.findings, price)
+        data = self._exchange.data(self._board, policy, move, None, shown, price)
+        show = sorted({*self._board.elements, "headline"})
         layout = {"show": show, "scripts": [], "height": "30rem"}
         return data | {"chart": None, "layout": layout, "extras": []}
 

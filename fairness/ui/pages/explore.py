@@ -9,7 +9,7 @@ import streamlit as st
 from fairness.analysis.adjusting import with_columns
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.settings import Settings
-from fairness.board.board import USUAL_ELEMENTS, Board, Element, Move, is_up_front
+from fairness.board.board import Board, Move, is_up_front, notices
 from fairness.board.sendable import board_html
 from fairness.core.goal import Goal
 from fairness.core.methods import WAYS, Method
@@ -33,7 +33,6 @@ _ONE_CUTOFF = "One cutoff"
 _SOLVED: dict[Method, str] = {
     method: WAYS[method].best for method in ("crossing", "optimal", "adjusted")
 }
-_SHOWN: set[Element] = {*USUAL_ELEMENTS, "folded"}
 _MOVES: dict[Move, str] = {"each": "Move each", "all": "All together", "shared": "Shared point"}
 
 
@@ -148,9 +147,8 @@ def _move_picker() -> Move:
 
 def _chart(analysis: Analysis, view: _View) -> None:
     epoch, price = state.visit().epoch, price_of(analysis)
-
     scorecard = analysis.chosen.policy.scorecard
-    hidden = {*(() if view.counts else ["counts"]), *(["crossings", "region"] if scorecard else ())}
+    board = Board.of(analysis.scored, analysis.settings.goal, analysis.chosen.policy)
 
     def adopt_dragged(policy: Policy) -> None:
         policy = replace(policy, scorecard=scorecard)
@@ -159,16 +157,14 @@ def _chart(analysis: Analysis, view: _View) -> None:
             state.propose(replace(_without_crossing(state.settings()), choice=policy), dragged=True)
 
     drag_chart(
-        Board.of(analysis.scored, analysis.settings.goal, analysis.chosen.policy),
+        board,
         analysis.chosen.policy,
         key=_CHART,
         on_change=adopt_dragged,
         move=view.move,
-        show=_SHOWN - hidden,
+        show={*board.elements, "counts"} if view.counts else board.elements,
         held_out=analysis.chosen.held_out if view.held_out else None,
-        findings=[
-            f for f in analysis.findings if is_up_front(f) and f.message not in price.warnings
-        ],
+        findings=notices(analysis.findings, price),
         price=price,
         height=REST_OF_WINDOW,
     )
