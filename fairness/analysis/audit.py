@@ -16,10 +16,11 @@ from fairness.core.evidence.ratios import Screen
 from fairness.core.finding import Finding, in_order
 from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping
 from fairness.core.levels import spellings
+from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.data.audited import policy_columns
 from fairness.data.dataset import Dataset, People
-from fairness.data.files.cells import find_column, key, listing, value_key
+from fairness.data.files.cells import find_column, key, value_key
 from fairness.data.load import column_names, load_dataset, read_for
 from fairness.data.outcome import default_positive
 from fairness.data.record import build_record

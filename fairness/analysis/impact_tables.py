@@ -18,8 +18,9 @@ from fairness.core.evidence.ratios import (
 from fairness.core.evidence.rows import confusion_of
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER
+from fairness.core.phrases import listing
 from fairness.data.checks import SMALL_GROUP
-from fairness.data.files.cells import key, listing
+from fairness.data.files.cells import key
 from fairness.data.ledger import people_by_group
 from fairness.data.partitions import LEFT_OUT, UNKNOWN, Partition
 from fairness.data.record import Record

@@ -8,7 +8,8 @@ from fairness.analysis.settings import Inputs
 from fairness.core.arrays import Codes, Flags
 from fairness.core.diagnosis.column import Column, Condition
 from fairness.core.diagnosis.search import Where
-from fairness.data.files.cells import listing, parse_numbers, value_key
+from fairness.core.phrases import listing
+from fairness.data.files.cells import parse_numbers, value_key
 from fairness.data.files.table import Table
 from fairness.data.roles import Band, Merge, Roles
 from fairness.data.rows import Rows

@@ -9,7 +9,7 @@ from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import Shift, levelled_down, shift
 from fairness.core.finding import Finding, in_order
 from fairness.core.measures import MEASURES, harm
-from fairness.data.files.cells import listing
+from fairness.core.phrases import listing
 
 
 @dataclass(frozen=True, eq=False)

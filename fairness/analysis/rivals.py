@@ -13,10 +13,11 @@ from fairness.core.cache import cached
 from fairness.core.evidence.paired import Comparison, Judged, check_count, compare_cuts
 from fairness.core.evidence.verdict import selects_all_or_none
 from fairness.core.finding import Finding, in_order
+from fairness.core.phrases import listing
 from fairness.core.staircase import Staircase
 from fairness.data.checks import sample_rows
 from fairness.data.dataset import Dataset
-from fairness.data.files.cells import find_column, holds_numbers, listing
+from fairness.data.files.cells import find_column, holds_numbers
 from fairness.data.files.table import Table
 from fairness.data.load import build_dataset
 from fairness.data.people import people_findings

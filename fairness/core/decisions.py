@@ -12,8 +12,9 @@ from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.draws import draws
 from fairness.core.grouping import NAME_JOINER, Grouping
 from fairness.core.inputs import as_text, check_lengths, one_column
-from fairness.core.levels import places
+from fairness.core.levels import MOST_WORDS, places
 from fairness.core.membership import UNKNOWN, Membership, find_groups
+from fairness.core.phrases import listing
 from fairness.core.rules import Rules
 from fairness.core.scorecard.bins import named_columns
 from fairness.errors import InputError
@@ -76,7 +77,7 @@ def scorecard_bins(policy: Rules, adjust: Any, rows: int) -> list[Codes]:
     columns = {} if adjust is None else named_columns(adjust, "adjust")
     if absent := [name for name in policy.scorecard.names if name not in columns]:
         raise InputError(
-            f"The policy adjusts the score by {', '.join(map(repr, absent))}. Pass adjust, a data "
+            f"The policy adjusts the score by {listing(absent)}. Pass adjust, a data "
             "frame that has those columns."
         )
     check_lengths(y_score=range(rows), adjust=columns[policy.scorecard.names[0]])
@@ -103,7 +104,7 @@ def describe_faults(
         written = np.asarray(one_column(y_score, "y_score"))[faults[MISSING_SCORE]][:EXAMPLES]
         values = ", ".join(dict.fromkeys(_quoted([as_text(value)]) for value in written))
         where = _places(faults[MISSING_SCORE], rows)
-        words = ", ".join(map(repr, policy.score_order))
+        words = listing(policy.score_order, MOST_WORDS)
         wanted = f"one of {words}" if words else "a finite number"
         found = f"(found {values})" if words else f"({values})"
         sentences.append(f"The score is missing or not {wanted} {found} {where}.")

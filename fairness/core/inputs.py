@@ -12,6 +12,7 @@ from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.factorize import factorize, recode
 from fairness.core.finding import Finding
 from fairness.core.grouping import Spelling
+from fairness.core.phrases import listing
 from fairness.errors import InputError
 
 OUTCOMES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
@@ -73,10 +74,9 @@ def as_outcomes(
     codes, texts = _encode(column, name)
     meanings = [OUTCOMES.get(text.strip().lower()) for text in texts]
     if None in meanings:
-        shown = ", ".join(map(repr, texts[:5])) + (", ..." if len(texts) > 5 else "")
         raise InputError(
-            f"{name} holds {shown}. Give 0/1, true/false or yes/no, for example by passing "
-            f"{name} == {texts[-1]!r} if that is the positive outcome."
+            f"{name} holds {listing(texts)}. Give 0/1, true/false or yes/no, for example by "
+            f"passing {name} == {texts[-1]!r} if that is the positive outcome."
         )
     return np.array(meanings, dtype=bool)[codes]
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.inputs import as_scores, as_text, one_column
+from fairness.core.phrases import listing
 from fairness.errors import InputError
 
 # The words, lowest first. Scores that are numbers have none.
@@ -121,7 +122,7 @@ def scores_in(order: Order, y_score: ArrayLike) -> Floats:
         value = as_text(np.asarray(one_column(y_score, "y_score"))[unknown.argmax()])
         raise InputError(
             f"y_score has {value[:60]!r} at position {unknown.argmax()}, which is not one of "
-            f"{', '.join(map(repr, order))}. Correct such rows or leave them out."
+            f"{listing(order, MOST_WORDS)}. Correct such rows or leave them out."
         )
     return scores
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from fairness.core.arrays import Codes
 from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping, Spelling
 from fairness.core.inputs import as_columns, as_text
+from fairness.core.phrases import listing
 from fairness.core.rules import Rules
 from fairness.errors import InputError
 
@@ -40,7 +41,7 @@ def find_groups(policy: Rules, sensitive_features: ArrayLike) -> Membership:
     cells = as_columns(sensitive_features, "sensitive_features")
     if grouping and len(cells) != len(grouping.columns):
         if policy.uses_group:
-            named = ", ".join(repr(column.name) for column in grouping.columns)
+            named = listing(column.name for column in grouping.columns)
             raise InputError(
                 f"The policy reads the group from {named}, but sensitive_features has "
                 f"{len(cells)} column(s). Give those columns, in that order."

@@ -9,6 +9,7 @@ from fairness.core.basis import Basis
 from fairness.core.goal import Goal
 from fairness.core.grouping import Grouping
 from fairness.core.levels import Order
+from fairness.core.phrases import listing
 from fairness.core.scorecard.table import Scorecard
 from fairness.core.staircase import Staircase
 from fairness.errors import InputError
@@ -79,6 +80,6 @@ class Rules:
         if self.everyone is not None:
             return self.everyone
         if group not in self.staircases:
-            known = ", ".join(map(repr, self.staircases))
+            known = listing(self.staircases)
             raise InputError(f"The policy has no rule for the group {group!r}. It knows {known}.")
         return self.staircases[group]

@@ -8,8 +8,8 @@ import numpy as np
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import build_curves
 from fairness.core.finding import Finding
+from fairness.core.phrases import listing
 from fairness.data.dataset import Dataset, People
-from fairness.data.files.cells import listing
 from fairness.data.ledger import Ledger
 
 # A rate measured on fewer people than this is uncertain by 18 points or more.

@@ -14,7 +14,8 @@ from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import MAX_GROUPS
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping, Spelling
-from fairness.data.files.cells import MISSING, distinct, key, listing, tidy, value_key
+from fairness.core.phrases import listing
+from fairness.data.files.cells import MISSING, distinct, key, tidy, value_key
 from fairness.data.files.labels import Labels
 from fairness.data.roles import Merge
 from fairness.errors import InputError

@@ -11,6 +11,7 @@ from fairness.core.arrays import Flags, Floats
 from fairness.core.curves.counts import MAX_GROUPS
 from fairness.core.finding import Finding
 from fairness.core.levels import Order, is_yes_or_no
+from fairness.core.phrases import listing
 from fairness.core.rules import Rules
 from fairness.data import simulation
 from fairness.data.audited import (
@@ -24,7 +25,7 @@ from fairness.data.bundled import BUNDLED, TABLES
 from fairness.data.checks import check_dataset, lost_sentence
 from fairness.data.dataset import Dataset, People, Wording
 from fairness.data.dated import Dates, date_findings, dates_of
-from fairness.data.files.cells import find_column, key, listing, tidy
+from fairness.data.files.cells import find_column, key, tidy
 from fairness.data.files.formats import open_file
 from fairness.data.files.labels import Labels, group_label
 from fairness.data.files.numbers import default_baseline

@@ -10,7 +10,8 @@ from fairness.core import levels
 from fairness.core.arrays import Flags, Floats
 from fairness.core.inputs import as_text
 from fairness.core.levels import Order
-from fairness.data.files.cells import MISSING, key, listing, parse_numbers
+from fairness.core.phrases import listing
+from fairness.data.files.cells import MISSING, key, parse_numbers
 from fairness.data.files.labels import Labels
 from fairness.data.files.table import Table
 from fairness.data.roles import Roles

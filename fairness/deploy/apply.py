@@ -12,10 +12,11 @@ import pandas as pd
 from fairness.core.arrays import Floats
 from fairness.core.decisions import EXAMPLES, Decisions, decide_rows, describe_faults
 from fairness.core.finding import Finding, in_order
+from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.core.reasons import reasons
 from fairness.core.scorecard.table import unlisted_findings
-from fairness.data.files.cells import key, listing, tidy
+from fairness.data.files.cells import key, tidy
 from fairness.data.files.labels import Labels
 from fairness.data.files.numbers import NumberColumn
 from fairness.deploy.batches import Batch, People

@@ -10,8 +10,9 @@ import pandas as pd
 from fairness.core.arrays import Codes, Floats
 from fairness.core.basis import OTHER_SCALE
 from fairness.core.finding import Finding
+from fairness.core.phrases import listing
 from fairness.core.policy import Policy
-from fairness.data.files.cells import MISSING, key, listing
+from fairness.data.files.cells import MISSING, key
 from fairness.deploy.batches import People
 from fairness.errors import InputError
 from fairness.scoring.scores import TrainedModel

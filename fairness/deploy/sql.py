@@ -10,11 +10,11 @@ from fairness.core.draws import DRAW_RANGE
 from fairness.core.finding import Finding
 from fairness.core.grouping import GroupColumn, Spelling
 from fairness.core.levels import Order, spellings
+from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.core.precision import misplaced
 from fairness.core.scorecard.table import Adjustments
 from fairness.core.staircase import Staircase
-from fairness.data.files.cells import listing
 from fairness.deploy.columns import (
     Columns,
     adjust_columns,

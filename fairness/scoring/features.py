@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairness.core.arrays import Flags, Floats
 from fairness.core.finding import Finding
+from fairness.core.phrases import listing
 from fairness.core.precision import shortened
 from fairness.data.checks import SMALL_GROUP, sample_auc, sample_rows
 from fairness.data.dataset import Dataset
@@ -18,7 +19,6 @@ from fairness.data.files.cells import (
     find_column,
     holds_numbers,
     key,
-    listing,
     parse_numbers,
 )
 from fairness.data.files.numbers import NumberColumn

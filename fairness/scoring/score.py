@@ -7,9 +7,9 @@ import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.finding import Finding
+from fairness.core.phrases import listing
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.dataset import Dataset
-from fairness.data.files.cells import listing
 from fairness.data.limits import MAX_TRAINING_ROWS
 from fairness.data.people import people_findings
 from fairness.errors import InputError

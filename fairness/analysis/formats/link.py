@@ -14,9 +14,9 @@ from fairness.analysis.formats.link_values import (
 )
 from fairness.analysis.settings import Choice, Inputs, Settings, default_goal
 from fairness.core.goal import Goal
+from fairness.core.phrases import listing
 from fairness.core.setting import Texts, declared, read_texts, write_texts
 from fairness.data.bundled import BUNDLED
-from fairness.data.files.cells import listing
 from fairness.data.load import preset_roles
 from fairness.data.roles import Roles
 from fairness.data.source import Bundled, File, Simulated

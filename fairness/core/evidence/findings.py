@@ -1,6 +1,6 @@
 """What the reader should know about any policy, however it was chosen. Nothing here solves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from fairness.core.curves.counts import Curves
@@ -10,11 +10,11 @@ from fairness.core.finding import Finding, in_order
 from fairness.core.goal import Goal
 from fairness.core.limits import Limits
 from fairness.core.measures import MEASURES, harm
+from fairness.core.phrases import listed_groups
 from fairness.core.policy import Policy
 
 # A rule that selects under this share of either outcome, or leaves it, has little room for a gap.
 ALMOST_NONE = 0.01
-NAMES_SHOWN = 4
 
 # Far from today: by this share of those selected, or of the rest if fewer, and by a point at least.
 FAR, FAR_AT_LEAST = 0.25, 0.01
@@ -56,7 +56,7 @@ def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterat
         exempt = curves.reported_only.issuperset(names)
         yield Finding(
             "worse-off",
-            f"In {_listed(names)} the share {MEASURES[limits.harm].words} is up to "
+            f"In {listed_groups(names)} the share {MEASURES[limits.harm].words} is up to "
             f"{round(100 * max(extra.values()), 2):g} points higher than today, "
             + ("as the goal leaves out a group that is only reported on." if exempt else _UNMET),
             "warning",
@@ -137,8 +137,8 @@ def _wrong_way(curves: Curves) -> Iterator[Finding]:
     elif backward := [name for name, auc in aucs.items() if auc < 0.5 - SLACK]:
         yield Finding(
             "group-score-reversed",
-            f"For {_listed(backward)} the scores point the wrong way: they rank people worse than "
-            "a coin toss would. In a small group that can be chance.",
+            f"For {listed_groups(backward)} the scores point the wrong way: they rank people "
+            "worse than a coin toss would. In a small group that can be chance.",
             "note" if curves.reported_only.issuperset(backward) else "warning",
         )
 
@@ -177,13 +177,6 @@ def _undefined_rates(curves: Curves) -> Iterator[Finding]:
         if names:
             yield Finding(
                 "undefined-rate",
-                f"Nobody in {_listed(names)} has the {outcome} outcome, so the share {rate} is "
-                "undefined there. It is left out of the gap and of the goal.",
+                f"Nobody in {listed_groups(names)} has the {outcome} outcome, so the share "
+                f"{rate} is undefined there. It is left out of the gap and of the goal.",
             )
-
-
-def _listed(names: Sequence[str]) -> str:
-    shown = [f"'{name}'" for name in names[:NAMES_SHOWN]]
-    if len(names) > NAMES_SHOWN:
-        shown[-1] = f"{len(names) - NAMES_SHOWN + 1} other groups"
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"

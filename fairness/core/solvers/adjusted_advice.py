@@ -7,12 +7,11 @@ from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.verdict import SLACK
 from fairness.core.finding import Finding
 from fairness.core.goal import Goal
+from fairness.core.phrases import listed_groups
 from fairness.core.scorecard.reveals import caution, reveals_group
 from fairness.core.scorecard.table import Scorecard
 from fairness.core.solvers.binned import Rows
 from fairness.core.solvers.linear_goal import ENOUGH
-
-_NAMES_SHOWN = 4
 
 
 def column_findings(rows: Rows) -> Iterator[Finding]:
@@ -45,14 +44,14 @@ def outcome_findings(scorecard: Scorecard, goal: Goal, result: Evaluation) -> It
 
 def _small_groups(result: Evaluation) -> str:
     small = [
-        repr(name)
+        name
         for name, group in result.compared.items()
         if any(0 < group.size(rate) < ENOUGH for rate in result.gap_rates)
     ]
     if not small:
         return ""
-    who = ", ".join(small) if len(small) <= _NAMES_SHOWN else f"{len(small)} groups"
     return (
-        f"In {who} a rate rests on fewer than {ENOUGH} people, and is matched only to within its "
-        "noise, since a table that matched it exactly would not hold on new people. "
+        f"In {listed_groups(small)} a rate rests on fewer than {ENOUGH} people, and is matched "
+        "only to within its noise, since a table that matched it exactly would not hold on new "
+        "people. "
     )

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.missing import MISSING as MISSING
+from fairness.core.phrases import listing as listing
 from fairness.errors import InputError
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -80,17 +81,6 @@ def _plain_numbers(text: pa.Array, decimal: str | None) -> pa.Array:
     if decimal == ",":
         text = pc.replace_substring(pc.replace_substring(text, ".", "?"), ",", ".")
     return pc.if_else(pc.match_substring_regex(text, _PLAIN_NUMBER), text, None)
-
-
-def listing(names: Iterable[str], most: int = 8) -> str:
-    """Names quoted for a message, cut short when there are many.
-
-    >>> listing("abcd", most=2)
-    "'a', 'b' and 2 more"
-    """
-    names = list(names)
-    shown = ", ".join(repr(name if len(name) <= 60 else name[:59] + "…") for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
 def find_column(columns: Sequence[str], name: str, setting: str | None = None) -> str:

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from fairness.core.arrays import Codes
-from fairness.data.files.cells import distinct, listing
+from fairness.core.phrases import listing
+from fairness.data.files.cells import distinct
 from fairness.data.files.date_text import DATE_ORDERS, DateOrder, Day, claims_a_date, read_day
 from fairness.data.files.table import Table
 from fairness.errors import InputError

@@ -19,9 +19,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fairness.core.phrases import listing
 from fairness.data import limits
 from fairness.data.files import expansion, packages, parquet
-from fairness.data.files.cells import key, listing
+from fairness.data.files.cells import key
 from fairness.data.files.kinds import FORMATS, SIGNATURE_BYTES, Format, format_of, not_a_table
 from fairness.data.files.layout import (
     HEAD_ROWS,

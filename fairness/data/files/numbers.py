@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.data.files.cells import MISSING, listing, parse_numbers
+from fairness.core.phrases import listing
+from fairness.data.files.cells import MISSING, parse_numbers
 from fairness.data.files.table import Table
 from fairness.errors import InputError
 

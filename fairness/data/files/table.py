@@ -10,7 +10,8 @@ import pandas as pd
 
 from fairness.core.arrays import Codes, Flags
 from fairness.core.finding import Finding
-from fairness.data.files.cells import find_column, key, listing
+from fairness.core.phrases import listing
+from fairness.data.files.cells import find_column, key
 from fairness.data.files.formats import Content, check_size, open_file
 from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_id
 from fairness.data.files.labels import Labels

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fairness.analysis.formats.link import KEYS, Query, read_query, write_query
 from fairness.analysis.settings import Settings
-from fairness.data.files.cells import listing
+from fairness.core.phrases import listing
 from fairness.errors import InputError
 from fairness.ui.session import state
 from fairness.ui.widgets import presentation

@@ -7,8 +7,8 @@ from fairness.analysis.timeline import timeline_of
 from fairness.core.evidence.intervals import Interval
 from fairness.core.evidence.ratios import FOUR_FIFTHS, ImpactTable, Lowest, ratio_verdict
 from fairness.core.evidence.verdict import Verdict
+from fairness.core.phrases import listing
 from fairness.data.dataset import Wording
-from fairness.data.files.cells import listing
 from fairness.views.periods.sentences import time_headlines
 from fairness.views.text import words
 from fairness.views.text.verdict import evaluation_details, gap_sentence

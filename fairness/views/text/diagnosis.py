@@ -14,8 +14,8 @@ from fairness.core.diagnosis.within import Gap
 from fairness.core.evidence.findings import ALMOST_NONE
 from fairness.core.finding import Finding
 from fairness.core.measures import MEASURES, MISTAKES
+from fairness.core.phrases import listing
 from fairness.data.dataset import Wording
-from fairness.data.files.cells import listing
 from fairness.views.text import words
 
 NO_EXCUSE = (

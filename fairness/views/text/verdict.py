@@ -10,6 +10,7 @@ from fairness.core.evidence.noise import MOST_GROWTH, is_realistic, noise_gap, r
 from fairness.core.evidence.verdict import Verdict, verdict_on
 from fairness.core.goal import Rate
 from fairness.core.measures import READ_AS
+from fairness.core.phrases import listed_groups
 from fairness.data.dataset import Wording
 from fairness.views.text import words
 
@@ -23,7 +24,6 @@ _AGAINST_MARGIN: dict[Verdict, str] = {
     "exceeds": "more than the {} allowed",
     "undecided": "which may or may not be within the {} allowed",
 }
-_MOST_NAMED = 3
 
 
 def verdict_sentence(result: Result, wording: Wording, *, subject: str = "this policy") -> str:
@@ -147,10 +147,10 @@ def _unmeasured(evaluation: Evaluation, wording: Wording) -> str:
     groups = evaluation.compared
     parts = []
     if absent := [name for name, group in groups.items() if group.n == 0]:
-        parts.append(f"nobody from {_named(absent)}")
+        parts.append(f"nobody from {listed_groups(absent)}")
     for rate in evaluation.gap_rates:
         if names := [name for name, g in groups.items() if g.n > 0 and g.rate(rate) is None]:
-            parts.append(f"no people{_who(rate, wording)} from {_named(names)}")
+            parts.append(f"no people{_who(rate, wording)} from {listed_groups(names)}")
     return (
         f"The held-out rows have {', and '.join(parts)}. A rate that cannot be measured could be "
         "anything, and the range allows for that."
@@ -192,7 +192,7 @@ def _as_measured(evaluation: Evaluation, needed: Mapping[str, float]) -> str:
             "The measured gap is so near the margin that no realistic number of further rows "
             "would settle it."
         )
-    names = _named(list(needed))
+    names = listed_groups(list(needed))
     if not is_realistic(needed, evaluation):
         return (
             "If the rates stay as measured, no realistic number of further rows would settle it: "
@@ -220,11 +220,6 @@ def _not_counted(evaluation: Evaluation) -> str | None:
     names = [name for name in evaluation.groups if name in evaluation.reported_only]
     if not names:
         return None
-    return f"Only reported on, and not part of the verdict: {_named(names, most=len(names))}."
-
-
-def _named(groups: list[str], most: int = _MOST_NAMED) -> str:
-    names = [f"'{name}'" for name in groups]
-    if len(names) > most + 1:
-        names[most:] = [f"{len(names) - most} other groups"]
-    return words.listed(names)
+    return (
+        f"Only reported on, and not part of the verdict: {listed_groups(names, most=len(names))}."
+    )

@@ -8,6 +8,7 @@ from typing import Protocol
 from fairness.core.goal import Criterion
 from fairness.core.levels import Order, word_at
 from fairness.core.measures import MEASURES, READ_AS
+from fairness.core.phrases import listed as listed
 from fairness.data.dataset import Wording
 
 UNDEFINED = "n/a"
@@ -129,15 +130,6 @@ def members(group: str, wording: Wording) -> str:
 def capitalised(text: str) -> str:
     """The first letter in upper case and, unlike ``str.capitalize``, the rest as it is."""
     return text[:1].upper() + text[1:]
-
-
-def listed(items: Sequence[str]) -> str:
-    """Items as a phrase.
-
-    >>> listed(["a", "b", "c"])
-    'a, b and c'
-    """
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def printable(text: str) -> str:
