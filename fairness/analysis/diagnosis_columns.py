@@ -10,7 +10,7 @@ from fairness.analysis.settings import Inputs
 from fairness.core.arrays import Floats
 from fairness.core.cache import cached
 from fairness.core.diagnosis.column import FEW_NUMBERS, Column
-from fairness.core.diagnosis.threads import each_of
+from fairness.core.threads import each_of
 from fairness.data.checks import sample_rows
 from fairness.data.columns import column_reveals, typed_column
 from fairness.data.dataset import Dataset

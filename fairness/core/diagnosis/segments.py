@@ -10,9 +10,9 @@ from fairness.core.arrays import Flags
 from fairness.core.diagnosis.cases import FEWEST, Cases
 from fairness.core.diagnosis.column import Column
 from fairness.core.diagnosis.search import Where, far_above, propose
-from fairness.core.diagnosis.threads import each_of
 from fairness.core.evidence.intervals import Interval, limits
 from fairness.core.measures import MISTAKES
+from fairness.core.threads import each_of
 
 # The 5% chance of a false claim is shared out (Bonferroni): half to each mistake, and most of
 # that to its first proposal.

@@ -17,3 +17,12 @@ def each_of(items: Iterable[A], work: Callable[[A], T], rows: int) -> Iterator[T
     else:
         with ThreadPoolExecutor(_THREADS) as pool:
             yield from pool.map(work, items)
+
+
+def ahead(items: Iterator[T]) -> Iterator[T]:
+    """The items, with each made on another thread while the one before it is in use."""
+    pool = ThreadPoolExecutor(1)  # Its thread ends with it.
+    coming = pool.submit(next, items, None)
+    while (item := coming.result()) is not None:
+        coming = pool.submit(next, items, None)
+        yield item
