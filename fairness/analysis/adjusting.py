@@ -100,8 +100,8 @@ def columns_reveal(scorecard: Scorecard, scored: ScoredData) -> dict[str, float]
 
 def scorecard_lines(policy: Policy, scored: ScoredData) -> list[Line]:
     """Every adjustment but 0, counted on the tuning rows or, in an audit, on all rows."""
-    dataset, part = scored.dataset, scored.scores.tuning or scored.scores.held_out
-    assert policy.scorecard is not None and part is not None
+    dataset, part = scored.dataset, scored.rows
+    assert policy.scorecard is not None
     change = chances(policy, scored, part) - chances(scored.baseline, scored, part)
     weight = np.ones(len(change)) if part.weight is None else part.weight
     group = dataset.group[part.rows]

@@ -15,6 +15,7 @@ from fairness.core.finding import FAR_FROM_TODAY, Finding, in_order
 from fairness.core.policy import Policy
 from fairness.core.solvers.advice import little_gain
 from fairness.core.solvers.solve import Solution
+from fairness.data.dataset import Dataset
 from fairness.data.groups import find_groups
 from fairness.scoring.scores import ScoredRows
 
@@ -39,6 +40,15 @@ class Analysis:
     chosen: Result
     baseline: Result
     findings: tuple[Finding, ...]
+
+    @property
+    def people(self) -> Dataset:
+        return self.scored.dataset
+
+    @property
+    def has_today(self) -> bool:
+        """An audit of a saved policy has no cutoff to compare with, unless one was given."""
+        return bool(self.baseline.tuning or self.baseline.held_out)
 
     @property
     def crossings(self) -> tuple[Crossing, ...]:

@@ -113,9 +113,7 @@ def evaluate_part(
 
 def shifts_by_row(before: Policy, after: Policy, scored: ScoredData) -> dict[str, Shift]:
     """Who changes sides in each of the dataset's groups, on the rows that judge."""
-    dataset = scored.dataset
-    part = scored.scores.held_out if scored.held_out else scored.scores.tuning
-    assert part is not None
+    dataset, part = scored.dataset, scored.judging_rows
     change = chances(after, scored, part) - chances(before, scored, part)
     people = np.ones(len(change)) if part.weight is None else part.weight
     positives, group = people * dataset.outcome[part.rows], dataset.group[part.rows]

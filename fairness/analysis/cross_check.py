@@ -22,8 +22,7 @@ def checked_column(analysis: Analysis, chosen: str | None) -> str | None:
 def cross_check(analysis: Analysis, column: str) -> tuple[Evaluation, Evaluation]:
     """Today's cutoff and the chosen policy, by this column, on the rows that judge them."""
     scored, settings = analysis.scored, analysis.settings
-    part, other = scored.scores.held_out or scored.scores.tuning, regroup(scored.dataset, column)
-    assert part is not None
+    part, other = scored.judging_rows, regroup(scored.dataset, column)
     margin = settings.margin if scored.held_out else None
     absent = absent_groups(analysis.chosen.policy, scored.dataset) if scored.held_out else []
     today, chosen = (

@@ -11,6 +11,7 @@ from fairness.analysis.decided_outcomes import Mistakes, mistakes_of
 from fairness.analysis.impact_tables import impact_findings, impact_tables
 from fairness.analysis.settings import Settings
 from fairness.core.evidence.departures import Departures, all_departures, departures_of
+from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.ratios import ImpactTable, Lowest, lowest_ratio, ratio_verdict
 from fairness.core.evidence.verdict import Verdict, worst_verdict
 from fairness.core.finding import Finding, in_order
@@ -48,6 +49,15 @@ class DecisionAudit:
         return lowest_ratio(self.impact)
 
     @property
+    def people(self) -> People:
+        return self.record.people
+
+    @property
+    def measured(self) -> Evaluation | None:
+        """The mistakes, if outcomes are known on both sides of the decision."""
+        return self.mistakes.evaluation if self.mistakes and not self.mistakes.only_for else None
+
+    @property
     def obstacles(self) -> list[str]:
         """What rules out a pass on the impact ratios, however near to 1 they are."""
         return list(dict.fromkeys(each for table in self.impact for each in table.obstacles))
@@ -68,8 +78,7 @@ class DecisionAudit:
     @property
     def is_measured(self) -> bool:
         """Whether any verdict rests on a figure. A gate that could not look lets nothing by."""
-        mistakes = self.mistakes
-        has_gap = mistakes and not mistakes.only_for and mistakes.evaluation.gap is not None
+        has_gap = self.measured and self.measured.gap is not None
         return bool(has_gap or (self.ratio_verdict and self.lowest))
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fairness.analysis.analysis import Analysis
+from fairness.analysis.analysis import Analysis, analyse
 from fairness.analysis.chances import chances
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.diagnosis_columns import columns_of
@@ -109,11 +109,18 @@ def diagnose(analysis: Analysis | DecisionAudit, *, progress: Progress | None = 
     if isinstance(analysis, DecisionAudit):
         return _diagnose_record(analysis, told)
     policy, today = analysis.chosen.policy, analysis.baseline
-    if policy == today.policy or not (today.tuning or today.held_out):
+    if policy == today.policy or not analysis.has_today:
         return _diagnose_policy(analysis, policy, told)
     now = _diagnose_policy(analysis, policy, lambda share, doing: told(share / 2, doing))
     before = _diagnose_policy(analysis, today.policy, lambda s, doing: told((1 + s) / 2, doing))
     return _beside_today(now, before, analysis.settings.inputs)
+
+
+def before_solving(found: Analysis | DecisionAudit) -> Analysis | DecisionAudit:
+    """A policy solved on these rows leaves no gap to look into, so this gives today's cutoff."""
+    if isinstance(found, Analysis) and found.settings.is_solved:
+        return analyse(replace(found.settings, choice="baseline"), found.scored)
+    return found
 
 
 def what_is_lacking(audit: DecisionAudit) -> str | None:
@@ -132,8 +139,7 @@ def _diagnose_policy(analysis: Analysis, policy: Policy, progress: Progress) -> 
     scored, settings = analysis.scored, analysis.settings
 
     def compute() -> Diagnosis:
-        dataset, part = scored.dataset, scored.scores.tuning or scored.scores.held_out
-        assert part is not None
+        dataset, part = scored.dataset, scored.rows
         cases = _cases(dataset, part.rows, chances(policy, scored, part), part.weight)
         found = _diagnose_cases(dataset, cases, settings, progress)
         return replace(found, spares_held_out=all((scored.tuning, scored.held_out)))

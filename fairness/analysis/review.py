@@ -1,6 +1,7 @@
 """The chosen policy against today's cutoff, on the rows that judge them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.chances import follows_curves, shifts_by_row
@@ -38,7 +39,7 @@ class Review:
             return any(s.newly_selected or s.no_longer_selected for s in self.shifts.values())
         return any(today.staircase(name) != chosen.staircase(name) for name in self.curves.groups)
 
-    @property
+    @cached_property
     def shifts(self) -> dict[str, Shift]:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
         if not follows_curves(chosen, self.analysis.scored.dataset):

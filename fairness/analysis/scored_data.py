@@ -44,6 +44,18 @@ class ScoredData:
         assert curves is not None
         return curves
 
+    @property
+    def rows(self) -> ScoredRows:
+        """The rows behind ``curves``."""
+        rows = self.scores.tuning or self.scores.held_out
+        assert rows is not None
+        return rows
+
+    @property
+    def judging_rows(self) -> ScoredRows:
+        """The held-out rows or, where there are none, the tuning rows."""
+        return (self.held_out and self.scores.held_out) or self.rows
+
     @cached_property
     def baseline(self) -> Policy:
         """The one shared cutoff in use today."""
@@ -100,8 +112,7 @@ class ScoredData:
         )
 
     def _basis_with(self, scorecard: Scorecard) -> Basis:
-        dataset, part = self.dataset, self.scores.tuning or self.scores.held_out
-        assert part is not None
+        dataset, part = self.dataset, self.rows
         written = dressed_examples(dataset.table, scorecard.banded, dataset.decimal)
         numbers = {n: each[part.rows] for n, each in banded_numbers(scorecard, dataset).items()}
         return replace(

@@ -39,6 +39,12 @@ class Inputs:
     training: Training = field(default_factory=Training)
 
     @property
+    def title(self) -> str:
+        """The data's name in a heading or a menu."""
+        source = self.source
+        return BUNDLED[source.name].title if isinstance(source, Bundled) else source.name
+
+    @property
     def curves_part(self) -> Self:
         """These inputs without the wording, today's cutoff and periods, which move no score."""
         words: dict[str, Any] = {name: "" for name in vars(self.roles) if name.endswith("_words")}

@@ -173,8 +173,7 @@ def _scored(people: People, analysis: Analysis) -> ScoredRows:
 
 
 def _of_record(audit: DecisionAudit) -> Timeline | None:
-    record, settings, mistakes = audit.record, audit.settings, audit.mistakes
-    pooled = mistakes.evaluation if mistakes and not mistakes.only_for else None
+    record, settings, pooled = audit.record, audit.settings, audit.measured
     known = _recorded(record.dataset).by_period() if record.dataset and pooled else {}
     recorded = _recorded(record.people)
     everyone = recorded.by_period()

@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-import jinja2
-
 from fairness.board.board import Board, Move
 from fairness.board.chart_data import chart_data
 from fairness.board.policy_state import rules, useful_limits
@@ -36,16 +34,3 @@ def position(board: Board, policy: Policy, move: Move) -> dict[str, Any]:
         "rules": rules(board, policy.on_its_score),
         "together": not policy.uses_group,
     }
-
-
-def template(package: str, name: str) -> jinja2.Template:
-    """A page that holds such data: its text is escaped, and its JSON compact."""
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(package),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
-    return environment.get_template(name)

@@ -15,12 +15,10 @@ from fairness.analysis.review import review_of, tuning_review
 from fairness.board.board import ENTRY, Board, notices
 from fairness.board.bundle import board_module
 from fairness.board.coarse import POOLED, coarse_chart, coarse_rules, withheld
-from fairness.board.offline import template
 from fairness.core.policy import Policy
-from fairness.data.bundled import BUNDLED
 from fairness.data.checks import SMALL_GROUP
-from fairness.data.source import Bundled
 from fairness.version import VERSION
+from fairness.views.html import templates
 from fairness.views.tables.review_tables import subject
 from fairness.views.text import words
 from fairness.views.text.anonymous import without_row_numbers
@@ -40,18 +38,21 @@ _AT_CROSSING = (
 
 def board_html(analysis: Analysis, *, title: str = "") -> str:
     """The draggable chart as a whole page, which opens on the chosen policy."""
-    dataset, source = analysis.scored.dataset, analysis.settings.inputs.source
-    name = BUNDLED[source.name].title if isinstance(source, Bundled) else dataset.name
-    about = f"{name}, by {words.listed(dataset.roles.groups)}"
+    dataset = analysis.people
+    about = f"{analysis.settings.inputs.title}, by {words.listed(dataset.roles.groups)}"
     review = review_of(analysis)
-    return template("fairness.board", "page.html").render(
-        title=title.strip() or about,
-        origin=f"{about}. Made with Even Odds {VERSION} on {date.today().isoformat()}.",
-        verdict=verdict_sentence(analysis.chosen, dataset.wording, subject=subject(review)),
-        chosen=analysis.settings.policy_name,
-        caution=LEGAL_CAUTION,
-        plotly=Markup(get_plotlyjs()),
-        board=board_section(analysis),
+    return (
+        templates("fairness.board")
+        .get_template("page.html")
+        .render(
+            title=title.strip() or about,
+            origin=f"{about}. Made with Even Odds {VERSION} on {date.today().isoformat()}.",
+            verdict=verdict_sentence(analysis.chosen, dataset.wording, subject=subject(review)),
+            chosen=analysis.settings.policy_name,
+            caution=LEGAL_CAUTION,
+            plotly=Markup(get_plotlyjs()),
+            board=board_section(analysis),
+        )
     )
 
 
@@ -59,16 +60,20 @@ def board_section(analysis: Analysis) -> Markup:
     """The chart, its policies and what it holds, for a page that has loaded Plotly."""
     scored, offered = analysis.scored, _offered(analysis)
     is_solved = any(each.settings.is_solved for each in offered.values())
-    section = template("fairness.board", "section.html").render(
-        contents=_contents(analysis, offered),
-        script=Markup(board_module(ENTRY.with_name("sendable.js"))),
-        people=words.number(scored.curves.people),
-        is_tuning=scored.tuning is not None,
-        held_out=scored.held_out and words.number(scored.held_out.people),
-        goal=is_solved and scored.dataset.wording.say(goal_sentence(analysis.settings.goal)),
-        pooled=POOLED,
-        small=SMALL_GROUP,
-        withheld=words.listed([repr(name) for name in withheld(scored.curves)]),
+    section = (
+        templates("fairness.board")
+        .get_template("section.html")
+        .render(
+            contents=_contents(analysis, offered),
+            script=Markup(board_module(ENTRY.with_name("sendable.js"))),
+            people=words.number(scored.curves.people),
+            is_tuning=scored.tuning is not None,
+            held_out=scored.held_out and words.number(scored.held_out.people),
+            goal=is_solved and scored.dataset.wording.say(goal_sentence(analysis.settings.goal)),
+            pooled=POOLED,
+            small=SMALL_GROUP,
+            withheld=words.listed([repr(name) for name in withheld(scored.curves)]),
+        )
     )
     return Markup(section)
 
@@ -76,12 +81,12 @@ def board_section(analysis: Analysis) -> Markup:
 def _offered(analysis: Analysis) -> dict[str, Analysis]:
     """The options that Compare shows, and the chosen policy."""
     options = compare_options(analysis.settings, analysis.scored)
-    has_small, has_today = withheld(analysis.scored.curves), tuning_review(analysis).today
+    has_small = withheld(analysis.scored.curves)
     offered = {}
     for option in options:
         if option.settings == analysis.settings:
             offered[option.name] = analysis
-        elif option.analysis and has_today:
+        elif option.analysis and analysis.has_today:
             # Totals at several known cutoffs would tell a small group's people apart.
             is_telling = has_small and not option.analysis.chosen.policy.uses_group
             if option.settings.is_today or not is_telling:
@@ -118,7 +123,7 @@ def _contents(analysis: Analysis, offered: dict[str, Analysis]) -> dict[str, Any
 def _chart(analysis: Analysis, policies: Sequence[Policy]) -> dict[str, Any]:
     board = Board.of(analysis.scored, analysis.settings.goal, policies[0])
     chart = coarse_chart(board, [p.on_its_score for p in policies if _is_on_curves(p, analysis)])
-    if tuning_review(analysis).today is None:
+    if not analysis.has_today:
         chart["chart"]["today"] |= dict.fromkeys(("accuracy", "cost", "gap", "selection_rate"))
     return chart | {"show": sorted(board.elements - {"bands"})}
 

@@ -11,12 +11,13 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from fairness.board.bundle import board_module
-from fairness.board.offline import position, prepared, template
+from fairness.board.offline import position, prepared
 from fairness.core.curves.reach import nearest_reachable
 from fairness.core.curves.region import shared_region
 from fairness.lessons.course import COURSE
 from fairness.lessons.lesson import WEB, Lesson, ScoredDataFor
 from fairness.version import VERSION
+from fairness.views.html import templates
 from fairness.views.text.glossary import glossary_html
 
 SCRIPT, STYLES, PLOTLY = "evenodds-lessons.js", "evenodds-lessons.css", "plotly.min.js"
@@ -46,17 +47,21 @@ def _page(name: str, scored_for: ScoredDataFor) -> str:
     topic, files = COURSE.get(name), [None, *PAGES.values(), None]
     lessons = [topic.build(scored_for, each) for each in range(topic.variants)] if topic else []
     at = files.index(PAGES[name])
-    return template("fairness.lessons", "lesson.html").render(
-        name=name,
-        topic=topic,
-        course=COURSE,
-        pages=PAGES,
-        previous=files[at - 1],
-        next=files[at + 1],
-        variants=[_variant(lesson) for lesson in lessons],
-        glossary=Markup(glossary_html()),
-        assets={"script": SCRIPT, "styles": STYLES, "plotly": PLOTLY},
-        version=VERSION,
+    return (
+        templates("fairness.lessons")
+        .get_template("lesson.html")
+        .render(
+            name=name,
+            topic=topic,
+            course=COURSE,
+            pages=PAGES,
+            previous=files[at - 1],
+            next=files[at + 1],
+            variants=[_variant(lesson) for lesson in lessons],
+            glossary=Markup(glossary_html()),
+            assets={"script": SCRIPT, "styles": STYLES, "plotly": PLOTLY},
+            version=VERSION,
+        )
     )
 
 

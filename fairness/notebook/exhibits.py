@@ -45,19 +45,14 @@ def frames(found: Analysis | DecisionAudit, rows: str | None) -> Frames:
 
 def figures(found: Analysis | DecisionAudit, rows: str | None) -> Figures:
     _check_rows(found, rows)
+    wording = found.people.wording
     if isinstance(found, DecisionAudit):
-        drawn, wording = _decision_figures(found), found.record.people.wording
+        drawn = _decision_figures(found)
     else:
-        drawn, wording = _review_figures(_review(found, rows)), found.scored.dataset.wording
+        drawn = _review_figures(_review(found, rows))
     if rows != "tuning" and (timeline := timeline_of(found)):
         drawn["periods"] = partial(timeline_figure, timeline, wording)
     return {name: partial(_worded, draw, wording) for name, draw in drawn.items()}
-
-
-def measured_mistakes(audit: DecisionAudit) -> Evaluation | None:
-    """None unless outcomes are known on both sides of the decision."""
-    mistakes = audit.mistakes
-    return mistakes.evaluation if mistakes and not mistakes.only_for else None
 
 
 def _check_rows(found: Analysis | DecisionAudit, rows: str | None) -> None:
@@ -82,8 +77,8 @@ def _review_frames(review: Review) -> Frames:
 
 def _decision_frames(audit: DecisionAudit) -> Frames:
     found: Frames = {"impact": partial(impact_numbers, audit.impact)}
-    if mistakes := measured_mistakes(audit):
-        found |= _evaluation_frames({RECORDED: mistakes}, audit.record.people.wording)
+    if mistakes := audit.measured:
+        found |= _evaluation_frames({RECORDED: mistakes}, audit.people.wording)
     if audit.departures:
         found["departures"] = partial(departures_numbers, audit.departures)
     return found
@@ -140,7 +135,7 @@ def _decision_figures(audit: DecisionAudit) -> Figures:
     table = audit.lowest.table if audit.lowest else audit.impact[0]
     minimum = audit.settings.screen.min_ratio
     drawn: Figures = {"impact": partial(ratio_figure, table, group_styles(table.groups), minimum)}
-    if mistakes := measured_mistakes(audit):
+    if mistakes := audit.measured:
         sides = {RECORDED: mistakes}
         drawn["rates"] = partial(group_figures.rates_figure, sides, group_styles(mistakes.groups))
         drawn["gap"] = partial(gap_figure, sides)

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.audit import analyse_source, audit_decisions
+from fairness.analysis.audit import examine
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.formats.result_json import analysis_to_dict
 from fairness.analysis.gate import passes
@@ -48,11 +48,7 @@ class Request:
     notes: tuple[Finding, ...]
 
     def answer(self) -> "AnalysisResult":
-        found: Analysis | DecisionAudit
-        if self.settings.inputs.roles.audits_decisions:
-            found = audit_decisions(self.settings)
-        else:
-            found = analyse_source(self.settings, audit=self.audit, model_asked=self.model_asked)
+        found = examine(self.settings, audit=self.audit, model_asked=self.model_asked)
         return AnalysisResult(self, replace(found, findings=in_order(self.notes + found.findings)))
 
 
@@ -89,7 +85,7 @@ class AnalysisResult:
             self.policy, self.tuning, self.held_out = chosen.policy, chosen.tuning, chosen.held_out
         else:
             self.policy, self.tuning, self.findings = found.rule, None, found.findings
-            self.held_out = exhibits.measured_mistakes(found)
+            self.held_out = found.measured
 
     def check(self, *, strict: bool = False) -> None:
         """Raise AssertionError where ``evenodds audit --check``, or ``--strict``, would fail.

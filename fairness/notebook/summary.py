@@ -118,7 +118,7 @@ def _of_decisions(audit: DecisionAudit) -> Summary:
         [table.rename(columns=people.wording.say) for table in tables],
         small_print=[
             f"{_rows(people)} {decisions.basis_sentence(audit)}",
-            decisions.screen_note(people.wording),
+            review_tables.impact_note(people.wording, "reference"),
         ],
     )
 

@@ -11,7 +11,6 @@ import traitlets
 from plotly.offline import get_plotlyjs
 
 from fairness.analysis.analysis import Analysis, analyse
-from fairness.analysis.review import tuning_review
 from fairness.board.board import Board, Move, notices
 from fairness.board.bundle import board_module
 from fairness.board.chart_data import chart_data
@@ -70,9 +69,8 @@ class BoardWidget(anywidget.AnyWidget):
 
 
 def _chart_json(board: Board, analysis: Analysis) -> str:
-    """An audit of a policy has no cutoff of today's to compare with, unless one was given."""
     chart = json.loads(chart_data(board).json)
-    if tuning_review(analysis).today is None:
+    if not analysis.has_today:
         chart["today"] = dict.fromkeys(chart["today"]) | {"cutoff": chart["today"]["cutoff"]}
     return json.dumps(chart, separators=(",", ":"))
 

@@ -11,7 +11,7 @@ from fairness.views.text.anonymous import without_row_numbers
 
 
 def decision_contents(audit: DecisionAudit) -> dict[str, Any]:
-    people, dataset, given = audit.record.people, audit.record.dataset, audit.settings.given
+    people, dataset, given = audit.people, audit.record.dataset, audit.settings.given
     picture, details = opening(audit)
     outcome = dataset and f"{dataset.roles.outcome}: people who {dataset.wording.positive}"
     return {

@@ -22,8 +22,7 @@ def diagnosis_sections(analysis: Analysis | DecisionAudit) -> list[Section]:
     """No figure in them rests on fewer than 30 people."""
     if isinstance(analysis, DecisionAudit) and what_is_lacking(analysis):
         return []
-    people = analysis.scored.dataset if isinstance(analysis, Analysis) else analysis.record.people
-    if len(people.table) > MOST_ROWS:
+    if len(analysis.people.table) > MOST_ROWS:
         more = f"For more than {MOST_ROWS:,} rows, see the Diagnose page or 'evenodds diagnose'."
         return [Section(_TITLE, [more])]
     try:

@@ -2,7 +2,6 @@
 
 import json
 import platform
-from collections.abc import Iterator
 from datetime import date
 from importlib.metadata import version
 from typing import Any
@@ -17,33 +16,29 @@ from fairness.analysis.analysis import Analysis
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.formats.command import POLICY_FILE, repeating_command
 from fairness.analysis.write_up import WriteUp
-from fairness.data.bundled import BUNDLED
 from fairness.data.dataset import People
-from fairness.data.source import Bundled
 from fairness.version import VERSION
 from fairness.views.figures.chart import in_own_words
+from fairness.views.html import templates
+from fairness.views.palette import GROUPS_A_PAGE
 from fairness.views.section import Chart, Heading, Note
 from fairness.views.tables.html import table_html
 from fairness.views.tables.review_tables import ledger_table
 from fairness.views.text import words
 
-# No chart or table may outgrow a printed page, so many groups are shown this many at a time.
-_GROUPS_AT_A_TIME = 16
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
 
 
 def document(
     template: str,
     analysis: Analysis | DecisionAudit,
-    dataset: People,
     write_up: WriteUp,
     *,
     record: dict[str, str],
     **contents: Any,
 ) -> str:
     """``record`` is what someone who repeats the work must know, beyond the data and versions."""
-    source = analysis.settings.inputs.source
-    name = BUNDLED[source.name].title if isinstance(source, Bundled) else dataset.name
+    dataset, name = analysis.people, analysis.settings.inputs.title
     releases = [f"Even Odds {VERSION}", f"Python {platform.python_version()}"]
     versions = ", ".join(releases + [f"{library} {version(library)}" for library in _LIBRARIES])
     page = _environment(dataset).get_template(template)
@@ -64,13 +59,7 @@ def document(
 
 
 def _environment(dataset: People) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("fairness.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates("fairness.report")
     environment.filters |= {
         "table": lambda frame: _table(frame.rename(columns=dataset.wording.say)),
         "figure": lambda figure: _figure(in_own_words(figure, dataset.wording)),
@@ -85,13 +74,9 @@ def _environment(dataset: People) -> jinja2.Environment:
     return environment
 
 
-def pages(items: Any) -> Iterator[Any]:
-    for start in range(0, len(items), _GROUPS_AT_A_TIME):
-        yield items[start : start + _GROUPS_AT_A_TIME]
-
-
 def _table(frame: pd.DataFrame) -> Markup:
-    return Markup("\n".join(map(table_html, pages(frame))))
+    pages = (frame[at : at + GROUPS_A_PAGE] for at in range(0, len(frame), GROUPS_A_PAGE))
+    return Markup("\n".join(map(table_html, pages)))
 
 
 def _figure(figure: go.Figure) -> Any:

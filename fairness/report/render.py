@@ -17,11 +17,12 @@ from fairness.analysis.write_up import SignOff, WriteUp
 from fairness.board.sendable import board_section
 from fairness.report.decisions import decision_contents
 from fairness.report.diagnosis import diagnosis_sections
-from fairness.report.document import document, pages
+from fairness.report.document import document
 from fairness.scoring.training import MODEL_LABELS
 from fairness.views.figures import group_figures
 from fairness.views.figures.gap_figure import gap_figure
 from fairness.views.figures.scorecard import scorecard_figure
+from fairness.views.palette import Styles, style_pages
 from fairness.views.periods.section import time_section
 from fairness.views.periods.sentences import time_headlines
 from fairness.views.tables import review_tables
@@ -53,13 +54,12 @@ def render_report(
     write_up = WriteUp(title, notes, other_column, sign_off or SignOff())
     if isinstance(analysis, DecisionAudit):
         contents = decision_contents(analysis)
-        return document("decisions.html", analysis, analysis.record.people, write_up, **contents)
+        return document("decisions.html", analysis, write_up, **contents)
     review, dataset = review_of(analysis), analysis.scored.dataset
     column, timeline = checked_column(analysis, other_column), timeline_of(analysis)
     return document(
         "report.html",
         analysis,
-        dataset,
         write_up,
         review=review,
         findings=without_row_numbers(review.findings, dataset),
@@ -113,8 +113,8 @@ def _scorecard(analysis: Analysis) -> dict[str, Any] | None:
 def _charts(review: Review) -> dict[str, Any]:
     sides, styles = review_tables.sides(review), review_tables.judged_styles(review)
 
-    def paged(draw: Callable[[Any, group_figures.Styles], go.Figure], of: Any) -> list[go.Figure]:
-        return [draw(of, dict(page)) for page in pages(list(styles.items()))]
+    def paged(draw: Callable[[Any, Styles], go.Figure], of: Any) -> list[go.Figure]:
+        return [draw(of, page) for page in style_pages(styles)]
 
     return {
         "gap_chart": review.is_held_out and gap_figure(sides),

@@ -56,8 +56,7 @@ def _pick(label: str, options: dict[str, Inputs], current: Inputs) -> None:
 def _datasets(current: Inputs) -> dict[str, Inputs]:
     options = {preset.title: Inputs.bundled(name) for name, preset in BUNDLED.items()}
     for inputs in filter(None, (state.visit().simulation, state.visit().upload, current)):
-        source = inputs.source
-        options[BUNDLED[source.name].title if isinstance(source, Bundled) else source.name] = inputs
+        options[inputs.title] = inputs
     return options
 
 

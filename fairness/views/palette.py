@@ -1,6 +1,6 @@
 """One colour and one marker per group, the same on every chart and in both themes."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 # Okabe and Ito's colour-blind-safe hues, then four more of middle lightness. Past the sixth,
@@ -37,6 +37,9 @@ ALARM = "#D1443A"
 NEUTRAL = "#868B99"
 GRID = "rgba(128, 134, 150, 0.2)"
 
+# No chart or table may outgrow a printed page, so many groups are shown this many at a time.
+GROUPS_A_PAGE = 16
+
 
 @dataclass(frozen=True)
 class GroupStyle:
@@ -45,13 +48,25 @@ class GroupStyle:
     glyph: str
 
 
-def group_styles(groups: Iterable[str]) -> dict[str, GroupStyle]:
+Styles = Mapping[str, GroupStyle]
+
+
+def group_styles(
+    groups: Iterable[str], only: Container[object] | None = None
+) -> dict[str, GroupStyle]:
     """Styles in the order of ``Dataset.groups``. No two of the first hundred are alike."""
     count = len(COLOURS)
     return {
         name: GroupStyle(COLOURS[index % count], *MARKERS[(index + index // count) % count])
         for index, name in enumerate(groups)
+        if only is None or name in only
     }
+
+
+def style_pages(styles: Styles) -> Iterator[Styles]:
+    items = list(styles.items())
+    for start in range(0, len(items), GROUPS_A_PAGE):
+        yield dict(items[start : start + GROUPS_A_PAGE])
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -2,7 +2,7 @@ import html
 
 import pytest
 
-from fairness.analysis.audit import audit_source
+from fairness.analysis.audit import examine
 from fairness.analysis.settings import Settings
 from fairness.report import diagnosis
 from fairness.report.render import render_report
@@ -15,7 +15,7 @@ def report_on(**roles):
     table = table.assign(ward=table.ward.mask(table.index == 7, "Jo Bloggs"))
     table = table.assign(treated=(table.pop("score") >= 0.5).astype(int)) if roles else table
     inputs = inputs_of(table, outcome="ill", groups=("sex",), **roles)
-    return render_report(audit_source(Settings(inputs)))
+    return render_report(examine(Settings(inputs), audit=True))
 
 
 @pytest.mark.parametrize("roles", [{}, {"score": None, "decision": "treated"}])

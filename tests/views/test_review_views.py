@@ -97,7 +97,7 @@ def test_missed_is_the_complement_of_the_true_positive_rate():
 def test_a_ratio_just_under_four_fifths_is_not_shown_as_four_fifths():
     groups = {n: counts(tp, 1000, 0, 0) for n, tp in {"a": 1000, "b": 800, "c": 799}.items()}
     table = tables.selection_table({"": judged(**groups)}, True)
-    assert table["Impact ratio"].tolist() == ["1.00", "0.80", "0.79 *"]
+    assert table["Impact ratio"].tolist() == ["1.00", "0.80", "0.799 *"]
 
 
 def test_where_selection_is_bad_the_newly_selected_lose():

@@ -43,9 +43,8 @@ def analysis_to_dict(analysis: Analysis | DecisionAudit) -> dict[str, Any]:
 
 def _decisions(audit: DecisionAudit) -> dict[str, Any]:
     """An analysis's keys, where ``held_out`` is the recorded decisions, and then its own."""
-    mistakes, lowest, people = audit.mistakes, audit.lowest, audit.record.people
+    measured, lowest, people = audit.measured, audit.lowest, audit.people
     median = audit.record.decided.median
-    measured = mistakes.evaluation if mistakes and not mistakes.only_for else None
     departures = {name: _departures(each) for name, each in audit.departures.items()}
     return {
         **_account(people.ledger),

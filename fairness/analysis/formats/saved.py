@@ -56,10 +56,8 @@ def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: 
     }
     if settings.screen != Screen():
         parts["screen"] = settings.screen
-    if isinstance(analysis, DecisionAudit):
-        policy, people = settings.given and policy_to_dict(settings.given), analysis.record.people
-    else:
-        policy, people = policy_to_dict(analysis.chosen.policy), analysis.scored.dataset
+    rule = settings.given if isinstance(analysis, DecisionAudit) else analysis.chosen.policy
+    policy = rule and policy_to_dict(rule)
     needed = version_needed(*parts.values(), write_up.sign_off)
     words = {
         name: each
@@ -70,7 +68,7 @@ def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: 
         "format": FORMAT,
         "version": max(needed, policy["version"] if policy else 2),
         "release": VERSION,
-        "data": _describe(inputs.source, people.sha256),
+        "data": _describe(inputs.source, analysis.people.sha256),
         **{name: saved_values(part) for name, part in parts.items()},
         "margin": settings.margin,
         "choice": settings.chosen_by,
@@ -140,8 +138,7 @@ def _describe(source: Source, sha256: str) -> dict[str, Any]:
 
 def _figures(analysis: Analysis | DecisionAudit) -> dict[str, float | None]:
     if isinstance(analysis, DecisionAudit):
-        mistakes, lowest = analysis.mistakes, analysis.lowest
-        judged = mistakes.evaluation if mistakes and not mistakes.only_for else None
+        judged, lowest = analysis.measured, analysis.lowest
         return {
             "accuracy": judged.accuracy if judged else None,
             "selection_rate": float(analysis.record.decided.selected.mean()),

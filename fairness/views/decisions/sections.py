@@ -1,6 +1,5 @@
 """The sections of an audit of decisions. Each is there only if the record can answer it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from fairness.analysis.decision_audit import DecisionAudit
@@ -10,36 +9,37 @@ from fairness.core.evidence.ratios import ImpactTable
 from fairness.core.measures import MISTAKES
 from fairness.views.decisions import sentences, tables
 from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.figures.group_figures import Styles, rates_figure
+from fairness.views.figures.group_figures import rates_figure
 from fairness.views.figures.ratio_figure import ratio_figure
-from fairness.views.palette import group_styles
+from fairness.views.palette import Styles, group_styles, style_pages
 from fairness.views.periods.section import time_section
 from fairness.views.section import Block, Chart, Heading, Note, Section
 from fairness.views.tables import review_tables
 from fairness.views.text import words
 from fairness.views.text.sentences import policy_sentences
-
-# No chart may outgrow a printed page.
-_GROUPS_A_CHART = 24
+from fairness.views.text.verdict import gap_definition
 
 
 def sections(audit: DecisionAudit) -> list[Section]:
     timeline = timeline_of(audit)
-    over_time = timeline and time_section(timeline, audit.record.people.wording)
+    over_time = timeline and time_section(timeline, audit.people.wording)
     found = (impact_section(audit), over_time, mistakes_section(audit), departures_section(audit))
     return [section for section in found if section]
 
 
 def opening(audit: DecisionAudit) -> tuple[Chart | None, list[str]]:
     """The one picture for the verdict that decides, and what stands behind it."""
-    mistakes, lowest = audit.mistakes, audit.lowest
-    if mistakes and not mistakes.only_for and audit.verdict != audit.ratio_verdict:
-        return _gap_chart(audit), sentences.mistakes_details(audit)
+    lowest = audit.lowest
+    if audit.measured and audit.verdict != audit.ratio_verdict:
+        draw = partial(gap_figure, {sentences.RECORDED: audit.measured})
+        return Chart("The range of the gap against the margin", draw), sentences.mistakes_details(
+            audit
+        )
     if lowest is None:
         return None, sentences.ratio_details(audit)
     ratios = lowest.table.ratios
     shown = {*sorted(ratios, key=ratios.__getitem__)[:7], lowest.table.reference}
-    styles = {name: s for name, s in group_styles(lowest.table.groups).items() if name in shown}
+    styles = group_styles(lowest.table.groups, only=shown)
     details = sentences.ratio_details(audit)
     if len(styles) < len(ratios):
         details.append(f"The chart has the reference and the lowest of the {len(ratios)} groups.")
@@ -48,7 +48,7 @@ def opening(audit: DecisionAudit) -> tuple[Chart | None, list[str]]:
 
 def impact_section(audit: DecisionAudit) -> Section:
     minimum, by_median = audit.settings.screen.min_ratio, audit.record.decided.median is not None
-    people = audit.record.people
+    people = audit.people
     blocks: list[Block] = [sentences.basis_sentence(audit)]
     for table in audit.impact:
         blocks += [
@@ -58,7 +58,7 @@ def impact_section(audit: DecisionAudit) -> Section:
         ]
     if people.weight is not None and not people.weight_is_count:
         blocks.append(Note("The rates and ratios are weighted, and the counts are not."))
-    blocks.append(Note(sentences.screen_note(people.wording)))
+    blocks.append(Note(review_tables.impact_note(people.wording, "reference")))
     return Section("Selection and impact ratios", blocks, tables.impact_numbers(audit.impact))
 
 
@@ -74,21 +74,15 @@ def mistakes_section(audit: DecisionAudit) -> Section | None:
     if mistakes.only_for:
         known = precision if mistakes.only_for == "selected" else []
         return Section("Mistakes", [sentences.mistakes_sentence(audit), *known])
-    styles = {
-        n: s
-        for n, s in group_styles(dataset.groups).items()
-        if n in sides[sentences.RECORDED].groups
-    }
+    styles = group_styles(dataset.groups, only=mistakes.evaluation.groups)
     label = "Each group’s rates and intervals. The table below has the figures."
-    rates = " or ".join(words.RATE_LABELS[rate] for rate in mistakes.evaluation.gap_rates)
     blocks: list[Block] = [
         wording.say(
             f"People who {wording.positive} are missed if they were not selected, and the others "
-            "are wrongly flagged if they were. The gap is the largest difference between groups "
-            f"in how often people are {rates}."
+            f"are wrongly flagged if they were. {gap_definition(mistakes.evaluation)}"
         ),
-        review_tables.verdicts_table(sides, audit.settings.goal).drop(columns="In a lottery"),
-        *(Chart(label, partial(rates_figure, sides, page)) for page in _pages(styles)),
+        review_tables.verdicts_table(sides, audit.settings.goal),
+        *(Chart(label, partial(rates_figure, sides, page)) for page in style_pages(styles)),
         review_tables.rates_table(sides, *MISTAKES),
         *precision,
         Note("Each rate comes with its 95% interval. The smaller the group, the wider it is."),
@@ -102,7 +96,7 @@ def departures_section(audit: DecisionAudit) -> Section | None:
         return None
     total, say = all_departures(audit.departures.values()), scored.wording.say
     rules = [f"{who}: {text}." for who, text in policy_sentences(rule, scored).items()]
-    unscored = audit.record.people.ledger.people_used - scored.ledger.people_used
+    unscored = audit.people.ledger.people_used - scored.ledger.people_used
     read = (scored.score_column, *(rule.scorecard.names if rule.scorecard else ()))
     notes = (
         f"The rule decides by {words.listed(list(map(repr, read)))}. {' '.join(rules)}",
@@ -123,18 +117,6 @@ def departures_section(audit: DecisionAudit) -> Section | None:
     return Section("Departures from the rule", blocks, tables.departures_numbers(audit.departures))
 
 
-def _gap_chart(audit: DecisionAudit) -> Chart:
-    assert audit.mistakes is not None
-    sides = {sentences.RECORDED: audit.mistakes.evaluation}
-    return Chart("The range of the gap against the margin", partial(gap_figure, sides))
-
-
 def _ratio_chart(audit: DecisionAudit, table: ImpactTable, styles: Styles) -> Chart:
     label = f"Impact ratios by {words.listed(table.by)}. The tables have the figures."
     return Chart(label, partial(ratio_figure, table, styles, audit.settings.screen.min_ratio))
-
-
-def _pages(styles: Styles) -> Iterator[Styles]:
-    items = list(styles.items())
-    for start in range(0, len(items), _GROUPS_A_CHART):
-        yield dict(items[start : start + _GROUPS_A_CHART])

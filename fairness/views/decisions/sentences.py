@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.timeline import timeline_of
-from fairness.core.evidence.intervals import Interval
-from fairness.core.evidence.ratios import FOUR_FIFTHS, ImpactTable, Lowest, ratio_verdict
+from fairness.core.evidence.ratios import ImpactTable, Lowest, ratio_verdict
 from fairness.core.evidence.verdict import Verdict
 from fairness.core.phrases import listing
-from fairness.data.dataset import Wording
 from fairness.views.periods.sentences import time_headlines
 from fairness.views.text import words
+from fairness.views.text.ratios import ratio_range, ratio_text
 from fairness.views.text.verdict import evaluation_details, gap_sentence
 
 RECORDED = "Recorded decisions"
@@ -40,7 +39,7 @@ def ratio_sentence(audit: DecisionAudit) -> str:
     if lowest is None:
         why = [*audit.obstacles, "fewer than two groups are compared"][0]
         return f"{'Undecided' if minimum else 'No impact ratio'}: {why}."
-    wording = audit.record.people.wording
+    wording = audit.people.wording
     who, other = (words.members(g, wording) for g in (lowest.group, lowest.table.reference or ""))
     compared = (
         f"{who} {_favour(audit)} {ratio_text(lowest.ratio, minimum)} times as often as {other}"
@@ -66,7 +65,7 @@ def ratio_details(audit: DecisionAudit) -> list[str]:
 def mistakes_sentence(audit: DecisionAudit) -> str:
     assert audit.mistakes is not None
     if audit.mistakes.only_for:
-        return audit.record.people.wording.say(
+        return audit.people.wording.say(
             f"Undecided: outcomes exist only for people who were {audit.mistakes.only_for}, so "
             "the gap in mistakes cannot be measured."
         )
@@ -81,7 +80,7 @@ def mistakes_details(audit: DecisionAudit) -> list[str]:
 
 def basis_sentence(audit: DecisionAudit) -> str:
     """Who counts as selected."""
-    people, median = audit.record.people, audit.record.decided.median
+    people, median = audit.people, audit.record.decided.median
     lower, wording = people.lower_is_positive, people.wording
     is_good = "good" if wording.selected_is_good else "bad"
     if people.roles.decision is not None:
@@ -93,15 +92,6 @@ def basis_sentence(audit: DecisionAudit) -> str:
         place = f"{shown} or {side}" if median is None else f"{side} everyone’s median, {shown},"
         who = f"whose {people.score_column!r} is {place}"
     return f"People {who} " + wording.say(f"count as selected, which is {is_good} for them.")
-
-
-def screen_note(wording: Wording) -> str:
-    favoured = "selected" if wording.selected_is_good else "not selected"
-    return wording.say(
-        f"The impact ratio is the share of a group {favoured}, over that of the reference group. "
-        "* marks a ratio under four fifths: a screen that calls for a closer look, not a legal "
-        "finding either way."
-    )
 
 
 def table_note(table: ImpactTable) -> str:
@@ -117,23 +107,8 @@ def table_note(table: ImpactTable) -> str:
     return " ".join(filter(None, parts))
 
 
-def ratio_text(ratio: float, minimum: float | None = None) -> str:
-    """Two decimals, or as many as it takes not to seem to reach a limit that it misses.
-
-    >>> ratio_text(5 / 9), ratio_text(0.7996), ratio_text(0.8), ratio_text(0.8951, 0.9)
-    ('0.56', '0.7996', '0.80', '0.895')
-    """
-    ratio, marks = round(ratio, 9), (FOUR_FIFTHS, minimum or FOUR_FIFTHS)
-    true_to = (d for d in range(2, 10) if all((round(ratio, d) < m) == (ratio < m) for m in marks))
-    return f"{ratio:,.{next(true_to)}f}".replace("inf", "∞")
-
-
-def ratio_range(interval: Interval, minimum: float | None = None) -> str:
-    return " to ".join(ratio_text(end, minimum) for end in interval)
-
-
 def _favour(audit: DecisionAudit) -> str:
-    people = audit.record.people
+    people = audit.people
     if audit.record.decided.median is not None and people.wording.selected_is_good:
         return f"score {'below' if people.lower_is_positive else 'above'} the median"
     verb = "were" if people.roles.decision else "would be"
@@ -142,7 +117,7 @@ def _favour(audit: DecisionAudit) -> str:
 
 
 def _measured(audit: DecisionAudit, lowest: Lowest) -> str:
-    table, wording = lowest.table, audit.record.people.wording
+    table, wording = lowest.table, audit.people.wording
 
     def share(name: str) -> str:
         whole = f"the {words.number(table.groups[name].n)} {words.members(name, wording)}"

@@ -6,10 +6,10 @@ from dataclasses import asdict
 import pandas as pd
 
 from fairness.core.evidence.departures import Departures
-from fairness.core.evidence.ratios import FOUR_FIFTHS, ImpactTable
+from fairness.core.evidence.ratios import ImpactTable
 from fairness.core.measures import share
-from fairness.views.decisions.sentences import ratio_range, ratio_text
 from fairness.views.text import words
+from fairness.views.text.ratios import ratio_cell, ratio_range
 
 
 def impact_table(table: ImpactTable, minimum: float | None, *, by_median: bool) -> pd.DataFrame:
@@ -22,9 +22,8 @@ def impact_table(table: ImpactTable, minimum: float | None, *, by_median: bool) 
     def ratio_cells(name: str) -> dict[str, str]:
         if name not in ratios:
             return {"Impact ratio": table.excluded.get(name, words.UNDEFINED), "95% range": ""}
-        mark = " *" if round(ratios[name], 9) < FOUR_FIFTHS else ""
         ends = "" if intervals[name] == (1, 1) else ratio_range(intervals[name], minimum)
-        return {"Impact ratio": ratio_text(ratios[name], minimum) + mark, "95% range": ends}
+        return {"Impact ratio": ratio_cell(ratios[name], minimum), "95% range": ends}
 
     rows = [
         {

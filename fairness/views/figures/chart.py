@@ -18,6 +18,11 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False).replace("%{", "%&#123;")
 
 
+def label(text: str, longest: int) -> str:
+    """The same, cut short."""
+    return literal(text if len(text) <= longest else f"{text[: longest - 1]}…")
+
+
 def in_own_words(figure: go.Figure, wording: Wording) -> go.Figure:
     """The axes' titles and the bars' names in the user's words for the decision."""
     for axis in (*figure.select_xaxes(), *figure.select_yaxes()):

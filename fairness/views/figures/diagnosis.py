@@ -8,14 +8,14 @@ from fairness.core.diagnosis.by_value import counts_by_value
 from fairness.core.diagnosis.column import UNKNOWN, Column
 from fairness.core.diagnosis.within import Gap
 from fairness.core.measures import MEASURES
-from fairness.views.figures.chart import literal, new_figure
+from fairness.views.figures.chart import label, literal, new_figure
 from fairness.views.figures.panels import AXIS, domain, error_bars, row_axis
 from fairness.views.palette import ACCENT, NEUTRAL, group_styles, translucent
 from fairness.views.text.diagnosis import gap_with_range, group_words
 
 MOST_RANKED = 15
 
-_ROW_HEIGHT = 27
+_ROW_HEIGHT, _LONGEST = 27, 26
 _NO_FIGURE = "too little overlap to say"
 _NONE = (None, None, None)
 
@@ -48,11 +48,11 @@ def columns_figure(diagnosis: Diagnosis, chosen: str | None = None) -> go.Figure
     everyone, last = 100 * diagnosis.gap.size, sum(gap is not None for gap in gaps) - 1
     figure.add_shape(type="line", x0=everyone, x1=everyone, y0=-0.5, y1=last + 0.5, line=line)
     margin = {"xref": "paper", "x": 1, "xshift": 44, "xanchor": "right", "showarrow": False}
-    reveals = f"Reveals {_short(group_words(diagnosis))}"
+    reveals = f"Reveals {label(group_words(diagnosis), _LONGEST)}"
     figure.add_annotation(text=reveals, yref="paper", y=1, yanchor="bottom", **margin)
     for row, each in enumerate(shown, 1):
         figure.add_annotation(text=f"{each.reveals_group:.2f}", y=row, **margin)
-    names = ["<b>Everyone</b>", *(_short(each.column.name) for each in shown)]
+    names = ["<b>Everyone</b>", *(label(each.column.name, _LONGEST) for each in shown)]
     return figure.update_layout(
         showlegend=False,
         dragmode=False,
@@ -100,7 +100,7 @@ def values_figure(diagnosis: Diagnosis, column: Column) -> go.Figure | None:
             "rangemode": "tozero",
         }
     labels = column.labels
-    names = [_short(labels[value]) for value in values]
+    names = [label(labels[value], _LONGEST) for value in values]
     stripe = {"xref": "paper", "x0": 0, "x1": 1, "line_width": 0, "layer": "below"}
     for row in range(0, len(values), 2):
         figure.add_shape(y0=row - 0.5, y1=row + 0.5, fillcolor=translucent(NEUTRAL, 0.08), **stripe)
@@ -114,7 +114,3 @@ def _add_gap(figure: go.Figure, row: int, gap: Gap, colour: str) -> None:
     figure.add_scatter(x=ends, y=[row, row], mode="lines", line=line, **quiet)
     marker = {"color": colour, "size": 11}
     figure.add_scatter(x=[100 * gap.size], y=[row], mode="markers", marker=marker, **quiet)
-
-
-def _short(name: str) -> str:
-    return literal(name if len(name) <= 26 else f"{name[:25]}…")

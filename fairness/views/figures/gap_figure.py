@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.noise import noise_gap
 from fairness.views.figures.chart import new_figure
+from fairness.views.figures.panels import mark_limit
 from fairness.views.palette import ACCENT, NEUTRAL, translucent
 from fairness.views.text import words
 from fairness.views.text.verdict import VERDICT_LABELS, gap_range, margin_points
@@ -35,7 +36,7 @@ def gap_figure(evaluations: Mapping[str, Evaluation]) -> go.Figure:
         )
         _add_range(figure, _NOISE, noise.typical, (0, noise.rare), NEUTRAL, hover, faint=True)
         ends.append(noise.rare)
-    _mark_margin(figure, chosen.margin)
+    mark_limit(figure, 100 * chosen.margin, 0, f"Margin: {margin_points(chosen.margin)}")
     widest = 100 * min(max(ends), 1)
     return figure.update_layout(
         showlegend=False,
@@ -81,19 +82,3 @@ def _add_range(
             cliponaxis=False,
             hoverinfo="skip",
         )
-
-
-def _mark_margin(figure: go.Figure, margin: float) -> None:
-    upright = {"yref": "paper", "y0": 0, "y1": 1, "x1": 100 * margin, "layer": "below"}
-    figure.add_shape(**upright, x0=0, fillcolor=translucent(ACCENT, 0.08), line_width=0)
-    figure.add_shape(
-        **upright, x0=100 * margin, type="line", line={"color": ACCENT, "dash": "dash", "width": 2}
-    )
-    figure.add_annotation(
-        text=f"Margin: {margin_points(margin)}",
-        x=100 * margin,
-        y=1,
-        yref="paper",
-        yanchor="bottom",
-        showarrow=False,
-    )

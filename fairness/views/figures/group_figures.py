@@ -14,11 +14,9 @@ from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.measures import MEASURES, READ_AS
 from fairness.views.figures.chart import new_figure, word_ticks
 from fairness.views.figures.panels import AXIS, domain, error_bars, row_axis, wrapped
-from fairness.views.palette import ACCENT, NEUTRAL, GroupStyle, translucent
+from fairness.views.palette import ACCENT, NEUTRAL, GroupStyle, Styles, translucent
 from fairness.views.tables.review_tables import sides
 from fairness.views.text import words
-
-Styles = Mapping[str, GroupStyle]
 
 _PANELS_ACROSS = 4
 _PANEL_HEIGHT = 190
@@ -67,8 +65,7 @@ def rates_figure(evaluations: Mapping[str, Evaluation], styles: Styles) -> go.Fi
     for rank, (name, evaluation) in enumerate(evaluations.items()):
         suffix = "" if evaluation is chosen else "-open"
         offset = 0.36 * (rank - (len(evaluations) - 1) / 2)
-        key = {"symbol": f"circle{suffix}", "color": NEUTRAL, "size": 9}
-        figure.add_scatter(name=name, x=[None], y=[None], mode="markers", marker=key)
+        _add_key(figure, name, suffix)
         for panel, measure in enumerate(measures, 1):
             groups = [evaluation.groups[group] for group in styles]
             shown = [(g.rate(measure), *(g.interval(measure) or (None, None))) for g in groups]
@@ -173,12 +170,19 @@ def roc_figure(review: Review, styles: Styles) -> go.Figure:
                 showlegend=is_chosen,
                 cliponaxis=False,
             )
+    for name, suffix in zip(sides(review), ("-open", ""), strict=True) if review.is_change else ():
+        _add_key(figure, name, suffix)
     axis = AXIS | {"range": [-0.01, 1.01], "tickformat": ".0%"}
     return figure.update_layout(
         legend={"orientation": "v", "x": 0.66, "y": 1, "yanchor": "top"},
         xaxis=axis | {"title": "Wrongly flagged (false positive rate)", "domain": [0, 0.62]},
         yaxis=axis | {"title": "Not missed (true positive rate)"},
     )
+
+
+def _add_key(figure: go.Figure, policy: str, suffix: str) -> None:
+    marker = {"symbol": f"circle{suffix}", "color": NEUTRAL, "size": 9}
+    figure.add_scatter(name=policy, x=[None], y=[None], mode="markers", marker=marker)
 
 
 def _redrawn(curve: Curve) -> dict[str, Any]:

@@ -4,8 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import plotly.graph_objects as go
+
 from fairness.views.figures.chart import literal
-from fairness.views.palette import GRID
+from fairness.views.palette import ACCENT, GRID, translucent
 
 AXIS = {
     "showgrid": True,
@@ -18,6 +20,15 @@ AXIS = {
 
 def error_bars(middle: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:
     return {"array": high - middle, "arrayminus": middle - low, "color": colour, "width": 0}
+
+
+def mark_limit(figure: go.Figure, limit: float, best: float, name: str) -> None:
+    """A named, upright line, with the side that passes shaded as far as ``best``."""
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "x0": limit, "layer": "below"}
+    figure.add_shape(**upright, x1=best, fillcolor=translucent(ACCENT, 0.08), line_width=0)
+    line = {"color": ACCENT, "dash": "dash", "width": 2}
+    figure.add_shape(**upright, x1=limit, type="line", line=line)
+    figure.add_annotation(text=name, x=limit, y=1, yref="paper", yanchor="bottom", showarrow=False)
 
 
 def row_axis(labels: Sequence[str]) -> dict[str, Any]:

@@ -5,8 +5,9 @@ import plotly.graph_objects as go
 
 from fairness.core.evidence.ratios import FOUR_FIFTHS, ImpactTable
 from fairness.views.figures.chart import new_figure
-from fairness.views.figures.group_figures import Styles, group_axis
-from fairness.views.palette import ACCENT, translucent
+from fairness.views.figures.group_figures import group_axis
+from fairness.views.figures.panels import mark_limit
+from fairness.views.palette import Styles, translucent
 
 # Against a small reference, one interval can be so long that it would flatten all the others.
 _WIDEST = 2.0
@@ -41,13 +42,7 @@ def ratio_figure(table: ImpactTable, styles: Styles, minimum: float | None) -> g
         cliponaxis=False,
         hovertemplate="%{x:.2f} (%{customdata[0]:.2f} to %{customdata[1]:.2f})<extra></extra>",
     )
-    upright = {"yref": "paper", "y0": 0, "y1": 1, "x0": limit, "layer": "below"}
-    figure.add_shape(**upright, x1=reach, fillcolor=translucent(ACCENT, 0.08), line_width=0)
-    figure.add_shape(
-        **upright, x1=limit, type="line", line={"color": ACCENT, "dash": "dash", "width": 2}
-    )
-    label = f"Minimum: {minimum:g}" if minimum else "Four fifths"
-    figure.add_annotation(text=label, x=limit, y=1, yref="paper", yanchor="bottom", showarrow=False)
+    mark_limit(figure, limit, reach, f"Minimum: {minimum:g}" if minimum else "Four fifths")
     return figure.update_layout(
         showlegend=False,
         dragmode=False,

@@ -12,7 +12,7 @@ from fairness.core.levels import Order
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
 from fairness.deploy.lookup import Lookup
-from fairness.views.figures.chart import literal, new_figure, word_ticks
+from fairness.views.figures.chart import label, literal, new_figure, word_ticks
 from fairness.views.palette import ACCENT, GRID, GroupStyle, translucent
 from fairness.views.text import words
 
@@ -128,12 +128,12 @@ def _opacity(chance: float) -> float:
 def _chances(strip: list[Span], row: int, sign: int) -> go.Scatter:
     """One label for each run of spans that read the same, where it fits."""
     least = _LEAST_LABELLED * (strip[-1].end - strip[0].start)
-    runs = [(label, list(run)) for label, run in groupby(strip, _chance)]
-    wide = [(label, run) for label, run in runs if run[-1].end - run[0].start >= least]
+    runs = [(text, list(run)) for text, run in groupby(strip, _chance)]
+    wide = [(text, run) for text, run in runs if run[-1].end - run[0].start >= least]
     return go.Scatter(
         x=[sign * (run[0].start / 2 + run[-1].end / 2) for _, run in wide],
         y=[row] * len(wide),
-        text=[label for label, _ in wide],
+        text=[text for text, _ in wide],
         mode="text",
         textfont={"size": 13, "weight": 600},
         hoverinfo="skip",
@@ -157,5 +157,4 @@ def _mark(person: Lookup, row: int) -> go.Scatter:
 
 
 def _label(name: str, style: GroupStyle) -> str:
-    short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-    return f'{literal(short)} <span style="color:{style.colour}">{style.glyph}</span> '
+    return f'{label(name, _LONGEST_NAME)} <span style="color:{style.colour}">{style.glyph}</span> '

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from fairness.analysis.adjusting import Line
 from fairness.core.scorecard.reasons import signed
 from fairness.core.scorecard.table import POINTS_PER_UNIT
-from fairness.views.figures.chart import literal, new_figure
+from fairness.views.figures.chart import label, literal, new_figure
+from fairness.views.figures.panels import row_axis
 from fairness.views.palette import ACCENT, NEUTRAL
 
 _ROW_PIXELS, _FRAME_PIXELS = 20, 60
@@ -19,10 +20,10 @@ def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
     ticks: list[str] = []
     places: list[int] = []
     for column, own in groupby(lines, lambda line: line.column):
-        ticks.append(f"<b>{_short(column)}</b>")
+        ticks.append(f"<b>{label(column, _LONGEST_LABEL)}</b>")
         for line in own:
             places.append(len(ticks))
-            ticks.append(_short(", ".join(line.labels)))
+            ticks.append(label(", ".join(line.labels), _LONGEST_LABEL))
     amounts = [line.points / POINTS_PER_UNIT for line in lines]
     reach = 1.2 * max(map(abs, amounts), default=1)
     figure = new_figure(height=_ROW_PIXELS * len(ticks) + _FRAME_PIXELS)
@@ -39,15 +40,5 @@ def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
         hoverinfo="text",
     )
     figure.update_xaxes(title="Added to the log-odds", range=[-reach, reach], zeroline=True)
-    figure.update_xaxes(zerolinecolor=NEUTRAL)
-    figure.update_yaxes(
-        tickvals=list(range(len(ticks))),
-        ticktext=ticks,
-        range=[len(ticks) - 0.5, -0.5],
-        showgrid=False,
-    )
+    figure.update_xaxes(zerolinecolor=NEUTRAL).update_yaxes(row_axis(ticks))
     return figure.update_layout(bargap=0.3, showlegend=False, dragmode=False)
-
-
-def _short(label: str) -> str:
-    return literal(label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…")

@@ -5,6 +5,7 @@ from fairness.core.evidence.periods import Run
 from fairness.core.evidence.verdict import Verdict
 from fairness.data.checks import SMALL_GROUP
 from fairness.views.text import words
+from fairness.views.text.ratios import ratio_text
 from fairness.views.text.verdict import margin_points
 
 _MOST_NAMED = 3
@@ -81,9 +82,13 @@ def _range_of_ratios(run: Run, every: str) -> str:
     if not values:
         return f"no {every} has two groups to compare"
     lowest, last = min(values, key=values.__getitem__), max(values)
-    low = "its low point" if lowest == last else f"and was down to {values[lowest]:.2f} in {lowest}"
+    low = (
+        "its low point"
+        if lowest == last
+        else f"and was down to {ratio_text(values[lowest])} in {lowest}"
+    )
     thin = "" if full else f", but every {every} is thin"
-    return f"the lowest impact ratio is {values[last]:.2f} in {last}, {low}{thin}"
+    return f"the lowest impact ratio is {ratio_text(values[last])} in {last}, {low}{thin}"
 
 
 def _some(periods: list[str], every: str) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairness.analysis.timeline import Period, Timeline
-from fairness.core.evidence.evaluation import Evaluation, spread
+from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.periods import Point
-from fairness.core.measures import MEASURES, MISTAKES, READ_AS
+from fairness.core.measures import MEASURES, MISTAKES
 from fairness.data.dataset import Wording
-from fairness.views.decisions.sentences import ratio_range, ratio_text
 from fairness.views.text import words
-from fairness.views.text.verdict import gap_range
+from fairness.views.text.ratios import ratio_range, ratio_text
+from fairness.views.text.verdict import gap_range, widest
 
 NOT_IN = "outcomes not in yet"
 _NONE = "–"
@@ -90,11 +90,8 @@ def _widest(evaluation: Evaluation, wording: Wording) -> dict[str, str]:
     """The two groups that the gap is between."""
     if not evaluation.gap:
         return {}
-    groups = evaluation.compared
-    rate = next(r for r in evaluation.gap_rates if spread(groups.values(), r) == evaluation.gap)
-    shares = {n: share for n, g in groups.items() if (share := g.rate(READ_AS[rate])) is not None}
-    ends = sorted(shares, key=shares.__getitem__)
-    highest, lowest = (f"{name}: {words.percent(shares[name], 0)}" for name in (ends[-1], ends[0]))
+    rate, shares, high, low = widest(evaluation)
+    highest, lowest = (f"{name}: {words.percent(shares[name], 0)}" for name in (high, low))
     return {"Highest": f"{highest} {wording.say(words.RATE_LABELS[rate])}", "Lowest": lowest}
 
 

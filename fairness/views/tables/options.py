@@ -7,6 +7,7 @@ import pandas as pd
 from fairness.analysis.options import Option
 from fairness.core.finding import FAR_FROM_TODAY, Finding
 from fairness.core.measures import MEASURES
+from fairness.views.tables.review_tables import text_table
 from fairness.views.text import words
 from fairness.views.text.price import price_of
 
@@ -14,7 +15,7 @@ from fairness.views.text.price import price_of
 def options_table(options: Sequence[Option], *, held_out: bool = False) -> pd.DataFrame:
     """One row of text per option, on the tuning rows and, if asked, the held-out rows."""
     rows = {option.name: _row(option, held_out) for option in options}
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Option")).fillna("–")
+    return text_table(rows, "Option").fillna("–")
 
 
 def common_warnings(options: Sequence[Option]) -> list[Finding]:

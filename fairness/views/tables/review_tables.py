@@ -9,7 +9,6 @@ from fairness.analysis.review import Review
 from fairness.analysis.settings import TODAY
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import impact_ratios
-from fairness.core.evidence.ratios import FOUR_FIFTHS
 from fairness.core.goal import Goal
 from fairness.core.measures import MEASURES
 from fairness.data.checks import group_counts
@@ -18,8 +17,9 @@ from fairness.data.ledger import Ledger
 from fairness.scoring.score import LATEST_HELD_OUT
 from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
+from fairness.views.text.ratios import ratio_cell
 from fairness.views.text.sentences import dropped_people, policy_sentences
-from fairness.views.text.verdict import VERDICT_LABELS, gap_range
+from fairness.views.text.verdict import VERDICT_LABELS, gap_definition, gap_range
 
 _EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
 
@@ -41,7 +41,6 @@ def subject(review: Review) -> str:
 
 def compared_sentence(review: Review) -> str:
     """Which rates the gap is about, and which rows measure it."""
-    rates = " or ".join(words.RATE_LABELS[rate] for rate in review.chosen.gap_rates)
     rows = (
         "held-out people, set aside to judge the policy"
         if review.is_held_out
@@ -49,15 +48,14 @@ def compared_sentence(review: Review) -> str:
     )
     latest = (f.message for f in review.analysis.findings if f.code == LATEST_HELD_OUT)
     return review.analysis.scored.dataset.wording.say(
-        f"The gap is the largest difference between groups in how often people are {rates}. "
+        f"{gap_definition(review.chosen)} "
         f"It is measured on {words.number(review.curves.people)} {' '.join([f'{rows}.', *latest])}"
     )
 
 
 def judged_styles(review: Review) -> dict[str, GroupStyle]:
     """The styles of the groups that have rows here, the same as on every other page."""
-    styles = group_styles(review.analysis.scored.dataset.groups)
-    return {name: styles[name] for name in review.chosen.groups}
+    return group_styles(review.analysis.people.groups, only=review.chosen.groups)
 
 
 def overall_table(review: Review) -> pd.DataFrame:
@@ -65,17 +63,18 @@ def overall_table(review: Review) -> pd.DataFrame:
 
 
 def verdicts_table(evaluations: Mapping[str, Evaluation], goal: Goal) -> pd.DataFrame:
-    priced = ["cost"] * goal.is_priced
+    shown = ["cost"] * goal.is_priced + ["accuracy", "selection_rate"]
+    shown += ["lottery_share"] * any(side.lottery_share for side in evaluations.values())
     rows = {
         name: {
             **({"Verdict": VERDICT_LABELS[side.verdict]} if side.verdict else {}),
             **words.figures(side, "gap"),
             **({"95% range": gap_range(side)} if side.verdict else {}),
-            **words.figures(side, *priced, "accuracy", "selection_rate", "lottery_share"),
+            **words.figures(side, *shown),
         }
         for name, side in evaluations.items()
     }
-    return _table(rows, "Policy").rename(columns={"Cost": "Cost per person"})
+    return text_table(rows, "Policy").rename(columns={"Cost": "Cost per person"})
 
 
 def people_table(review: Review) -> pd.DataFrame:
@@ -89,7 +88,7 @@ def people_table(review: Review) -> pd.DataFrame:
         }
         for name, shift in review.shifts.items()
     }
-    return _table(rows, "Group")
+    return text_table(rows, "Group")
 
 
 def people_sentence(review: Review) -> str:
@@ -116,17 +115,15 @@ def rates_table(evaluations: Mapping[str, Evaluation], *measures: str) -> pd.Dat
 def selection_table(evaluations: Mapping[str, Evaluation], selected_is_good: bool) -> pd.DataFrame:
     def ratio(evaluation: Evaluation, group: str) -> str:
         value = impact_ratios(evaluation, selected_is_good)[group]
-        if value is None:
-            return words.UNDEFINED
-        return f"{min(value, 0.79):.2f} *" if round(value, 9) < FOUR_FIFTHS else f"{value:.2f}"
+        return words.UNDEFINED if value is None else ratio_cell(value)
 
     return _by_group(evaluations, {"Selected": _rate_cell("selection_rate"), "Impact ratio": ratio})
 
 
-def impact_note(selected_is_good: bool) -> str:
-    favoured = "selected" if selected_is_good else "not selected"
-    return (
-        f"The impact ratio is the share of a group {favoured}, over that of the best-treated "
+def impact_note(wording: Wording, reference: str = "best-treated") -> str:
+    favoured = "selected" if wording.selected_is_good else "not selected"
+    return wording.say(
+        f"The impact ratio is the share of a group {favoured}, over that of the {reference} "
         "group. * marks a ratio under four fifths: a screen that calls for a closer look, not a "
         "legal finding either way."
     )
@@ -150,7 +147,7 @@ def calibration_note(wording: Wording) -> str:
 def policy_table(review: Review) -> pd.DataFrame:
     analysis = review.analysis
     rules = policy_sentences(analysis.chosen.policy, analysis.scored.dataset)
-    return _table({who: {"Selected, by score": rule} for who, rule in rules.items()}, "Who")
+    return text_table({who: {"Selected, by score": rule} for who, rule in rules.items()}, "Who")
 
 
 def ledger_table(ledger: Ledger) -> pd.DataFrame:
@@ -161,7 +158,7 @@ def ledger_table(ledger: Ledger) -> pd.DataFrame:
     }
     lines["Used"] = (ledger.used, group_counts(ledger.used_by_group))
     rows = {name: {"Count": words.number(n), "People": who} for name, (n, who) in lines.items()}
-    return _table(rows, "Rows")
+    return text_table(rows, "Rows")
 
 
 def shifts_table(review: Review) -> pd.DataFrame:
@@ -206,7 +203,7 @@ def _by_group(
         }
         for name in first.groups
     }
-    return _table(rows, "Group")
+    return text_table(rows, "Group")
 
 
 def _rate_cell(measure: str) -> Callable[[Evaluation, str], str]:
@@ -224,5 +221,5 @@ def _label(group: str, evaluation: Evaluation) -> str:
     return f"{group} (only reported)" if group in evaluation.reported_only else group
 
 
-def _table(rows: Mapping[str, Mapping[str, str]], heading: str) -> pd.DataFrame:
+def text_table(rows: Mapping[str, Mapping[str, str]], heading: str) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name=heading))

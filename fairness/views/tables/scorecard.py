@@ -12,7 +12,6 @@ def scorecard_table(analysis: Analysis) -> pd.DataFrame:
     """An audit that was not told today's cutoff says nothing about who changes sides."""
     scored, say = analysis.scored, analysis.scored.dataset.wording.say
     lines = scorecard_lines(analysis.chosen.policy, scored)
-    has_today = analysis.baseline.tuning or analysis.baseline.held_out
 
     def row(line: Line) -> dict[str, str]:
         moved = {
@@ -24,7 +23,7 @@ def scorecard_table(analysis: Analysis) -> pd.DataFrame:
             "Adjustment": signed(line.points),
             "People": words.number(sum(line.people.values())),
             "Commonest among": _typical(line, analysis),
-            **(moved if has_today else {}),
+            **(moved if analysis.has_today else {}),
         }
 
     return pd.DataFrame(list(map(row, lines)), pd.Index([x.column for x in lines], name="Column"))

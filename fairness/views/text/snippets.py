@@ -2,11 +2,11 @@
 
 import shlex
 
+from fairness.analysis.formats.command import POLICY_FILE as POLICY_FILE
 from fairness.core.policy import Policy
 from fairness.deploy.columns import Columns, score_column
 
-POLICY_FILE, MODEL_FILE = "policy.json", "model.evenodds"
-PEOPLE_FILE, DECISIONS_FILE = "people.csv", "decisions.csv"
+MODEL_FILE, PEOPLE_FILE, DECISIONS_FILE = "model.evenodds", "people.csv", "decisions.csv"
 
 
 def command_snippet(policy: Policy, person: str) -> str:

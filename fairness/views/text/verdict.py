@@ -104,17 +104,24 @@ def margin_points(margin: float) -> str:
     return f"{100 * margin:g} point{'' if margin == 0.01 else 's'}"
 
 
+def gap_definition(evaluation: Evaluation) -> str:
+    rates = " or ".join(words.RATE_LABELS[rate] for rate in evaluation.gap_rates)
+    return f"The gap is the largest difference between groups in how often people are {rates}."
+
+
+def widest(evaluation: Evaluation) -> tuple[Rate, dict[str, float], str, str]:
+    """The rate that the gap is in, each group's share, and the highest and the lowest group."""
+    groups = evaluation.compared
+    rate = next(r for r in evaluation.gap_rates if spread(groups.values(), r) == evaluation.gap)
+    shares = {n: share for n, g in groups.items() if (share := g.rate(READ_AS[rate])) is not None}
+    lowest, *_, highest = sorted(shares, key=shares.__getitem__)
+    return rate, shares, highest, lowest
+
+
 def _measured(evaluation: Evaluation, wording: Wording) -> str | None:
     if evaluation.gap is None:
         return None
-    groups = evaluation.compared
-    rate = next(r for r in evaluation.gap_rates if spread(groups.values(), r) == evaluation.gap)
-    shares = {
-        name: value
-        for name, group in groups.items()
-        if (value := group.rate(READ_AS[rate])) is not None
-    }
-    lowest, *_, highest = sorted(shares, key=shares.__getitem__)
+    rate, shares, highest, lowest = widest(evaluation)
     return wording.say(
         f"The held-out gap is {words.points(evaluation.gap)}: {words.percent(shares[highest])} of "
         f"{words.members(highest, wording)}{_who(rate, wording)} are {words.RATE_LABELS[rate]}, "

@@ -195,7 +195,7 @@ def _open_scored() -> ScoredData | None:
 
 def _answer(table: Table, dataset: People | None) -> str:
     inputs = draft.current()
-    name, roles = sources.source_name(inputs.source), inputs.roles
+    name, roles = inputs.title, inputs.roles
     rows = f"{number(len(table.frame))} rows"
     if dataset and dataset.ledger.dropped and not draft.is_pending():
         rows = f"{number(dataset.ledger.used)} of its {number(dataset.ledger.read)} rows"
@@ -213,4 +213,4 @@ def _answer(table: Table, dataset: People | None) -> str:
 
 
 def _still_open() -> str:
-    return f"{sources.source_name(state.settings().inputs.source)} is still open."
+    return f"{state.settings().inputs.title} is still open."

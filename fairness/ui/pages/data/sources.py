@@ -11,7 +11,7 @@ from fairness.data.files.formats import file_format, sheet_names
 from fairness.data.files.kinds import FORMATS
 from fairness.data.files.reading import NO_HEADER, SEPARATORS, Reading
 from fairness.data.files.table import Table
-from fairness.data.source import Bundled, File, Source
+from fairness.data.source import File
 from fairness.errors import InputError
 from fairness.ui.pages.data import draft
 from fairness.ui.session import state
@@ -35,10 +35,6 @@ _ENCODINGS = {
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 5, 100, 40
 # Part of the uploader's key, since only a new key empties it.
 _UPLOADS = "data-uploads"
-
-
-def source_name(source: Source) -> str:
-    return BUNDLED[source.name].title if isinstance(source, Bundled) else source.name
 
 
 def pick_source() -> None:

@@ -22,10 +22,10 @@ from fairness.views.text.glossary import GLOSSARY
 def draw() -> None:
     audit = state.decision_audit()
     toolbar.draw_heading("Who was selected?", *(each.sentence for each in headlines(audit)))
-    looks = len(state.visit().looks.get(audit.record.people.sha256, ()))
+    looks = len(state.visit().looks.get(audit.people.sha256, ()))
     with toolbar.toolbar(audit, looks=looks, is_ready=True):
         _screen_controls(audit)
-        if audit.mistakes and not audit.mistakes.only_for:
+        if audit.measured:
             toolbar.margin_control(audit.settings.margin)
         _reference_controls(audit)
     _draw_opening(audit)
@@ -35,7 +35,7 @@ def draw() -> None:
     *tabs, last = st.tabs(titles, default=OVER_TIME if OVER_TIME in titles else None)
     for tab, section in zip(tabs, parts, strict=True):
         with tab:
-            show_section(section, audit.record.people.wording)
+            show_section(section, audit.people.wording)
     with last:
         notes = [finding for finding in audit.findings if finding.level != "warning"]
         show_findings(notes)
@@ -73,7 +73,7 @@ def _screen_controls(audit: DecisionAudit) -> None:
 def _reference_controls(audit: DecisionAudit) -> None:
     screen = audit.settings.screen
     with st.popover("Reference", icon=":material/tune:"):
-        for table in audit.impact[: len(audit.record.people.roles.groups)]:
+        for table in audit.impact[: len(audit.people.roles.groups)]:
             names = list(table.favoured)
 
             def choose(name: str | None, own: list[str] = names) -> None:

@@ -75,7 +75,7 @@ def _mistakes(review: Review) -> None:
 def _selection(review: Review) -> None:
     sides = tables.sides(review)
     wording = review.analysis.scored.dataset.wording
-    st.markdown(plain(wording.say(tables.impact_note(_is_good(review)))))
+    st.markdown(plain(tables.impact_note(wording)))
     _table(review, tables.selection_table(sides, _is_good(review)))
     st.markdown(plain(tables.precision_note(wording)))
     _table(review, tables.rates_table(sides, "precision"))

@@ -30,9 +30,7 @@ def draw_heading(title: str, *verdicts: str) -> None:
 def toolbar(shown: Analysis | DecisionAudit, *, looks: int, is_ready: bool) -> DeltaGenerator:
     """Draw the buttons, and give the place beside them for the limits."""
     is_audit = isinstance(shown, DecisionAudit)
-    draft = write_up_for(
-        shown.record.people if isinstance(shown, DecisionAudit) else shown.scored.dataset
-    )
+    draft = write_up_for(shown.people)
     # Where there is a policy as well, a saved file holds both.
     kept = state.analysis() if is_audit and not shown.settings.inputs.roles.lacking else shown
     bar = st.container(
