@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import Curves
@@ -60,27 +61,19 @@ def find_crossings(curves: Curves, goal: Goal) -> tuple[Crossing, ...]:
     if not pairs:
         return ()
     meetings = [find_meetings(tracks[a], tracks[b]) for a, b in pairs]
+    progress, starts = map(np.concatenate, zip(*meetings, strict=True))
+    pair = np.repeat(np.arange(len(pairs)), [len(at) for at, _ in meetings])
     points = np.vstack(
         [tracks[a].points_at(at) for (a, _), (at, _) in zip(pairs, meetings, strict=True)]
     )
+    kept = _cheapest_of_each(curves, goal, points, starts)
+    progress, pair, points = progress[kept], pair[kept], points[kept]
     figures = _figures(curves, goal, points)
-    shared = _on_every_track(tracks, points)
-    ranking = _ranking(goal, points, figures)
-
-    crossings: dict[int, Crossing] = {}
-    start = 0
-    for pair, (progress, labels) in zip(pairs, meetings, strict=True):
-        kept = _first_of_each(labels, ranking[start : start + len(labels)])
-        rows, start = start + kept, start + len(labels)
-        positions = zip(
-            *(tracks[n].position_at(progress[kept]).tolist() for n in pair), strict=True
-        )
-        columns = (array[rows].tolist() for array in (ranking, points, figures, shared))
-        for rank, (fpr, tpr), (accuracy, cost, selected, gap), by_all, at in zip(
-            *columns, positions, strict=True
-        ):
-            crossings[rank] = Crossing(pair, fpr, tpr, at, accuracy, cost, selected, gap, by_all)
-    return tuple(crossings[rank] for rank in sorted(crossings))
+    order = _cheapest_first(goal, points, figures)
+    positions = _positions(tracks, pair, progress)
+    columns = (pair, *points.T, *positions.T, *figures.T, _on_every_track(tracks, points))
+    rows = zip(*(column[order].tolist() for column in columns), strict=True)
+    return tuple(Crossing(pairs[p], x, y, (a, b), *rest) for p, x, y, a, b, *rest in rows)
 
 
 def best_crossing(crossings: Sequence[Crossing], goal: Goal) -> Crossing | None:
@@ -125,7 +118,8 @@ def _figures(curves: Curves, goal: Goal, targets: Floats) -> Floats:
     highest, lowest = np.zeros((len(rates), len(targets))), np.ones((len(rates), len(targets)))
     all_fp, all_tp = np.zeros((2, len(targets)))
     for name, curve in curves.groups.items():
-        fp, tp = (nearest_reachable(curve, targets) * [curve.negatives, curve.positives]).T
+        fpr, tpr = nearest_reachable(curve, targets).T
+        fp, tp = fpr * curve.negatives, tpr * curve.positives
         all_fp, all_tp = all_fp + fp, all_tp + tp
         for row, rate in enumerate(() if name in curves.reported_only else rates):
             if (values := curve.rate(rate, fp, tp)) is not None:
@@ -149,13 +143,32 @@ def _on_every_track(tracks: Mapping[str, Track], points: Floats) -> Flags:
     return shared
 
 
-def _ranking(goal: Goal, points: Floats, figures: Floats) -> Codes:
-    """Each point's rank: by cost, then by accuracy, then by how few it selects."""
+def _positions(tracks: Mapping[str, Track], pair: Codes, progress: Floats) -> Floats:
+    """Each crossing's place on its two tracks. ``pair`` counts through their combinations."""
+    owners = np.array(list(combinations(range(len(tracks)), 2)))[pair]
+    positions = np.empty(owners.shape)
+    for owner, track in enumerate(tracks.values()):
+        rows, sides = np.nonzero(owners == owner)
+        positions[rows, sides] = track.position_at(progress[rows])
+    return positions
+
+
+def _cheapest_first(goal: Goal, points: Floats, figures: Floats) -> Codes:
+    """The points' order: by cost, then by accuracy, then by how few each selects."""
     cost = figures[:, 1] / max(goal.fp_cost, goal.fn_cost)
     keys = np.array([points[:, 0], points.sum(axis=1), -figures[:, 0], cost])
-    return np.lexsort(keys.round(DECIMALS)).argsort()
+    return np.lexsort(keys.round(DECIMALS))
 
 
-def _first_of_each(labels: Codes, ranks: Codes) -> Codes:
-    order = ranks.argsort()
-    return order[np.unique(labels[order], return_index=True)[1]]
+def _cheapest_of_each(curves: Curves, goal: Goal, points: Floats, starts: Flags) -> Codes:
+    """One point of each crossing. Many pairs share a stretch, so each place is priced only once."""
+    in_stretch = ~starts | np.append(~starts[1:], False)[: len(starts)]
+    fpr, tpr = points[in_stretch].T
+    place = pd.factorize(fpr.round(DECIMALS) + 1j * (fpr + tpr).round(DECIMALS))[0]
+    places = np.empty((place.max(initial=-1) + 1, 2))
+    places[place, 0], places[place, 1] = fpr, tpr
+    ranks = np.zeros(len(points), dtype=np.intp)
+    ranks[in_stretch] = _cheapest_first(goal, places, _figures(curves, goal, places)).argsort()[
+        place
+    ]
+    return pd.Series(ranks).groupby(starts.cumsum()).idxmin().to_numpy(np.intp)

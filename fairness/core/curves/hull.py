@@ -45,23 +45,21 @@ def _side(x: Floats, y: Floats, corners: Codes) -> Codes:
 
 def nearest_under(side: Floats, points: Floats) -> Floats:
     """Move each point that lies above a rising, concave chain to the chain's nearest point."""
-    above = points[:, 1] - points[:, 0] > np.interp(
-        points[:, 0] + points[:, 1], side[:, 0] + side[:, 1], side[:, 1] - side[:, 0]
-    )
-    x, y = points[above].T
-    edges = np.diff(side, axis=0)
-    (dx, dy), edge_ends = edges.T, (side[1:] * edges).sum(axis=1)
+    x, y = points.T
+    (xs, ys), (dx, dy) = side.T, np.diff(side, axis=0).T
+    above = np.flatnonzero(y - x > np.interp(x + y, xs + ys, ys - xs))
+    x, y = x[above], y[above]
 
     # Bisect for the first edge whose end the point's projection does not reach. Merely reaching it
-    # counts, since at a right angle that is true of the whole next edge.
-    low, high = np.zeros(len(x), dtype=np.intp), np.full(len(x), len(edges) - 1)
-    for _ in range(len(edges).bit_length()):
-        middle = (low + high) // 2
-        passed = x * dx[middle] + y * dy[middle] >= edge_ends[middle]
-        low, high = np.where(passed, middle + 1, low).clip(max=high), np.where(passed, high, middle)
+    # counts, since at a right angle that is true of the whole next edge. None passes the last.
+    ends = np.append((xs[1:] * dx + ys[1:] * dy)[:-1], np.inf)
+    edge = np.zeros(len(above), dtype=np.intp)
+    for power in reversed(range((len(ends) - 1).bit_length())):
+        tried = np.minimum(edge + (2**power - 1), len(ends) - 1)
+        edge += (x * dx[tried] + y * dy[tried] >= ends[tried]) * 2**power
 
-    start, edge = side[low], edges[low]
-    along = ((points[above] - start) * edge).sum(axis=1) / (edge * edge).sum(axis=1)
-    nearest = points.copy()
-    nearest[above] = start + along.clip(0, 1)[:, None] * edge
+    xs, ys, dx, dy = xs[edge], ys[edge], dx[edge], dy[edge]
+    along = (((x - xs) * dx + (y - ys) * dy) / (dx * dx + dy * dy)).clip(0, 1)
+    nearest = points.copy(order="F")
+    nearest[above, 0], nearest[above, 1] = xs + along * dx, ys + along * dy
     return nearest

@@ -47,17 +47,17 @@ class Track:
 
     def progress_around(self, first_lines: Codes, last_lines: Codes) -> Floats:
         """The vertices between pairs of grid lines, and one or two more at each end."""
-        starts = (self.grid_vertices[first_lines] - 1).clip(min=0)
-        lengths = (self.grid_vertices[last_lines] + 2).clip(max=len(self.progress)) - starts
+        starts = np.maximum(self.grid_vertices[first_lines] - 1, 0)
+        lengths = np.minimum(self.grid_vertices[last_lines] + 2, len(self.progress)) - starts
         skips = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
         vertices: Codes = np.arange(lengths.sum()) + skips
         return self.progress[vertices]
 
 
-def find_meetings(first: Track, second: Track) -> tuple[Floats, Codes]:
-    """The progress of each meeting but the two corners, and a label for each.
+def find_meetings(first: Track, second: Track) -> tuple[Floats, Flags]:
+    """The progress of each meeting but the two corners, and whether it starts a crossing.
 
-    A shared stretch gives all its vertices, under one label.
+    A shared stretch gives all its vertices, and only the first of them starts one.
     """
     lines = _close_stretches(first, second)
     progress = np.union1d(first.progress_around(*lines), second.progress_around(*lines))
@@ -70,14 +70,15 @@ def find_meetings(first: Track, second: Track) -> tuple[Floats, Codes]:
     passes = progress[swaps] + along * (progress[swaps + 1] - progress[swaps])
 
     touches = np.flatnonzero(touching & (progress > 0) & (progress < 2))
-    stretches = np.cumsum(np.diff(touches, prepend=-2) > 1)
-    labels = np.append(-np.arange(len(passes)), stretches).astype(np.intp)
-    return np.concatenate([passes, progress[touches]]), labels
+    starts = np.ones(len(passes) + len(touches), dtype=bool)
+    starts[len(passes) + 1 :] = touches[1:] > touches[:-1] + 1
+    return np.concatenate([passes, progress[touches]]), starts
 
 
 def _close_stretches(first: Track, second: Track) -> tuple[Codes, Codes]:
     """The grid lines around each run of cells where the tracks could meet: no slope exceeds 1."""
     apart = np.abs(first.grid_heights - second.grid_heights)
-    close = apart[:-1] + apart[1:] <= 2 * GRID[1] + 1e-12
-    changes = np.flatnonzero(np.diff(close, prepend=False, append=False))
+    close = np.zeros(len(GRID) + 1, dtype=bool)
+    close[1:-1] = apart[:-1] + apart[1:] <= 2 * GRID[1] + 1e-12
+    changes = np.flatnonzero(close[1:] != close[:-1])
     return changes[::2], changes[1::2]
