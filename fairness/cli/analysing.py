@@ -1,8 +1,7 @@
-"""What ``fit`` and ``audit`` share: their flags, the analysis itself, and its outputs."""
+"""What the commands that analyse a table share: their flags and their outputs."""
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,17 +10,14 @@ from typing import Any
 from tqdm import tqdm
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.audit import analyse_source
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.formats import options
 from fairness.analysis.formats.options import OPTIONS, named_source, read_options
 from fairness.analysis.formats.result_json import analysis_to_dict
 from fairness.analysis.settings import Settings
 from fairness.analysis.write_up import SignOff
-from fairness.cli.data_flags import add_data_flags
-from fairness.cli.decision_summary import decision_summary
+from fairness.cli.data_flags import DECISIONS, add_data_flags
 from fairness.cli.setting_flags import add_setting_flags, flag_texts, given
-from fairness.cli.summary import summary
 from fairness.core.evidence.ratios import Screen
 from fairness.core.goal import Goal
 from fairness.core.setting import declared
@@ -29,28 +25,26 @@ from fairness.data.roles import read_cutoff
 from fairness.deploy.files import check_output, load_policy, write_whole
 from fairness.errors import InputError
 from fairness.scoring.scores import Progress
+from fairness.views.summary.results import summary_of
 
 
 def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
     """Add the shared flags, and return the output group for a command's own."""
-    add_data_flags(parser)
-    section = parser.add_argument_group("policy (one of)")
-    policy = section.add_mutually_exclusive_group()
-    policy.add_argument(
-        "--cutoff", type=read_cutoff, metavar="X", help="judge one cutoff for everyone"
+    choice, goal, ratios, output = add_data_flags(
+        parser,
+        "policy (one of)",
+        "goal",
+        "impact ratios (with --decision, or with no outcome)",
+        "output",
+        hidden=DECISIONS if solving else (),
     )
-    policy.add_argument("--policy", type=Path, metavar="FILE", help="judge a saved policy")
-    goal = parser.add_argument_group("goal")
+    policy = add_policy_flags(choice)
     for setting in declared(Goal, Settings):
         if solving or not setting.solving:
             add_setting_flags(policy if setting.name == "method" else goal, [setting])
-    if not solving:
-        ratios = parser.add_argument_group("impact ratios (with --decision, or with no outcome)")
-        add_setting_flags(ratios, declared(Screen))
+    add_setting_flags(ratios, () if solving else declared(Screen))
     add_setting_flags(parser.add_argument_group("the report's sign-off"), declared(SignOff))
-
-    output = parser.add_argument_group("output")
-    output.add_argument("--json", action="store_true", help="print JSON instead of a summary")
+    add_json_flag(output)
     output.add_argument("--report", type=Path, metavar="FILE", help="write the report (HTML)")
     output.add_argument(
         "--board", type=Path, metavar="FILE", help="write the draggable chart, to send (HTML)"
@@ -58,6 +52,17 @@ def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
     output.add_argument("--title", default="", metavar="TEXT", help="the title of either")
     output.add_argument("--notes", default="", metavar="TEXT", help="the reviewer's notes")
     return output
+
+
+def add_policy_flags(section: Any) -> Any:
+    policy = section.add_mutually_exclusive_group()
+    policy.add_argument("--cutoff", type=read_cutoff, metavar="X", help="one cutoff for everyone")
+    policy.add_argument("--policy", type=Path, metavar="FILE", help="a saved policy")
+    return policy
+
+
+def add_json_flag(section: Any) -> None:
+    section.add_argument("--json", action="store_true", help="print JSON instead of a summary")
 
 
 def check_outputs(args: argparse.Namespace, *others: Path | None) -> None:
@@ -75,13 +80,6 @@ def read_settings(args: argparse.Namespace) -> Settings:
     """The settings that the flags give. A saved policy supplies what they leave out."""
     policy = load_policy(args.policy) if args.policy else None
     return read_options(named_source(args.data), flag_texts(args, OPTIONS), policy, args.cutoff)
-
-
-def analyse_with_progress(settings: Settings, args: argparse.Namespace, *, audit: bool) -> Analysis:
-    """Read, score and analyse."""
-    with progress_bar() as progress:
-        asked = asks_for_model(args)
-        return analyse_source(settings, audit=audit, model_asked=asked, progress=progress)
 
 
 def asks_for_model(args: argparse.Namespace) -> bool:
@@ -113,9 +111,8 @@ def show(analysis: Analysis | DecisionAudit, args: argparse.Namespace) -> None:
         from fairness.board.sendable import board_html
 
         write_whole(args.board, board_html(analysis, title=args.title))
-    if args.json:
-        print(json.dumps(analysis_to_dict(analysis), indent=2, allow_nan=False))
-    elif isinstance(analysis, DecisionAudit):
-        sys.stdout.write(decision_summary(analysis))
-    else:
-        sys.stdout.write(summary(analysis))
+    print(as_json(analysis_to_dict(analysis)) if args.json else summary_of(analysis).text())
+
+
+def as_json(result: dict[str, Any]) -> str:
+    return json.dumps(result, indent=2, allow_nan=False)

@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from fairness.cli.data_flags import add_reading_flags, reading_choice
+from fairness.cli.data_flags import add_reading_flags
 from fairness.cli.deploy_flags import add_policy_flags, column_choice, print_findings
+from fairness.cli.setting_flags import given
 from fairness.data.bundled import BUNDLED, TABLES
 from fairness.data.files.kinds import FORMATS
+from fairness.data.files.reading import Reading
 from fairness.deploy.apply import Run
 from fairness.deploy.batches import Batch, open_people
 from fairness.deploy.files import check_output, load_policy
@@ -25,6 +27,7 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser(
         "apply",
         help="decide on a file of people",
+        usage="%(prog)s POLICY DATA --output FILE [--id COL] [options]",
         description="Copy a file of people, adding each one's chance and decision.",
     )
     add_policy_flags(parser)
@@ -52,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     policy = load_policy(args.policy)
     applying = Run(
         policy,
-        open_people(data, reading_choice(args)),
+        open_people(data, Reading(**given(args, Reading))),
         column_choice(args),
         model=args.model_file and load_model(args.model_file, policy),
         leave_undecided=args.leave_undecided,

@@ -3,9 +3,7 @@
 import argparse
 from typing import Any
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.audit import audit_decisions
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.audit import examine
 from fairness.analysis.gate import passes
 from fairness.analysis.settings import Settings
 from fairness.cli import analysing
@@ -18,6 +16,9 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser(
         "audit",
         help="judge a cutoff, a saved policy or recorded decisions",
+        usage="%(prog)s DATA --outcome COL --group COL --score COL --cutoff X [options]\n"
+        "       %(prog)s DATA --policy FILE [options]\n"
+        "       %(prog)s DATA --decision COL --group COL [options]",
         description="Judge a cutoff or a saved policy. Every row of a scored file is held out. "
         "With --decision, judge the decisions that were made, which takes no score and no outcome.",
     )
@@ -36,22 +37,22 @@ def add_command(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     analysing.check_outputs(args)
     settings = analysing.read_settings(args)
-    found = _audit(settings, args)
+    _check_subject(settings, args)
+    with analysing.progress_bar() as progress:
+        asked = analysing.asks_for_model(args)
+        found = examine(settings, audit=True, model_asked=asked, progress=progress)
     fails = (args.check or args.strict) and not passes(found, strict=args.strict)
     analysing.show(found, args)
     return FAILED if fails else 0
 
 
-def _audit(settings: Settings, args: argparse.Namespace) -> Analysis | DecisionAudit:
-    if settings.inputs.roles.audits_decisions:
-        if args.board:
-            raise InputError(
-                "--board draws curves from scores and outcomes, and an audit of decisions has "
-                "none. Use --report, or audit a --cutoff with --score and --outcome instead."
-            )
-        return audit_decisions(settings)
-    if settings.is_solved:
+def _check_subject(settings: Settings, args: argparse.Namespace) -> None:
+    if not settings.inputs.roles.audits_decisions and settings.is_solved:
         raise InputError(
             "Say what to audit: one of the arguments --cutoff --policy --decision is required."
         )
-    return analysing.analyse_with_progress(settings, args, audit=True)
+    if settings.inputs.roles.audits_decisions and args.board:
+        raise InputError(
+            "--board draws curves from scores and outcomes, and an audit of decisions has "
+            "none. Use --report, or audit a --cutoff with --score and --outcome instead."
+        )

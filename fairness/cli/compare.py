@@ -1,44 +1,46 @@
 """``evenodds compare``: which of several models' scores is fairer?"""
 
 import argparse
-import json
-import sys
 from dataclasses import replace
 from typing import Any
 
+from fairness.analysis.formats.options import OPTIONS, named_source, read_inputs
 from fairness.analysis.formats.result_json import rivals_to_dict
 from fairness.analysis.rivals import compare_columns
-from fairness.analysis.settings import Inputs, Settings, default_goal
-from fairness.cli.data_flags import add_data_flags, data_choices
-from fairness.cli.setting_flags import add_setting_flags, given
-from fairness.cli.summary import rivals_summary
+from fairness.analysis.settings import Settings, default_goal
+from fairness.cli.analysing import add_json_flag, as_json
+from fairness.cli.data_flags import DATES, DECISIONS, add_data_flags
+from fairness.cli.setting_flags import add_setting_flags, flag_texts, given
 from fairness.core.goal import Goal
 from fairness.core.setting import declared
 from fairness.data.load import read_for
 from fairness.errors import InputError
+from fairness.views.summary.results import rivals_summary
 
 
 def add_command(commands: Any) -> None:
     parser = commands.add_parser(
         "compare",
         help="say which of several scores is fairer",
+        usage="%(prog)s DATA --outcome COL --group COL --score COL --score COL [options]",
         description="Cut each score to select the same share of people, and compare their gaps. "
         "The share is the one that today's cutoff selects on the first score, unless given.",
         conflict_handler="resolve",
     )
-    add_data_flags(parser, training=False)
-    section = parser.add_argument_group("comparison")
+    hidden = (*DECISIONS, *DATES)
+    (section,) = add_data_flags(parser, "comparison", training=False, hidden=hidden)
     section.add_argument(
         "--score", action="append", metavar="COL", help="a model's scores; give two or more"
     )
     asked = (s for s in declared(Goal, Settings) if not s.solving or s.name == "selection_rate")
     add_setting_flags(section, asked)
-    section.add_argument("--json", action="store_true", help="print JSON instead of a summary")
-    parser.set_defaults(run=run, model=None, feature=None)
+    add_json_flag(section)
+    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    source, reading, roles, _ = data_choices(args)
+    inputs = read_inputs(named_source(args.data), flag_texts(args, OPTIONS), None)
+    source, reading, roles = inputs.source, inputs.reading, inputs.roles
     if roles.date is not None:
         raise InputError(
             "Scores are compared on all rows together. Leave --date out, or follow each score "
@@ -50,10 +52,7 @@ def run(args: argparse.Namespace) -> int:
             "and --selected-value out, or judge the decisions with `evenodds audit`."
         )
     goal, names = replace(default_goal(source), **given(args, Goal)), args.score or []
-    settings = Settings(Inputs(source, roles, reading), goal, **given(args, Settings))
+    settings = Settings(inputs, goal, **given(args, Settings))
     rivals = compare_columns(read_for(source, reading, roles, also=names), settings, names)
-    if args.json:
-        print(json.dumps(rivals_to_dict(rivals), indent=2, allow_nan=False))
-    else:
-        sys.stdout.write(rivals_summary(rivals))
+    print(as_json(rivals_to_dict(rivals)) if args.json else rivals_summary(rivals).text())
     return 0

@@ -8,6 +8,7 @@ from pathlib import Path
 from fairness.core.finding import Finding
 from fairness.deploy.columns import Columns
 from fairness.deploy.dialects import DIALECTS
+from fairness.views.summary.layout import finding_line
 
 
 def add_policy_flags(parser: argparse.ArgumentParser) -> None:
@@ -38,4 +39,4 @@ def add_engine_flags(parser: argparse.ArgumentParser) -> None:
 def print_findings(findings: Iterable[Finding]) -> None:
     """On standard error, which keeps them out of a query that is sent to a file."""
     for finding in findings:
-        print(f"{finding.level.capitalize()}: {finding.message}", file=sys.stderr)
+        print(finding_line(finding), file=sys.stderr)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from fairness.analysis.audit import analyse_source
 from fairness.cli import analysing
 from fairness.deploy.files import write_together
 from fairness.deploy.model_file import model_bytes
@@ -14,6 +15,7 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser(
         "fit",
         help="choose a policy and evaluate it",
+        usage="%(prog)s DATA --outcome COL --group COL [--score COL] [options]",
         description="Choose a policy on the tuning rows, and judge it on the held-out rows.",
     )
     output = analysing.add_flags(parser, solving=True)
@@ -27,7 +29,9 @@ def run(args: argparse.Namespace) -> int:
     settings = analysing.read_settings(args)
     if args.save_model and settings.inputs.roles.score is not None:
         raise InputError("The scores come from a column, so there is no model for --save-model.")
-    analysis = analysing.analyse_with_progress(settings, args, audit=False)
+    with analysing.progress_bar() as progress:
+        asked = analysing.asks_for_model(args)
+        analysis = analyse_source(settings, model_asked=asked, progress=progress)
     files: dict[Path, str | bytes] = {}
     if args.save_policy:
         files[args.save_policy] = analysis.chosen.policy.to_json()

@@ -3,7 +3,7 @@
 import argparse
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import MISSING
 from typing import Any
 
@@ -28,15 +28,18 @@ class OneValue(argparse.Action):
         setattr(args, self.dest, value)
 
 
-def add_setting_flags(section: Any, settings: Iterable[Setting]) -> None:
+def add_setting_flags(
+    section: Any, settings: Iterable[Setting], hidden: Container[str] = ()
+) -> None:
     for setting in settings:
         flag, kind = flag_for(setting.name), setting.kind
-        options = {"dest": setting.name, "help": _help(setting)}
+        shown = argparse.SUPPRESS if setting.name in hidden else _help(setting)
+        options = {"dest": setting.name, "help": shown}
         if kind is SWITCH:
             section.add_argument(flag, action="append_const", const="yes", **options)
             if not setting.name.startswith("no_"):
+                options["help"] = argparse.SUPPRESS
                 off = flag_for(f"no_{setting.name}")
-                options["help"] = "the opposite"
                 section.add_argument(off, action="append_const", const="no", **options)
         elif kind is MERGE:
             words = tuple(kind.metavar.split())

@@ -142,7 +142,7 @@ def _scored_by(
     model: Any, frame: object, texts: Texts, policy: Policy | None
 ) -> tuple[pd.DataFrame, tuple[Finding]]:
     """The frame with the model's scores as a column, which ``texts`` then name."""
-    from fairness.notebook.own_model import own_cutoff, own_scores  # loads scikit-learn
+    from fairness.notebook.own_model import own_scores  # loads scikit-learn
 
     if not isinstance(frame, pd.DataFrame):
         raise InputError("A fitted model scores a data frame. Read the table with pandas first.")
@@ -150,13 +150,13 @@ def _scored_by(
         raise InputError(f"The model gives the scores, so leave out {clash[0]}= or the model.")
     recorded = policy.basis.positive if policy and policy.basis else None
     positive = texts.get("positive", [recorded])[0]
-    scores, note = own_scores(model, frame, texts.pop("feature", ()), positive)
+    scores, cutoff, note = own_scores(model, frame, texts.pop("feature", ()), positive)
     column = _MODEL_SCORE
     while column in frame:
         column += "_"
     texts["score"] = [column]
     if policy is None and "decision" not in texts:
-        texts.setdefault("baseline", [str(own_cutoff(model))])
+        texts.setdefault("baseline", [str(cutoff)])
     return frame.assign(**{column: scores}), (note,)
 
 

@@ -11,13 +11,10 @@ from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
 from fairness.data.files.cells import listing
 from fairness.errors import InputError
-from fairness.notebook.summary import Summary
 from fairness.views.figures.chart import in_own_words
 from fairness.views.figures.diagnosis import columns_figure, values_figure
-from fairness.views.tables.diagnosis import columns_table
+from fairness.views.summary.diagnosis import diagnosis_summary
 from fairness.views.text import diagnosis as text
-
-_SHOWN_COLUMNS = 8
 
 
 class DiagnosisResult:
@@ -63,31 +60,10 @@ class DiagnosisResult:
         return in_own_words(figure, diagnosis.dataset.wording)
 
     def __repr__(self) -> str:
-        return self._summary().text()
+        return diagnosis_summary(self._diagnosis, self._found).text()
 
     def _repr_html_(self) -> str:
-        return self._summary().html()
-
-    def _summary(self) -> Summary:
-        diagnosis, wording = self._diagnosis, self._diagnosis.dataset.wording
-        has_gaps = bool(diagnosis.gap and diagnosis.columns)
-        return Summary(
-            text.headline(diagnosis),
-            sentences=[text.rows_sentence(diagnosis, self._found)],
-            findings=text.cautions(self._found),
-            tables=[columns_table(diagnosis, _SHOWN_COLUMNS)] if has_gaps else [],
-            list_title="Who bears the mistakes?",
-            listed=[
-                (text.segment_name(each), text.segment_sentence(each, wording))
-                for each in diagnosis.segments
-            ],
-            small_print=[
-                text.segments_sentence(diagnosis),
-                *[text.NO_EXCUSE] * has_gaps,
-                *text.uncompared(diagnosis),
-                *filter(None, [text.unexamined(diagnosis)]),
-            ],
-        )
+        return diagnosis_summary(self._diagnosis, self._found).html()
 
 
 def _ends(interval: tuple[float, float] | None) -> dict[str, float]:

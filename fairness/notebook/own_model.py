@@ -6,23 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Floats
+from fairness.core.arrays import Flags, Floats
 from fairness.core.finding import Finding
 from fairness.core.inputs import as_text
 from fairness.core.levels import NO
 from fairness.data.files.cells import listing, value_key
 from fairness.data.outcome import default_positive
 from fairness.errors import InputError
-from fairness.notebook.summary import OWN_MODEL
 from fairness.scoring.any_classifier import scores_of
+from fairness.views.summary.layout import OWN_MODEL
 
 _INSTEAD = "or put its scores in a column and name that with score="
 
 
 def own_scores(
     model: Any, frame: pd.DataFrame, features: Sequence[str], positive: str | None
-) -> tuple[Floats, Finding]:
-    """Its score for each row, and what the reader must know about those."""
+) -> tuple[Floats, float, Finding]:
+    """Its score for each row, its own cutoff, and what the reader must know about those."""
     name = type(model).__name__
     if isinstance(model, type) or not hasattr(model, "classes_"):
         raise InputError(
@@ -32,6 +32,7 @@ def own_scores(
     selected, columns = _positive_class(model, positive), _features(model, frame, features)
     try:
         scores = scores_of(model, columns, selected)
+        cutoff = _own_cutoff(model, scores, np.asarray(model.predict(columns)) == selected)
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"Your {name} could not score these rows: {error}") from error
     message = (
@@ -39,13 +40,15 @@ def own_scores(
         "trained on any of these rows: that cannot be checked here, and would make the figures "
         "misleading."
     )
-    return scores, Finding(OWN_MODEL, message)
+    return scores, cutoff, Finding(OWN_MODEL, message)
 
 
-def own_cutoff(model: Any) -> float:
-    """Where the classifier's own ``predict`` turns."""
+def _own_cutoff(model: Any, scores: Floats, predicted: Flags) -> float:
+    """Where its ``predict`` turns, which a tuned threshold moves, and so do ties at one half."""
     by_margin = hasattr(model, "decision_function") and not hasattr(model, "predict_proba")
-    return 0.0 if by_margin else 0.5
+    usual = 0.0 if by_margin else 0.5
+    lowest = float(scores[predicted].min()) if predicted.any() else usual
+    return next((c for c in (usual, lowest) if np.array_equal(scores >= c, predicted)), usual)
 
 
 def _positive_class(model: Any, positive: str | None) -> Any:

@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.audit import examine
 from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.diagnosis import before_solving
 from fairness.analysis.formats.result_json import analysis_to_dict
 from fairness.analysis.gate import passes
 from fairness.analysis.review import review_of
@@ -29,8 +30,8 @@ from fairness.errors import InputError
 from fairness.notebook import exhibits
 from fairness.notebook.boards import BoardPage, notebook_board
 from fairness.notebook.diagnosis import DiagnosisResult
-from fairness.notebook.summary import summary_of
 from fairness.report.render import render_report
+from fairness.views.summary.results import summary_of
 
 if TYPE_CHECKING:
     from fairness.notebook.widget import BoardWidget
@@ -103,7 +104,7 @@ class AnalysisResult:
         """
         __tracebackhide__ = True  # pytest then shows the user's line
         if not passes(self._found, strict=strict):
-            raise AssertionError(summary_of(self._found).reasons())
+            raise AssertionError(summary_of(self._found).opening())
 
     def judge(self, policy: Policy) -> "AnalysisResult":
         """Judge another policy, such as a dragged one, on the same scores and the same split.
@@ -188,12 +189,17 @@ class AnalysisResult:
             return self._write(path, board_html(self._found, title=title))
         return notebook_board(self._found, live, title)
 
-    def diagnose(self) -> DiagnosisResult:
-        """Who bears this policy's mistakes, and what its gap goes with, as ``evenodds diagnose``.
+    def diagnose(self, policy: Policy | None = None) -> DiagnosisResult:
+        """Who bears the mistakes, and what the gap goes with, as ``evenodds diagnose`` says.
 
         It reads the tuning rows or, in an audit, every row.
+
+        Parameters
+        ----------
+        policy : Policy, optional
+            Such as this result's own. By default it is what was audited, or else today's cutoff.
         """
-        return DiagnosisResult(self._found)
+        return DiagnosisResult(self.judge(policy)._found if policy else before_solving(self._found))
 
     def _write(self, path: str | Path, html: str) -> Path:
         source = self._found.settings.inputs.source

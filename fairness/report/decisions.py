@@ -4,7 +4,8 @@ from typing import Any
 
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.report.diagnosis import diagnosis_sections
-from fairness.views.decisions.sections import opening, sections
+from fairness.views.decisions.opening import opening
+from fairness.views.decisions.sections import sections
 from fairness.views.decisions.sentences import basis_sentence, headlines
 from fairness.views.text import words
 from fairness.views.text.anonymous import without_row_numbers

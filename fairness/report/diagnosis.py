@@ -5,7 +5,7 @@ from functools import partial
 
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.diagnosis import Diagnosis, diagnose, what_is_lacking
+from fairness.analysis.diagnosis import Diagnosis, before_solving, diagnose, what_is_lacking
 from fairness.errors import InputError
 from fairness.views.figures.diagnosis import MOST_RANKED, columns_figure
 from fairness.views.section import Block, Chart, Note, Section
@@ -26,15 +26,18 @@ def diagnosis_sections(analysis: Analysis | DecisionAudit) -> list[Section]:
         more = f"For more than {MOST_ROWS:,} rows, see the Diagnose page or 'evenodds diagnose'."
         return [Section(_TITLE, [more])]
     try:
-        found = diagnose(analysis)
+        today = before_solving(analysis)
+        found, chosen = diagnose(today), diagnose(analysis)
     except InputError as error:  # the other columns can take a file past a limit
         return [Section(_TITLE, [f"The other columns could not be read. {error}"])]
     if not found.columns:
         return [Section(_TITLE, [text.headline(found)])]
-    rows = Note(f"{text.rows_sentence(found, analysis)} {text.unexamined(found)}")
+    rows = Note(f"{text.rows_sentence(found, today)} {text.unexamined(found)}")
+    title = _TITLE if today is analysis else "What today’s gap goes with"
+    whose = [] if today is analysis else [Note(text.rows_sentence(chosen, analysis))]
     return [
-        Section(_TITLE, [text.headline(found), rows, *_columns(found)]),
-        Section("Who bears the mistakes", list(_segments(found))),
+        Section(title, [text.headline(found), rows, *_columns(found)]),
+        Section("Who bears the mistakes", [*whose, *_segments(chosen)]),
     ]
 
 
@@ -44,10 +47,7 @@ def _columns(found: Diagnosis) -> Iterator[Block]:
         yield Chart(label, partial(columns_figure, found))
         yield text.NO_EXCUSE
         yield columns_table(found, MOST_RANKED)
-        notes = [text.table_note(found), *text.uncompared(found)]
-        if len(found.columns) > MOST_RANKED:
-            notes.append(f"Of {len(found.columns)} columns, these leave the least gap.")
-        yield Note(" ".join(notes))
+        yield Note(text.table_note(found, MOST_RANKED))
 
 
 def _segments(found: Diagnosis) -> Iterator[Block]:

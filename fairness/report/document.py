@@ -21,7 +21,6 @@ from fairness.version import VERSION
 from fairness.views.figures.chart import in_own_words
 from fairness.views.html import templates
 from fairness.views.palette import GROUPS_A_PAGE
-from fairness.views.section import Chart, Heading, Note
 from fairness.views.tables.html import table_html
 from fairness.views.tables.review_tables import ledger_table
 from fairness.views.text import words
@@ -65,11 +64,6 @@ def _environment(dataset: People) -> jinja2.Environment:
         "figure": lambda figure: _figure(in_own_words(figure, dataset.wording)),
         "number": words.number,
         "say": dataset.wording.say,
-    }
-    environment.tests |= {
-        "heading": lambda block: isinstance(block, Heading),
-        "note": lambda block: isinstance(block, Note),
-        "chart": lambda block: isinstance(block, Chart),
     }
     return environment
 

@@ -1,6 +1,11 @@
 """The templates of every HTML page: their text is escaped, and their JSON compact."""
 
 import jinja2
+import pandas as pd
+from markupsafe import Markup
+
+from fairness.views.section import Chart, Heading, Note
+from fairness.views.tables.html import table_html
 
 
 def templates(package: str) -> jinja2.Environment:
@@ -14,4 +19,12 @@ def templates(package: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
+    environment.filters["table"] = lambda frame: Markup(table_html(frame))
+    for name, kind in {
+        "heading": Heading,
+        "note": Note,
+        "chart": Chart,
+        "table": pd.DataFrame,
+    }.items():
+        environment.tests[name] = lambda block, kind=kind: isinstance(block, kind)
     return environment

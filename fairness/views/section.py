@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
-import plotly.graph_objects as go
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Chart:
     """Drawn only where it can be shown, so whatever it says must be in a table as well."""
 
     label: str
-    draw: Callable[[], go.Figure]
+    draw: Callable[[], "go.Figure"]
 
 
 Block = str | Heading | Note | Chart | pd.DataFrame

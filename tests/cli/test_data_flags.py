@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from fairness.analysis.formats.command import data_arguments
-from fairness.cli.data_flags import add_data_flags, data_choices
+from fairness.analysis.formats.options import OPTIONS, named_source, read_inputs
+from fairness.cli.data_flags import add_data_flags
+from fairness.cli.setting_flags import flag_texts
 from fairness.core.policy import Policy
 from fairness.data.bundled import BUNDLED
 from fairness.data.files.reading import Reading
@@ -28,7 +30,9 @@ def choices(arguments, policy=None):
     parser = argparse.ArgumentParser()
     add_data_flags(parser)
     words = shlex.split(arguments) if isinstance(arguments, str) else arguments
-    return data_choices(parser.parse_args(words), policy)
+    args = parser.parse_args(words)
+    inputs = read_inputs(named_source(args.data), flag_texts(args, OPTIONS), policy)
+    return inputs.source, inputs.reading, inputs.roles, inputs.training
 
 
 def test_flags_override_the_presets_of_a_bundled_dataset():

@@ -91,10 +91,10 @@ def test_the_worked_example_takes_its_crossing(run):
 def test_the_summary_has_the_rule_the_figures_and_the_verdict(run):
     text = run("fit", "loans.csv", *ROLES)
     held_out = run("fit", "loans.csv", *ROLES, "--json")["held_out"]
-    line = next(line for line in text.splitlines() if line.startswith("Held-out rows, this"))
-    assert f"{held_out['accuracy']:.1%}" in line
+    line = next(line for line in text.splitlines() if line.startswith("Accuracy"))
+    assert line.endswith(f"{held_out['accuracy']:.1%}")
     assert "always from" in text
-    assert held_out["verdict"].title() in text
+    assert text.startswith(held_out["verdict"].title())
 
 
 @pytest.mark.parametrize(

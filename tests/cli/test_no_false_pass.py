@@ -177,7 +177,7 @@ def test_a_cutoff_outside_all_the_scores_is_refused(run, cutoff):
 
 def test_selecting_everybody_is_no_pass(run):
     text = run(f"audit {table(FAIR)} {ROLES} --cutoff 0.2 --strict", 1)
-    assert "Undecided: the gap with this policy is small, but it selects everybody" in text
+    assert "Undecided: the gap with today’s cutoff is small, but it selects everybody" in text
     people()
     assert in_python(Policy.from_cutoffs({"a": 0.9, "b": 0.9})).verdict == "undecided"
 

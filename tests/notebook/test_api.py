@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
@@ -197,3 +199,15 @@ def test_importing_fairness_loads_none_of_this():
     code = f"import sys, fairness; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert "analyse" in dir(fairness)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [FixedThresholdClassifier(LogisticRegression(), threshold=0.3), KNeighborsClassifier(2)],
+)
+def test_today_is_what_the_model_predicts_despite_a_tuned_threshold_or_ties(people, model):
+    train, test = people.dropna()[:300], people.dropna()[300:]
+    model.fit(train[["score"]], train["repaid"].astype(bool))
+    found = analyse(test, outcome="repaid", group="sex", model=model, test_size=0)
+    today = found.to_dict()["baseline"]["tuning"]["selection_rate"]
+    assert today == pytest.approx(model.predict(test[["score"]]).mean())

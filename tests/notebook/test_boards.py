@@ -32,7 +32,7 @@ def test_a_drag_keeps_the_scorecard(people):
     found = analyse(people.assign(hours=hours), **ROLES, adjust="hours")
     board = found.board()
     drag(board, group=None, cutoff="0.7")
-    assert "Adjustment" in repr(found)
+    assert "  hours: " in repr(found)
     assert board.policy != found.policy
     assert board.policy.scorecard == found.policy.scorecard is not None
 

@@ -137,3 +137,10 @@ def test_an_alarm_in_the_latest_period_fails_the_check_and_leads_the_summary(peo
     assert "2025-Q4" in repr(found).split("\n\n")[0]
     assert found.to_frame("periods")["period"].nunique() == 4
     assert found.figure("periods").data
+
+
+def test_a_solved_analysis_diagnoses_todays_gap_unless_given_the_policy(people):
+    found = analyse(people, **ROLES)
+    today = found.to_dict()["baseline"]["tuning"]["gap"]
+    assert found.diagnose().to_dict()["gap"] == pytest.approx(today)
+    assert found.diagnose(found.policy).to_dict()["gap"] == pytest.approx(0, abs=1e-9)

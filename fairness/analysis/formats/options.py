@@ -6,12 +6,14 @@ from pathlib import Path
 from fairness.analysis.settings import Choice, Inputs, Settings, default_goal
 from fairness.core.evidence.ratios import Screen
 from fairness.core.goal import Goal
+from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.core.setting import Texts, declared, read_texts
 from fairness.data.audited import policy_roles
 from fairness.data.bundled import BUNDLED
 from fairness.data.files.cells import key
 from fairness.data.files.reading import Reading
+from fairness.data.load import column_names
 from fairness.data.roles import Roles
 from fairness.data.source import Bundled, File, Source
 from fairness.errors import InputError
@@ -34,10 +36,10 @@ def read_options(
         usual = replace(usual, method="crossing")
     if adjust := texts.get("adjust"):
         usual = replace(usual, method="adjusted")
-    goal = replace(usual, **read_texts(Goal, texts))
+    asked = read_texts(Goal, texts)
+    goal = replace(usual, **asked)
     if adjust and not (choice == "goal" and goal.way.adjusts):
         raise InputError("--adjust goes only with --method adjusted. Leave one of them out.")
-    asked = read_texts(Goal, texts)
     if choice != "goal" and (unused := [n for n in _LIMITS if asked.get(n)]):
         raise InputError(
             "A cutoff or a saved policy is judged as it is, so no goal can change whom it "
@@ -52,6 +54,8 @@ def read_inputs(source: Source, texts: Texts, policy: Policy | None) -> Inputs:
     """The choices that the options make, over those of a ``policy``, over a dataset's presets."""
     usual = Inputs.usual(source)
     roles = _roles(texts, policy_roles(policy, usual.roles) if policy else usual.roles)
+    reading = Reading(**read_texts(Reading, texts))
+    _check_named(roles, source, reading)
     training = replace(usual.training, **read_texts(Training, texts))
     if roles.score is not None and (texts.get("model") or texts.get("feature")):
         raise InputError(
@@ -69,7 +73,7 @@ def read_inputs(source: Source, texts: Texts, policy: Policy | None) -> Inputs:
             "The preset fixes the model, features, test size and seed. Leave those out.",
             setting="preset",
         )
-    return Inputs(source, roles, Reading(**read_texts(Reading, texts)), training)
+    return Inputs(source, roles, reading, training)
 
 
 def asks_for_model(texts: Texts) -> bool:
@@ -98,12 +102,17 @@ def _roles(texts: Texts, roles: Roles) -> Roles:
         roles = roles.grouped_by(roles.groups, asked.bands)
     for merge in changes.pop("merges", ()) if roles.merges else ():
         roles = roles.merging(merge.name, merge.members)  # on top of a saved policy's own
-    roles = replace(roles, **changes)
-    if not (roles.outcome or roles.decision or roles.score):
-        raise InputError(
-            "Say which column holds the outcome, or the decisions that were made.",
-            setting=("outcome", "decision"),
+    return replace(roles, **changes)
+
+
+def _check_named(roles: Roles, source: Source, reading: Reading) -> None:
+    def missing(what: str, *settings: str) -> InputError:
+        columns = listing(column_names(source, reading), 30)
+        return InputError(
+            f"Say which column holds {what}. The columns are {columns}.", setting=settings
         )
+
+    if not (roles.outcome or roles.decision or roles.score):
+        raise missing("the outcome, or the decisions that were made", "outcome", "decision")
     if not roles.groups:
-        raise InputError("Say which column holds the groups.", setting="group")
-    return roles
+        raise missing("the groups", "group")

@@ -1,16 +1,14 @@
 """The sections of an audit of decisions. Each is there only if the record can answer it."""
 
 from functools import partial
+from typing import Any
 
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.timeline import timeline_of
 from fairness.core.evidence.departures import all_departures
-from fairness.core.evidence.ratios import ImpactTable
+from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.measures import MISTAKES
 from fairness.views.decisions import sentences, tables
-from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.figures.group_figures import rates_figure
-from fairness.views.figures.ratio_figure import ratio_figure
 from fairness.views.palette import Styles, group_styles, style_pages
 from fairness.views.periods.section import time_section
 from fairness.views.section import Block, Chart, Heading, Note, Section
@@ -25,25 +23,6 @@ def sections(audit: DecisionAudit) -> list[Section]:
     over_time = timeline and time_section(timeline, audit.people.wording)
     found = (impact_section(audit), over_time, mistakes_section(audit), departures_section(audit))
     return [section for section in found if section]
-
-
-def opening(audit: DecisionAudit) -> tuple[Chart | None, list[str]]:
-    """The one picture for the verdict that decides, and what stands behind it."""
-    lowest = audit.lowest
-    if audit.measured and audit.verdict != audit.ratio_verdict:
-        draw = partial(gap_figure, {sentences.RECORDED: audit.measured})
-        return Chart("The range of the gap against the margin", draw), sentences.mistakes_details(
-            audit
-        )
-    if lowest is None:
-        return None, sentences.ratio_details(audit)
-    ratios = lowest.table.ratios
-    shown = {*sorted(ratios, key=ratios.__getitem__)[:7], lowest.table.reference}
-    styles = group_styles(lowest.table.groups, only=shown)
-    details = sentences.ratio_details(audit)
-    if len(styles) < len(ratios):
-        details.append(f"The chart has the reference and the lowest of the {len(ratios)} groups.")
-    return _ratio_chart(audit, lowest.table, styles), details
 
 
 def impact_section(audit: DecisionAudit) -> Section:
@@ -82,7 +61,7 @@ def mistakes_section(audit: DecisionAudit) -> Section | None:
             f"are wrongly flagged if they were. {gap_definition(mistakes.evaluation)}"
         ),
         review_tables.verdicts_table(sides, audit.settings.goal),
-        *(Chart(label, partial(rates_figure, sides, page)) for page in style_pages(styles)),
+        *(Chart(label, partial(_rates_figure, sides, page)) for page in style_pages(styles)),
         review_tables.rates_table(sides, *MISTAKES),
         *precision,
         Note("Each rate comes with its 95% interval. The smaller the group, the wider it is."),
@@ -117,6 +96,7 @@ def departures_section(audit: DecisionAudit) -> Section | None:
     return Section("Departures from the rule", blocks, tables.departures_numbers(audit.departures))
 
 
-def _ratio_chart(audit: DecisionAudit, table: ImpactTable, styles: Styles) -> Chart:
-    label = f"Impact ratios by {words.listed(table.by)}. The tables have the figures."
-    return Chart(label, partial(ratio_figure, table, styles, audit.settings.screen.min_ratio))
+def _rates_figure(sides: dict[str, Evaluation], styles: Styles) -> Any:
+    from fairness.views.figures.group_figures import rates_figure  # loads Plotly
+
+    return rates_figure(sides, styles)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.timeline import timeline_of
+from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.ratios import ImpactTable, Lowest, ratio_verdict
 from fairness.core.evidence.verdict import Verdict
 from fairness.core.phrases import listing
@@ -53,8 +54,17 @@ def ratio_sentence(audit: DecisionAudit) -> str:
     return f"{label}: {compared}. The lowest impact ratio is {ends}, {against.format(minimum)}."
 
 
-def ratio_details(audit: DecisionAudit) -> list[str]:
-    """What was measured, whether it could be chance, and who is not counted."""
+def deciding_gap(audit: DecisionAudit) -> Evaluation | None:
+    """The mistakes, where the verdict is theirs rather than the ratios'."""
+    return audit.measured if audit.verdict != audit.ratio_verdict else None
+
+
+def details(audit: DecisionAudit) -> list[str]:
+    """For the verdict that decides: what was measured, if it could be chance, who is left out."""
+    if (gap := deciding_gap(audit)) and (dataset := audit.record.dataset):
+        return [
+            each.replace(" held-out ", " ") for each in evaluation_details(gap, dataset.wording)
+        ]
     lowest = audit.lowest
     measured = (_measured(audit, lowest), _chance(audit, lowest)) if lowest else ()
     excluded = [name for table in audit.impact for name in table.excluded]
@@ -70,12 +80,6 @@ def mistakes_sentence(audit: DecisionAudit) -> str:
             "the gap in mistakes cannot be measured."
         )
     return gap_sentence(audit.mistakes.evaluation, "the recorded decisions", "groups’ mistakes", "")
-
-
-def mistakes_details(audit: DecisionAudit) -> list[str]:
-    assert audit.mistakes is not None and audit.record.dataset is not None
-    details = evaluation_details(audit.mistakes.evaluation, audit.record.dataset.wording)
-    return [sentence.replace(" held-out ", " ") for sentence in details]
 
 
 def basis_sentence(audit: DecisionAudit) -> str:

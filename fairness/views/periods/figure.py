@@ -16,10 +16,10 @@ from fairness.core.measures import MEASURES, READ_AS
 from fairness.data.dataset import Wording
 from fairness.views.figures.chart import literal, new_figure
 from fairness.views.palette import ACCENT, ALARM, GRID, NEUTRAL, group_styles, translucent
+from fairness.views.periods.sentences import MOST_GROUPS
 from fairness.views.periods.tables import NOT_IN, group_rate, verdict_words
 from fairness.views.text.verdict import margin_points
 
-MOST_GROUPS = 8
 _TALL, _LOW, _BETWEEN, _AROUND = 190, 80, 36, 100
 _MOST_TICKS = 9
 _COLOURS: dict[Verdict | None, str] = {

@@ -1,12 +1,11 @@
 """The section of a review that follows it from period to period."""
 
-from functools import partial
+from typing import Any
 
 from fairness.analysis.timeline import Timeline
 from fairness.data.dataset import Wording
 from fairness.views.periods import tables
-from fairness.views.periods.figure import MOST_GROUPS, timeline_figure
-from fairness.views.periods.sentences import method_notes
+from fairness.views.periods.sentences import MOST_GROUPS, method_notes
 from fairness.views.section import Block, Chart, Heading, Note, Section
 
 OVER_TIME = "Over time"
@@ -15,11 +14,16 @@ _GROUPS_A_TABLE = 4
 
 
 def time_section(timeline: Timeline, wording: Wording) -> Section:
+    def draw() -> Any:
+        from fairness.views.periods.figure import timeline_figure  # loads Plotly
+
+        return timeline_figure(timeline, wording)
+
     every, groups = timeline.every, timeline.groups
     label = f"Each {every} against the limit, and each group’s rates. The tables have the figures."
     largest = f" The chart has the {MOST_GROUPS} largest groups." * (len(groups) > MOST_GROUPS)
     blocks: list[Block] = [
-        Chart(label, partial(timeline_figure, timeline, wording)),
+        Chart(label, draw),
         Note(method_notes(timeline) + largest),
     ]
     if timeline.gaps:

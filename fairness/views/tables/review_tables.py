@@ -10,7 +10,7 @@ from fairness.analysis.settings import TODAY
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import impact_ratios
 from fairness.core.goal import Goal
-from fairness.core.measures import MEASURES
+from fairness.core.measures import MEASURES, MISTAKES
 from fairness.data.checks import group_counts
 from fairness.data.dataset import Wording
 from fairness.data.ledger import Ledger
@@ -75,6 +75,23 @@ def verdicts_table(evaluations: Mapping[str, Evaluation], goal: Goal) -> pd.Data
         for name, side in evaluations.items()
     }
     return text_table(rows, "Policy").rename(columns={"Cost": "Cost per person"})
+
+
+def changes_table(review: Review) -> pd.DataFrame:
+    """Each group's rates, from today's to the chosen policy's."""
+
+    def row(name: str) -> dict[str, str]:
+        groups = [side.groups[name] for side in sides(review).values()]
+        return {
+            "People": words.number(groups[0].n),
+            "Positives": words.number(groups[0].positives),
+        } | {
+            MEASURES[measure].label: " → ".join(words.figure(group, measure) for group in groups)
+            for measure in (*MISTAKES, "selection_rate")
+        }
+
+    rows = {_label(name, review.chosen): row(name) for name in review.chosen.groups}
+    return text_table(rows, "Today → chosen" if review.is_change else "Group")
 
 
 def people_table(review: Review) -> pd.DataFrame:

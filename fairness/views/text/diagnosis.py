@@ -73,11 +73,14 @@ def chart_note(diagnosis: Diagnosis) -> str:
     return note
 
 
-def table_note(diagnosis: Diagnosis) -> str:
-    return (
+def table_note(diagnosis: Diagnosis, shown: int) -> str:
+    note = (
         f"{_definition(diagnosis)} It is in points, among people who share a value of the column. "
         "“Reveals” is the AUC with which the column alone tells the groups apart, from 0.5 to 1."
     )
+    columns = len(diagnosis.columns)
+    rest = [f"Of {columns} columns, these leave the least gap."] * (columns > shown)
+    return " ".join([note, *uncompared(diagnosis), *rest])
 
 
 def column_sentence(found: ColumnGap, diagnosis: Diagnosis) -> str:

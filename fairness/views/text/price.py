@@ -67,6 +67,8 @@ def _change(review: Review) -> str:
         )
         if review.today is None:
             return f"{mistakes} {lottery_sentence(review)}".strip()
+        if review.analysis.settings.is_solved:
+            return f"It decides everyone as today’s cutoff does. {mistakes}"
         return (
             f"Today one cutoff applies to everyone. {mistakes} Other policies are set against it."
         )

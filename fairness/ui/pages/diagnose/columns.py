@@ -43,7 +43,7 @@ def draw_columns(diagnosis: Diagnosis, actions: Actions) -> None:
         _draw_column(diagnosis, chosen, actions)
     with st.expander("Every column’s figures"):
         show_table(columns_table(diagnosis))
-        st.caption(plain(table_note(diagnosis)))
+        st.caption(plain(table_note(diagnosis, len(names))))
 
 
 def _draw_ranking(diagnosis: Diagnosis, names: list[str], chosen: str) -> None:

@@ -13,7 +13,8 @@ from fairness.ui.shell import show_chart
 from fairness.ui.widgets.mirror import mirror
 from fairness.ui.widgets.section import show_section
 from fairness.ui.widgets.text import plain, show_findings
-from fairness.views.decisions.sections import opening, sections
+from fairness.views.decisions.opening import opening
+from fairness.views.decisions.sections import sections
 from fairness.views.decisions.sentences import headlines
 from fairness.views.periods.section import OVER_TIME
 from fairness.views.text.glossary import GLOSSARY
