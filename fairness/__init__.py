@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from fairness.core.api import FindingWarning, evaluate, fit_policy
-from fairness.core.comparing import compare_scores
-from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.policy import Policy
 from fairness.errors import InputError
 
 if TYPE_CHECKING:
+    from fairness.core.api import FindingWarning, evaluate, fit_policy
+    from fairness.core.comparing import compare_scores
+    from fairness.core.evidence.evaluation import Evaluation
+    from fairness.core.policy import Policy
     from fairness.deploy.api import apply_policy
     from fairness.estimator import FairThresholdClassifier
     from fairness.notebook.api import analyse
@@ -29,16 +29,25 @@ __all__ = [
     "fit_policy",
 ]
 
-# These load scikit-learn, Plotly or the file readers, so only those who ask for them wait.
+# Each is loaded when it is first asked for, so that nobody waits for what they do not use.
 _LAZY = {
     "AnalysisResult": "fairness.notebook.result",
+    "Evaluation": "fairness.core.evidence.evaluation",
     "FairThresholdClassifier": "fairness.estimator",
+    "FindingWarning": "fairness.core.api",
+    "Policy": "fairness.core.policy",
     "analyse": "fairness.notebook.api",
     "apply_policy": "fairness.deploy.api",
+    "compare_scores": "fairness.core.comparing",
+    "evaluate": "fairness.core.api",
+    "fit_policy": "fairness.core.api",
 }
 
 
 def __getattr__(name: str) -> object:
+    if name == "core":  # as if the maths had been loaded with the package
+        import_module(_LAZY["fit_policy"])
+        return import_module("fairness.core")
     if name not in _LAZY:
         raise AttributeError(f"module 'fairness' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)

@@ -10,7 +10,6 @@ from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Settings
 from fairness.core.arrays import Flags
 from fairness.core.basis import refuse_other_scale
-from fairness.core.cache import cached
 from fairness.core.finding import Finding
 from fairness.core.grouping import Grouping
 from fairness.core.policy import Policy
@@ -42,13 +41,9 @@ class Line:
 def offered_columns(scored: ScoredData) -> tuple[str, ...]:
     """Those that describe a person, from the one that says most about the outcome."""
     dataset = scored.dataset
-
-    def find() -> tuple[str, ...]:
-        candidates = sorted(feature_candidates(dataset), key=lambda candidate: -candidate.auc)
-        usable = (c.name for c in candidates if not (c.left_out or c.gives_outcome_away))
-        return tuple(name for name in usable if name not in dataset.roles.columns)
-
-    return cached(dataset, "offered", None, find, keep=1)
+    candidates = sorted(feature_candidates(dataset), key=lambda candidate: -candidate.auc)
+    usable = (c.name for c in candidates if not (c.left_out or c.gives_outcome_away))
+    return tuple(name for name in usable if name not in dataset.roles.columns)
 
 
 def suggested_columns(scored: ScoredData) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Flags, Floats
+from fairness.core.cache import cached
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.core.precision import shortened
@@ -51,6 +52,10 @@ class Candidate:
 
 def feature_candidates(dataset: Dataset) -> list[Candidate]:
     """Every column but the outcome, judged on a sample of the rows."""
+    return cached(dataset, "candidates", None, lambda: _candidates(dataset), keep=1)
+
+
+def _candidates(dataset: Dataset) -> list[Candidate]:
     rows = sample_rows(len(dataset.table))
     sample, person = dataset.table.iloc[rows], dataset.person_of(rows)
     person = np.arange(len(rows)) if person is None else pd.factorize(person)[0]

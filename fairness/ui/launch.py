@@ -2,6 +2,7 @@
 
 import socket
 from pathlib import Path
+from threading import Thread
 
 from streamlit.web import cli
 
@@ -20,7 +21,16 @@ def launch(address: str, port: int | None) -> None:
     if address in _EVERY_INTERFACE:
         # Without a name to print, Streamlit asks an outside service for this computer's address.
         options.append(f"--browser.serverAddress={socket.gethostname()}")
+    Thread(target=_warm_up, daemon=True).start()
     cli.main(["run", str(script), *options], prog_name="evenodds", standalone_mode=False)
+
+
+def _warm_up() -> None:
+    """Train the first page's model while the server starts and the browser loads."""
+    from fairness.analysis.settings import Inputs
+    from fairness.ui.session.cache import start_scoring
+
+    start_scoring(Inputs.bundled())
 
 
 def _check_free(address: str, port: int | None) -> None:

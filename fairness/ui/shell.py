@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fairness.errors import InputError
+from fairness.ui.garbage import set_libraries_aside
 from fairness.ui.session import state
 from fairness.ui.session.tab import resume_visit
 from fairness.ui.sidebar import PAGES, draw_sidebar
@@ -56,6 +57,7 @@ def page(title: str, *, data_pickers: bool = True) -> Iterator[None]:
         show_error(error)
     with scripts:
         keep_typed_values()
+    set_libraries_aside()
     # Only now, since a run that was cut short may have shown nothing.
     if state.visit().notice == message:
         state.visit().notice = None

@@ -52,23 +52,23 @@ def explore() -> None:
             live_heading(_CHART)
             analysis = state.analysis()
         with st.container(key="explore_controls", horizontal=True, gap="xsmall"):
-            _presets(analysis)
-            with st.popover("Goal", icon=":material/tune:", key="explore_goal"):
-                goal_controls(
-                    adopt=True, adjust=with_columns(analysis.settings, analysis.scored).goal.adjust
-                )
+            presets, goal = st.container(width="content"), st.container(width="content")
             st.space("stretch")
             view = _more(analysis)
         looks = state.count_looks(analysis, analysis.chosen.policy) if view.held_out else 0
         _chart(analysis, view)
+    # Finding columns to adjust on reads every row, so the chart goes first.
+    columns = with_columns(analysis.settings, analysis.scored).goal.adjust
+    with presets:
+        _presets(analysis.settings, columns)
+    with goal.popover("Goal", icon=":material/tune:", key="explore_goal"):
+        goal_controls(adopt=True, adjust=columns)
     _details(analysis)
     if caution := looks_sentence(looks):
         st.caption(plain(caution))
 
 
-def _presets(analysis: Analysis) -> None:
-    settings = analysis.settings
-    columns = with_columns(settings, analysis.scored).goal.adjust
+def _presets(settings: Settings, columns: tuple[str, ...]) -> None:
     solved = _SOLVED.get(settings.goal.method) if settings.is_solved else None
     current = _ONE_CUTOFF if settings.is_today else solved
     st.segmented_control(

@@ -65,14 +65,18 @@ def table_for(source: Source, reading: Reading) -> Table:
         return for_visitor("table", key, read)
 
 
+def start_scoring(inputs: Inputs) -> _Job:
+    """The job that scores these inputs, which is begun only once."""
+    start = partial(_Job, inputs, table_for(inputs.source, inputs.reading))
+    if isinstance(inputs.source, Bundled):
+        return cached(_EVERYONE, "scored", inputs, start, keep=16)
+    return for_visitor("scored", inputs, start, keep=4)
+
+
 def scored_data_for(inputs: Inputs) -> ScoredData:
     """The scored data of these inputs, with a progress bar while it is being built."""
     bar = st.empty()
-    start = partial(_Job, inputs, table_for(inputs.source, inputs.reading))
-    if isinstance(inputs.source, Bundled):
-        job = cached(_EVERYONE, "scored", inputs, start, keep=16)
-    else:
-        job = for_visitor("scored", inputs, start, keep=4)
+    job = start_scoring(inputs)
     while not wait([job.scored], _POLL_SECONDS).done:
         share, doing = job.progress
         bar.progress(share, f"{doing}…")

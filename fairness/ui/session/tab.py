@@ -12,6 +12,7 @@ from typing import Any
 
 import streamlit as st
 
+from fairness.ui.garbage import collect_everything
 from fairness.ui.session import cache, state
 
 KEPT_MINUTES = 30
@@ -60,8 +61,13 @@ def _tell_tab(**data: str) -> None:
     mount(key=_KEY, data={"cookie": _COOKIE, **data}, on_answer_change=lambda: None)
 
 
+def _forget(token: str) -> None:
+    _kept.pop(token, None)
+    collect_everything()
+
+
 def _forget_later(token: str) -> None:
-    timer = Timer(60 * KEPT_MINUTES, _kept.pop, (token, None))
+    timer = Timer(60 * KEPT_MINUTES, _forget, [token])
     timer.daemon = True
     timer.start()
 

@@ -145,7 +145,7 @@ def dataset(table: Table) -> Dataset:
 
 def candidates(table: Table) -> list[Candidate]:
     with st.spinner("Checking the features…"):
-        return for_visitor("features", _key(table), lambda: feature_candidates(dataset(table)))
+        return feature_candidates(dataset(table))
 
 
 def groups(table: Table) -> tuple[str, ...]:
