@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,7 +48,7 @@ class Period:
     def people(self) -> float:
         return sum(group.n for group in self.selection.values())
 
-    @property
+    @cached_property
     def gap(self) -> Point | None:
         if (found := self.evaluation) is None:
             return None
@@ -73,7 +73,7 @@ class Timeline:
     undated: int
     is_held_out: bool = False
 
-    @property
+    @cached_property
     def gaps(self) -> Run | None:
         points = tuple(gap for period in self.periods if (gap := period.gap))
         return Run(points) if points else None
