@@ -24,6 +24,10 @@ _KNOTS, _ROWS_PER_KNOT = 10, 200
 _LEAST_RISE = 0.05
 # Scores from 0 to 1 pass for probabilities unless outcomes make them this much too bold or shy.
 _MISJUDGED = 3.0
+# Mean scores this near, relatively, differ only by rounding, as 0.3 and 0.1 + 0.2 do.
+_ROUNDING = 1e-9
+# Some programs write the largest float for a missing number, and a sum of those overflows.
+_LARGEST = 1e300
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ def _seen_log_odds(outcome: Flags, score: Floats, weight: Floats) -> tuple[Float
     """The mean score and the log-odds in a few equal slices, made to rise."""
     from scipy.optimize import isotonic_regression
 
-    weight = weight / weight.mean()
+    weight, score = weight / weight.mean(), score.clip(-_LARGEST, _LARGEST)
     slices = int(np.clip(len(score) // _ROWS_PER_KNOT, 2, _KNOTS))
     ends = np.quantile(score, np.arange(1, slices) / slices, method="inverted_cdf")
     # A score that most people share would otherwise leave one slice.
@@ -90,6 +94,9 @@ def _seen_log_odds(outcome: Flags, score: Floats, weight: Floats) -> tuple[Float
     place = np.searchsorted(np.unique(ends), score)
     people, positives, total = (np.bincount(place, weight * x) for x in (1, outcome, score))
     people, positives, total = (x[people > 0] for x in (people, positives, total))
+    means = total / people
+    starts = np.flatnonzero(np.append(True, np.diff(means) > _ROUNDING * np.abs(means[1:])))
+    people, positives, total = (np.add.reduceat(x, starts) for x in (people, positives, total))
     shares = isotonic_regression((positives + 0.5) / (people + 1), weights=people).x
     steps = _LEAST_RISE * np.arange(len(shares))
     odds = np.maximum.accumulate(np.log(shares / (1 - shares)) - steps) + steps

@@ -207,3 +207,12 @@ def test_a_damaged_scorecard_is_refused(right, wrong):
     assert right in BY_HAND.to_json()
     with pytest.raises(InputError, match="damaged"):
         Policy.from_json(BY_HAND.to_json().replace(right, wrong))
+
+
+@pytest.mark.parametrize("values", [(0.1, 0.3, 0.1 + 0.2, 0.9), (1, 2, 3, np.finfo(float).max)])
+def test_scores_that_differ_only_by_rounding_or_are_vast_get_a_rising_scale(values):
+    rows = people(2000)
+    place = np.searchsorted([0.3, 0.5, 0.8], rows.score)
+    scale = Scale.fitted(rows.y.to_numpy(), np.array(values)[place], np.ones(2000))
+    rungs = scale.rungs(np.array(values))
+    assert np.isfinite(scale.knots).all() and rungs[0] < rungs[1] <= rungs[2] < rungs[3]
