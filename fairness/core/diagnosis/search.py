@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import rel_entr
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.diagnosis.cases import FEWEST, Cases
@@ -197,4 +197,6 @@ def _without_one(places: Places) -> list[Places]:
 def _deviance(rate: Floats, usual: float) -> Floats:
     """Twice the log-likelihood that a person gains from their own rate over the usual one."""
     rate, usual = np.clip(rate, 0, 1), min(max(usual, 1e-12), 1 - 1e-12)
-    return np.asarray(2 * (rel_entr(rate, usual) + rel_entr(1 - rate, 1 - usual)))
+    return np.asarray(
+        2 * (scipy.special.rel_entr(rate, usual) + scipy.special.rel_entr(1 - rate, 1 - usual))
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.diagnosis.cases import FEWEST, Cases
@@ -41,7 +41,7 @@ class Gap:
 
     def interval(self, among: int = 1) -> Interval:
         """95%, or wide enough that so many such intervals hold together."""
-        fewer = (ndtri(TAIL) / ndtri(TAIL / among)) ** 2
+        fewer = (scipy.special.ndtri(TAIL) / scipy.special.ndtri(TAIL / among)) ** 2
         return gap_interval([Sample(rates, fewer * n) for rates, n in self.samples.values()])
 
 

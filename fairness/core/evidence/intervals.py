@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv
 
 from fairness.core.arrays import Floats
 
@@ -33,8 +33,8 @@ def limits(rates: ArrayLike, sizes: ArrayLike, tail: float = TAIL) -> tuple[Floa
     sizes = np.minimum(sizes, _MOST_PEOPLE)
     hits = np.multiply(rates, sizes, dtype=float)
     misses = np.subtract(sizes, hits)
-    low = np.where(hits > 0, betaincinv(hits, misses + 1, tail), 0.0)
-    high = np.where(misses > 0, 1 - betaincinv(misses, hits + 1, tail), 1.0)
+    low = np.where(hits > 0, scipy.special.betaincinv(hits, misses + 1, tail), 0.0)
+    high = np.where(misses > 0, 1 - scipy.special.betaincinv(misses, hits + 1, tail), 1.0)
     return np.minimum(low, rates), np.maximum(high, rates)
 
 

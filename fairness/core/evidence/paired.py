@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.evaluation import Evaluation
@@ -100,7 +100,7 @@ def compare_cuts(
             setting=("merge", "criterion"),
         )
     pairs, contrasts = list(combinations(cuts, 2)), _contrasts(rows, first)
-    z = -float(ndtri(TAIL / (len(pairs) * len(contrasts))))
+    z = -float(scipy.special.ndtri(TAIL / (len(pairs) * len(contrasts))))
     differences = []
     for a, b in pairs:
         spread, size = _covariance(rows, cuts[a], cuts[b]), cuts[a].rates.size
@@ -170,8 +170,6 @@ def _contrasts(rows: Judged, evaluation: Evaluation) -> Codes:
 
 def _covariance(rows: Judged, *cuts: _Cut) -> Floats:
     """Of both scores' rates, from person to person, given that the rows also set the cutoffs."""
-    from scipy import sparse
-    from scipy.linalg import block_diag
 
     are_people = rows.weight_is_count and rows.person is None
     scale = np.sqrt(rows.people) if are_people else rows.people
@@ -179,12 +177,14 @@ def _covariance(rows: Judged, *cuts: _Cut) -> Floats:
     columns = [*[rows.group] * len(cuts[0].rates), np.zeros_like(rows.group)]
     widths = [*[len(rows.names)] * len(cuts[0].rates), 1]
     blocks = [
-        sparse.csc_array((scale * pull, (person, column)), shape=(person.max() + 1, width))
+        scipy.sparse.csc_array((scale * pull, (person, column)), shape=(person.max() + 1, width))
         for cut in cuts
         for pull, column, width in zip(cut.pulls, columns, widths, strict=True)
     ]
-    by_person = sparse.hstack(blocks, format="csr")
-    recut = block_diag(*(np.column_stack([np.eye(c.rates.size), -c.slopes.ravel()]) for c in cuts))
+    by_person = scipy.sparse.hstack(blocks, format="csr")
+    recut = scipy.linalg.block_diag(
+        *(np.column_stack([np.eye(c.rates.size), -c.slopes.ravel()]) for c in cuts)
+    )
     sizes = np.concatenate([_sizes(rows, cut.evaluation).ravel() for cut in cuts])
     imagined = np.diag(_IMAGINED_PEOPLE / np.maximum(sizes, 1) ** 2)
     return np.asarray(recut @ (by_person.T @ by_person).toarray() @ recut.T + imagined)

@@ -6,9 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import block_diag
-from scipy.special import chdtrc, rel_entr
+import scipy
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.scorecard.bins import UNLISTED, Bins, cut
@@ -105,11 +103,13 @@ class Binned:
             for codes, start in zip(self.codes, self.starts, strict=False)
         ]
         listed = (table := np.column_stack(places)) != UNLISTED
-        members = sparse.csr_array(
+        members = scipy.sparse.csr_array(
             (np.ones(listed.sum()), table[listed], np.append(0, listed.sum(axis=1).cumsum())),
             shape=(len(kept), self.starts[-1] + 1),
         )
-        spread = block_diag(np.ones((1, 1)), *map(self._telling_moves, self.bins, self.codes))
+        spread = scipy.linalg.block_diag(
+            np.ones((1, 1)), *map(self._telling_moves, self.bins, self.codes)
+        )
         cell, share = self.cell[kept], self.share[kept]
         share = share / np.bincount(cell, share)[cell]
         log_odds = self.rungs[kept] / PER_UNIT
@@ -127,8 +127,8 @@ class Binned:
         everyone, inside = table.sum(axis=0), spread.T @ table[1:]
         sides = np.stack([inside, (everyone - inside).clip(0)])
         expected = sides.sum(axis=2, keepdims=True) * everyone / everyone.sum()
-        surprise = 2 * rel_entr(sides, expected).sum(axis=(0, 2))  # the G-test
-        chance = chdtrc(np.count_nonzero(everyone) - 1, surprise)
+        surprise = 2 * scipy.special.rel_entr(sides, expected).sum(axis=(0, 2))  # the G-test
+        chance = scipy.special.chdtrc(np.count_nonzero(everyone) - 1, surprise)
         return spread[:, chance < FALSE_ALARMS / self.starts[-1]]
 
     def _sample(self) -> Codes:

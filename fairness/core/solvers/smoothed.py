@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
+import scipy
 
 from fairness.core.arrays import Codes, Floats
 
@@ -23,7 +22,7 @@ class Blurred:
     """
 
     log_odds: Floats
-    members: sparse.csr_array
+    members: "scipy.sparse.csr_array"
     spread: Floats
     cell: Codes
     share: Floats
@@ -93,7 +92,7 @@ def descend(
         return value, tolls + np.concatenate([slope, -slope])
 
     start = np.concatenate([moves / unit, -moves / unit]).clip(0)
-    found = minimize(
+    found = scipy.optimize.minimize(
         objective,
         start,
         jac=True,
