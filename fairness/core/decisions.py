@@ -155,7 +155,7 @@ def _chances(policy: Rules, scores: Floats, group: Codes, bins: list[Codes]) -> 
 
 def _draws(salt: str, ids: Any) -> Floats:
     """Each ID's draw; NaN for one that is missing or only spaces."""
-    texts = [as_text(value) for value in ids.tolist()]
+    texts = [x if type(x) is str else as_text(x) for x in ids.tolist()]
     blank = np.array([not text.strip(" ") for text in texts], dtype=bool)
     return np.where(np.asarray(pd.isna(ids)) | blank, np.nan, draws(salt, texts))
 

@@ -18,5 +18,10 @@ def draws(salt: str, ids: Iterable[str]) -> Floats:
     >>> draws("pepper", ["007", "7"]).round(4).tolist()
     [0.5037, 0.9262]
     """
-    digests = (hashlib.sha256(f"{salt}:{person}".encode()).hexdigest() for person in ids)
-    return np.fromiter((int(d[:DRAW_DIGITS], 16) / DRAW_RANGE for d in digests), dtype=float)
+    salted, digests = hashlib.sha256(f"{salt}:".encode()), bytearray()
+    for person in ids:
+        hashed = salted.copy()
+        hashed.update(person.encode())
+        digests += hashed.digest()
+    first_bits = np.frombuffer(digests, ">u8")[::4] >> (64 - 4 * DRAW_DIGITS)
+    return np.asarray(first_bits / DRAW_RANGE)

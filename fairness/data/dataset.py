@@ -13,7 +13,7 @@ from fairness.core.grouping import Grouping
 from fairness.core.levels import Order, word_at
 from fairness.core.people import number_people
 from fairness.data.dated import Dates
-from fairness.data.files.cells import MISSING
+from fairness.data.files.cells import is_missing
 from fairness.data.files.labels import Labels
 from fairness.data.ledger import Ledger
 from fairness.data.roles import Roles
@@ -104,14 +104,13 @@ class People:
     score_order: Order = ()
     labels: Mapping[str, Labels] = field(default_factory=dict)
     dates: Dates | None = None
+    decision: Flags | None = None
 
     def written(self, score: float) -> str:
         """One of ``score``, or a cutoff on them, in the user's own units or words."""
         if self.score_order:
             return word_at(self.score_order, score, lower_is_positive=self.lower_is_positive)
         return f"{(-score if self.lower_is_positive else score) + 0.0:g}"
-
-    decision: Flags | None = None
 
     @cached_property
     def person(self) -> Codes | None:
@@ -135,4 +134,4 @@ class Dataset(People):
 
 
 def person_by_id(ids: "pd.Series[str]") -> Codes | None:
-    return number_people(ids.mask(ids.str.strip().str.lower().isin(MISSING)))
+    return number_people(ids.mask(is_missing(ids)))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from fairness.core.finding import Finding
 from fairness.data.dataset import People
-from fairness.data.files.cells import MISSING
+from fairness.data.files.cells import is_missing
 from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_id, names_people
 
 # With fewer values, or more rows for each, a column holds categories: a type, a branch.
@@ -42,7 +42,7 @@ def people_findings(dataset: People) -> Iterator[Finding]:
 
 def repeated_ids(name: str, cells: "pd.Series[str]") -> int:
     """How many cells repeat an earlier ID. 0 for a column with too few values to hold IDs."""
-    cells = cells[~cells.str.strip().str.lower().isin(MISSING)]
+    cells = cells[~is_missing(cells)]
     ids = cells.nunique()
     plausible = names_people(name) or len(cells) <= _MOST_ROWS_EACH * ids
     return len(cells) - ids if plausible and ids >= _FEWEST_IDS else 0

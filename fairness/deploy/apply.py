@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Floats
+from fairness.core.arrays import Flags, Floats
 from fairness.core.decisions import EXAMPLES, Decisions, decide_rows, describe_faults
 from fairness.core.finding import Finding, in_order
 from fairness.core.phrases import listing
@@ -19,7 +19,8 @@ from fairness.core.scorecard.table import unlisted_findings
 from fairness.data.files.cells import key, tidy
 from fairness.data.files.labels import Labels
 from fairness.data.files.numbers import NumberColumn
-from fairness.deploy.batches import Batch, People
+from fairness.data.files.opened import Batch
+from fairness.deploy.batches import PeopleFile
 from fairness.deploy.checks import FeatureCheck, LotteryCheck, ScoreCheck
 from fairness.deploy.columns import (
     MODEL_SCORE,
@@ -61,7 +62,7 @@ class Run:
     def __init__(
         self,
         policy: Policy,
-        people: People,
+        people: PeopleFile,
         columns: Columns,
         *,
         model: TrainedModel | None = None,
@@ -82,7 +83,7 @@ class Run:
         self._adjust = {name: people.column(name, None) for name in adjust_columns(policy)}
         self._unlisted: Counter[str] = Counter()
         self._number_columns: dict[str, NumberColumn] = {}
-        self._not_people: dict[int, str] = {}
+        self._not_people: list[str] = []
         self._score_check, self._feature_check = ScoreCheck(policy), FeatureCheck(model)
         banded = policy.scorecard.banded if policy.scorecard else ()
         self._column_checks = {name: ScoreCheck(policy, name) for name in banded}
@@ -130,7 +131,7 @@ class Run:
         self.tally.add(decisions)
         if self._policy.scorecard:
             self._unlisted += self._policy.scorecard.unlisted(decisions.bins)
-        self._not_people |= batch.not_people
+        self._not_people += _not_people(batch)
         self._score_check.add(scores[batch.is_person])
         for name, check in self._column_checks.items():
             check.add(adjust[name][batch.is_person])
@@ -157,8 +158,7 @@ class Run:
 
     def _causes(self, batch: Batch, decisions: Decisions) -> Iterator[str]:
         """Causes that the values themselves do not show."""
-        undecided = batch.cells.index[np.isnan(decisions.decision)]
-        yield from _not_people({n: what for n, what in batch.not_people.items() if n in undecided})
+        yield from _not_people(batch, np.isnan(decisions.decision))
         if decisions.membership:
             grouping = grouping_of(self._policy)
             tidied = {tuple(map(tidy, spelling)) for spelling in grouping.group_of}
@@ -176,7 +176,7 @@ class Run:
                 "Such a row is treated and counted as a person would be. If it is none, remove it."
             )
             yield Finding(
-                "not-a-person", " ".join([*_not_people(self._not_people), remedy]), "warning"
+                "not-a-person", " ".join([*self._not_people[:EXAMPLES], remedy]), "warning"
             )
         yield from self.people.findings
 
@@ -240,9 +240,13 @@ def _needed_score(policy: Policy, columns: Columns) -> str:
     return name
 
 
-def _not_people(rows: dict[int, str]) -> list[str]:
-    shown = islice(rows.items(), EXAMPLES)
-    return [f"Row {row:,} seems to be {what}, not a person." for row, what in shown]
+def _not_people(batch: Batch, among: Flags | bool = True) -> list[str]:
+    found = (
+        f"Row {row:,} seems to be {what}, not a person."
+        for what, rows in batch.not_people.items()
+        for row in batch.cells.index[np.flatnonzero(rows & among)]
+    )
+    return list(islice(found, EXAMPLES))
 
 
 def _faults(decisions: Decisions) -> "pd.api.extensions.ExtensionArray":

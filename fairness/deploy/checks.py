@@ -1,6 +1,7 @@
 """What can be wrong with a file of people although every row in it can be decided."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,8 +13,8 @@ from fairness.core.basis import OTHER_SCALE
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.core.policy import Policy
-from fairness.data.files.cells import MISSING, key
-from fairness.deploy.batches import People
+from fairness.data.files.cells import MISSING, holds_only, is_missing, key
+from fairness.deploy.batches import PeopleFile
 from fairness.errors import InputError
 from fairness.scoring.scores import TrainedModel
 
@@ -23,6 +24,7 @@ _ENOUGH_TO_STOP = 5
 _NEARLY_ALL = 0.95
 # What saving a file can do to an ID: 1001.0 or 1.2E+11 for a whole number, or spaces around it.
 _ALTERED_ID = r"-?\d+([.,]0+|([.,]\d+)?[eE]\+\d+)|\s.*|.*\s"
+_PLAIN_ID = f"{string.ascii_letters}{string.digits}_-"
 _NO_ID = MISSING | {"none", "unknown", "missing", "tbd"}
 _PLAIN_FORMAT = re.compile(r"general|@|0|#", re.IGNORECASE)
 
@@ -67,20 +69,19 @@ class ScoreCheck:
 class LotteryCheck:
     """Looks at the IDs that were drawn on, each of which should be one person's, as written."""
 
-    def __init__(self, people: People, column: str) -> None:
+    def __init__(self, people: PeopleFile, column: str) -> None:
         self._people, self._column = people, column
         self._draws: list[Floats] = []
         self._rows: list[Codes] = []
         self._first: dict[str, tuple[int, str]] = {}
 
     def add(self, ids: "pd.Series[str]", draws: Floats) -> None:
-        ids, draws = ids[np.isfinite(draws)], draws[np.isfinite(draws)]
+        drawn = np.flatnonzero(np.isfinite(draws))
+        ids, draws = ids.iloc[drawn], draws[drawn]
         absent = ids.str.strip().str.lower().isin(_NO_ID).to_numpy()
-        kinds = {
-            "absent": absent,
-            "altered": ids.str.fullmatch(_ALTERED_ID).to_numpy(),
-            "digits": ids.str.isdecimal().to_numpy(),
-        }
+        kinds = {"absent": absent, "digits": ids.str.isdecimal().to_numpy()}
+        if "altered" not in self._first and not holds_only(ids, _PLAIN_ID):
+            kinds["altered"] = ids.str.fullmatch(_ALTERED_ID).to_numpy()
         for kind, rows in kinds.items():
             if rows.any():
                 first = int(rows.argmax())
@@ -165,7 +166,7 @@ class FeatureCheck:
     def add(self, name: str, cells: "pd.Series[str]", numbers: Floats | None) -> None:
         """``numbers`` is None for a feature that holds categories."""
         others = cells if numbers is None else cells[~np.isfinite(numbers)]
-        empty = int(others.str.strip().str.lower().isin(MISSING).sum())
+        empty = int(is_missing(others).sum())
         self._rows[name] += len(cells)
         self._empty[name] += empty
         self._unread[name] += 0 if numbers is None else len(others) - empty

@@ -12,14 +12,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairness.deploy.batches import Batch, People
+from fairness.core.threads import ahead
+from fairness.data.files.cells import may_hold
+from fairness.data.files.opened import Batch
+from fairness.deploy.batches import PeopleFile
 from fairness.deploy.files import whole_file
 from fairness.errors import InputError
 
 Decided = Iterable[tuple[Batch, pd.DataFrame]]
 
+_TEXT = pa.large_string()
 
-def write_decisions(path: Path, people: People, decided: Decided) -> None:
+
+def write_decisions(path: Path, people: PeopleFile, decided: Decided) -> None:
     """Write Parquet if the name asks for it, or else text in the input's own style."""
     suffixes = [suffix.lower() for suffix in path.suffixes]
     if suffixes[-1:] in ([".xlsx"], [".xls"]):
@@ -27,6 +32,7 @@ def write_decisions(path: Path, people: People, decided: Decided) -> None:
             "Decisions cannot be written as an Excel workbook. Name a .csv or .parquet file.",
             setting="output",
         )
+    decided = ahead(iter(decided))
     with whole_file(path) as file:
         if suffixes[-1:] == [".parquet"]:
             _write_parquet(file, people, decided)
@@ -37,7 +43,7 @@ def write_decisions(path: Path, people: People, decided: Decided) -> None:
             _write_text(stream, people, decided, separator)
 
 
-def _write_parquet(file: BinaryIO, people: People, decided: Decided) -> None:
+def _write_parquet(file: BinaryIO, people: PeopleFile, decided: Decided) -> None:
     """Parquet input keeps its types. Any other is text, so that 007 stays 007."""
     from pyarrow.parquet import ParquetWriter
 
@@ -53,7 +59,7 @@ def _write_parquet(file: BinaryIO, people: People, decided: Decided) -> None:
             writer.write_batch(rows)
 
 
-def _write_text(stream: Any, people: People, decided: Decided, separator: str) -> None:
+def _write_text(stream: Any, people: PeopleFile, decided: Decided, separator: str) -> None:
     reading = people.reading
     encoding = "utf-8-sig" if people.has_byte_order_mark else reading.encoding
     try:
@@ -69,9 +75,12 @@ def _write_text(stream: Any, people: People, decided: Decided, separator: str) -
 
 
 def _as_text(column: Any, decimal: str | None) -> Any:
-    text = column.cast(pa.string()).fill_null("")
-    with_comma = decimal == "," and pa.types.is_floating(column.type)
-    return pc.replace_substring(text, ".", ",") if with_comma else text
+    """Each distinct value is written once: a policy has few chances."""
+    values = column.dictionary_encode()
+    text = values.dictionary.cast(_TEXT)
+    if decimal == "," and pa.types.is_floating(column.type):
+        text = pc.replace_substring(text, ".", ",")
+    return text.take(values.indices).fill_null("")
 
 
 def _arrays(frame: pd.DataFrame) -> list[Any]:
@@ -81,14 +90,19 @@ def _arrays(frame: pd.DataFrame) -> list[Any]:
 
 def _lines(columns: Sequence[Any], separator: str) -> str:
     """CSV with only the quotes that it needs. Arrow's own writer would quote every text."""
-    special = f'["\r\n{re.escape(separator)}]' + ("|^$|\t" if separator == " " else "")
-    cells = [_quoted(column.cast(pa.string()), special) for column in columns]
-    return "\n".join(pc.binary_join_element_wise(*cells, separator).to_pylist()) + "\n"
+    cells = [_quoted(column.cast(_TEXT), separator) for column in columns]
+    lines = _joined(*cells[:-1], _joined(cells[-1], "\n"), between=separator)
+    return str(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()], "utf-8")
 
 
-def _quoted(column: Any, special: str) -> Any:
-    needed = pc.match_substring_regex(column, special)
-    if not pc.any(needed).as_py():
+def _quoted(column: Any, separator: str) -> Any:
+    if separator != " " and not may_hold([column], f'"\r\n{separator}'):
         return column
-    quoted = pc.binary_join_element_wise('"', pc.replace_substring(column, '"', '""'), '"', "")
-    return pc.if_else(needed, quoted, column)
+    special = f'["\r\n{re.escape(separator)}]' + ("|^$|\t" if separator == " " else "")
+    quoted = _joined('"', pc.replace_substring(column, '"', '""'), '"')
+    return pc.if_else(pc.match_substring_regex(column, special), quoted, column)
+
+
+def _joined(*parts: Any, between: str = "") -> Any:
+    texts = (pa.scalar(x, _TEXT) if isinstance(x, str) else x for x in (*parts, between))
+    return pc.binary_join_element_wise(*texts)

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from fairness.core.grouping import GroupColumn, Grouping
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
-from fairness.data.files import formats
+from fairness.data.files import delimited, parquet
 from fairness.data.files.reading import Reading
 from fairness.deploy import batches
 from fairness.deploy.apply import Run
@@ -122,8 +122,8 @@ def test_parquet_keeps_its_types_and_its_empty_rows(evenodds):
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_many_batches_decide_as_python_does(evenodds, monkeypatch, kind):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 300)
-    monkeypatch.setattr(batches, "_PARQUET_CELLS", 300)
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", 300)
+    monkeypatch.setattr(parquet, "_BATCH_CELLS", 300)
     rng = np.random.default_rng(0)
     rows = pd.DataFrame({"id": range(950), "sex": "F", "score": rng.random(950)})
     getattr(rows, f"to_{kind}")(f"in.{kind}", index=False)
@@ -148,7 +148,7 @@ def test_a_policy_of_plain_cutoffs_needs_no_id(evenodds):
 
 
 def test_a_late_fault_stops_the_run_and_leaves_the_old_output(evenodds, monkeypatch):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 30)
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", 30)
     write("id,sex,score\n" + "1,F,0.9\n" * 20 + "2,f,0.9\n3,f,0.9\n4,F,high\n,F,0.4\n")
     write("last month", "out.csv")
     message = evenodds(APPLY, fails=True)

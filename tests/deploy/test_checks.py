@@ -13,7 +13,8 @@ from fairness import FindingWarning, InputError, apply_policy
 from fairness.core.basis import Basis, ScoreSpread
 from fairness.core.grouping import GroupColumn, Grouping
 from fairness.core.staircase import Staircase
-from fairness.data.files import formats, parquet
+from fairness.data.files import delimited, parquet
+from fairness.data.files.reading import Reading
 from fairness.deploy import checks
 from fairness.deploy.files import load_policy
 
@@ -77,7 +78,7 @@ def test_a_models_features_get_the_same_refusals(evenodds, trained, cells, messa
 
 
 def test_doubts_are_settled_by_the_whole_column_in_any_batches(evenodds, save_policy, monkeypatch):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 300)
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", 300)
     save_policy(staircases={"F": Staircase.at(1000)})
     write(";", score=["1.200"] * 300 + ["1.5"])
     assert "0 of 301 selected" in evenodds(APPLY)
@@ -142,7 +143,7 @@ def test_a_feature_that_the_model_cannot_use_gets_a_warning(evenodds, trained, c
     ],
 )
 def test_ids_that_are_not_one_persons_matter_only_in_a_lottery(evenodds, monkeypatch, ids, message):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 300)
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", 300)
     write(id=ids)
     assert message in evenodds(APPLY)
     write(id=ids, score=0.9)
@@ -208,7 +209,7 @@ def test_parquet_batches_stay_small_whatever_their_dictionaries_hold(evenodds, m
         "note": ["n" * 500] * rows,
     }
     pq.write_table(pa.table(columns), "in.parquet")
-    batches = list(formats.parquet_batches(Path("in.parquet"), 10**6))
+    batches = [batch.typed for batch in parquet.open_parquet(Path("in.parquet"), Reading()).batches]
     assert max(batch.nbytes for batch in batches) < 2**19
     evenodds("apply policy.json in.parquet --id id --output out.parquet")
     given, written = pq.read_table("in.parquet"), pq.read_table("out.parquet").select(range(4))

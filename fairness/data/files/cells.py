@@ -3,16 +3,18 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairness.core.arrays import Codes, Floats
+from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.missing import MISSING as MISSING
 from fairness.core.phrases import listing as listing
+from fairness.core.threads import each_of
 from fairness.errors import InputError
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
@@ -41,10 +43,29 @@ def value_key(text: str) -> str:
     return key(text).removesuffix(".")
 
 
+def is_missing(cells: "pd.Series[str]") -> Flags:
+    return cells.str.strip().str.lower().isin(MISSING).to_numpy()
+
+
+def may_hold(cells: Any, letters: str) -> bool:
+    """False if no cell has any of these letters. It looks at all their bytes at once."""
+    return any(letter in text for text in _bytes_of(cells) for letter in set(letters.encode()))
+
+
+def holds_only(cells: "pd.Series[str]", letters: str) -> bool:
+    """True only if no cell has any but these ASCII letters. It is as quick."""
+    return not any(text.translate(None, letters.encode()) for text in _bytes_of(cells))
+
+
+def _bytes_of(cells: Any) -> Iterator[bytes]:
+    """Of some rows of a column, this may have the bytes of others too."""
+    return (bytes(part.buffers()[2] or b"") for part in pa.chunked_array(cells).chunks)
+
+
 def distinct(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
     """Each cell's index among the column's distinct texts, and those texts."""
-    codes, texts = pd.factorize(cells)
-    return codes.astype(np.int32), texts.tolist()
+    parts = pa.chunked_array(list(_in_parts(cells, pc.dictionary_encode))).combine_chunks()
+    return parts.indices.to_numpy(), parts.dictionary.to_pylist()
 
 
 def parse_numbers(cells: "pd.Series[str]", decimal: str | None) -> Floats:
@@ -55,18 +76,33 @@ def parse_numbers(cells: "pd.Series[str]", decimal: str | None) -> Floats:
     >>> parse_numbers(pd.Series(["0,5", "1.234,5", "12%", "?"]), ",").tolist()
     [0.5, 1234.5, 0.12, nan]
     """
-    text = pa.array(cells, pa.large_string())
-    try:
-        numbers = pc.cast(_plain_numbers(text, decimal) if decimal == "," else text, pa.float64())
-    except pa.ArrowInvalid:
-        numbers = pc.cast(_plain_numbers(text, decimal), pa.float64())
-    return np.array(numbers.to_numpy(zero_copy_only=False), dtype=np.float64)
+
+    def parse(text: pa.Array) -> pa.Array:
+        try:
+            return pc.cast(_plain_numbers(text, decimal) if decimal == "," else text, pa.float64())
+        except pa.ArrowInvalid:
+            return pc.cast(_plain_numbers(text, decimal), pa.float64())
+
+    numbers, start = np.empty(len(cells)), 0
+    for part in _in_parts(cells, parse):
+        numbers[start : (start := start + len(part))] = part.to_numpy(zero_copy_only=False)
+    return numbers
+
+
+def _in_parts(cells: "pd.Series[str]", work: Callable[[pa.Array], pa.Array]) -> Iterator[pa.Array]:
+    """A long column is held in parts, which are worked on side by side."""
+    text = pa.chunked_array(pa.array(cells, pa.large_string()))
+    return each_of(text.chunks or [text.combine_chunks()], work, len(text))
 
 
 def holds_numbers(cells: "pd.Series[str]", decimal: str | None) -> bool:
     """Whether nearly every cell that holds anything holds a number."""
-    known = ~cells.str.strip().str.lower().isin(MISSING)
-    return bool(np.isfinite(parse_numbers(cells, decimal)).sum() > 0.9 * known.sum())
+    rows = cells.value_counts()
+    texts = pd.Series(rows.index)
+    return bool(
+        rows[np.isfinite(parse_numbers(texts, decimal))].sum()
+        > 0.9 * rows[~is_missing(texts)].sum()
+    )
 
 
 def _plain_numbers(text: pa.Array, decimal: str | None) -> pa.Array:

@@ -1,9 +1,14 @@
-"""A data frame as a file."""
+"""Typed columns, as Parquet, a statistical package or a data frame holds them, as text."""
 
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fairness.core.inputs import as_text
+from fairness.data.files.opened import Batch
 
 
 def as_parquet(frame: pd.DataFrame) -> bytes:
@@ -27,3 +32,35 @@ def _as_arrow(column: pd.Series) -> pa.Array:
         return texts.take(pa.array(codes, mask=codes < 0))
     values = column.astype(object).where(column.notna(), None)
     return pa.array([None if value is None else as_text(value) for value in values], pa.string())
+
+
+def typed_batches(
+    pieces: Iterable[pa.RecordBatch], names: list[str], decimal: str | None, *, keep: bool = False
+) -> Iterator[Batch]:
+    """With ``keep``, each batch also has its typed rows, to write back out."""
+    row = 1
+    for typed in pieces:
+        texts = (_as_cells(column, decimal) for column in typed.columns)
+        cells = pd.DataFrame(dict(zip(names, texts, strict=True)))
+        cells.index += row
+        row += len(cells)
+        yield Batch(cells, typed if keep else None)
+
+
+def _as_cells(column: pa.Array, decimal: str | None) -> "pd.Series[str]":
+    """A float's text reads back as the same double, and a whole one is written in digits."""
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
+    if pa.types.is_floating(column.type):
+        numbers = column.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        whole = (np.abs(numbers) < 2**63) & (numbers == np.floor(numbers))
+        digits = pa.array(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.string())
+        column = pc.if_else(whole, digits, pa.array(numbers, from_pandas=True).cast(pa.string()))
+    try:
+        text = column.cast(pa.large_string())
+    except pa.ArrowException:
+        text = pa.array([None if v is None else str(v) for v in column.to_pylist()], pa.string())
+    if is_number and decimal == ",":
+        text = pc.replace_substring(text, ".", ",")
+    return pd.Series(text.fill_null(""), dtype="str")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.phrases import listing
-from fairness.data.files.cells import MISSING, parse_numbers
+from fairness.data.files.cells import holds_only, is_missing, may_hold, parse_numbers
 from fairness.data.files.table import Table
 from fairness.errors import InputError
 
@@ -32,15 +32,18 @@ class NumberColumn:
         """Each cell's number, or NaN. Only the ``used`` rows are held against the column."""
         numbers = parse_numbers(cells, self._decimal)
         cells, usable = cells.set_axis(rows), np.isfinite(numbers) & used
-        if self._decimal is None and "telling" not in self._first:
+        if self._decimal is None and "telling" not in self._first and may_hold(cells, ".,"):
             marked = cells[cells.str.contains(r"\d[.,]\d").to_numpy() & used]
             either = marked.str.fullmatch(_EITHER_MARK)
             self._keep(ambiguous=marked[either], telling=marked[~either])
-        signed = cells.str.contains("%", regex=False).to_numpy()
-        self._keep(
-            percent=cells[signed & usable], misread=self._misread(cells[np.isnan(numbers) & used])
-        )
-        self._keep(bare=cells.iloc[np.flatnonzero(~signed & usable & (numbers > 1))[:1]])
+        signed = np.zeros(len(cells), dtype=bool)
+        if may_hold(cells, "%"):
+            signed = cells.str.contains("%", regex=False).to_numpy()
+            self._keep(percent=cells[signed & usable])
+        if (unread := np.isnan(numbers) & used).any():
+            self._keep(misread=self._misread(cells[unread]))
+        if (bare := ~signed & usable & (numbers > 1)).any():
+            self._keep(bare=cells.iloc[bare.argmax() :])
         return numbers
 
     def check(self, *, finished: bool = True) -> None:
@@ -96,7 +99,7 @@ def read_numbers(
         )
     reader.check()
     empty = np.zeros(len(cells), dtype=bool)
-    empty[unread] = texts.str.lower().isin(MISSING)
+    empty[unread] = is_missing(texts)
     return numbers, {
         f"no value in {column!r}": empty,
         f"not a number in {column!r}": unread & ~empty,
@@ -112,9 +115,11 @@ def dressed_examples(
     >>> dressed_examples(pd.DataFrame({"a": ["?", "45%"], "b": ["1", " 0.5"]}), "ab", ".")
     {'a': '45%'}
     """
-    examples, point = {}, "" if decimal == "," else "."
+    examples, bare = {}, "0123456789eE+-" if decimal == "," else "0123456789eE+.-"
     for name in (name for name in columns if name is not None and name in table):
-        cells = table[name][table[name].str.contains(f"[^0-9eE+{point}-]")].head(_DRESSED_CELLS)
+        if holds_only(table[name], bare):
+            continue
+        cells = table[name][table[name].str.contains(f"[^{bare}]")].head(_DRESSED_CELLS)
         plain = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
         numbers = parse_numbers(cells, decimal)
         if len(found := cells[np.isfinite(numbers) & ~np.isclose(numbers, plain)]):

@@ -2,14 +2,19 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from typing import IO, Any
 
 import pyarrow as pa
 
 from fairness.data import limits
+from fairness.data.files.frames import typed_batches
 from fairness.data.files.kinds import Format
 from fairness.data.files.labels import Labels
+from fairness.data.files.layout import Layout
+from fairness.data.files.opened import Content, Opened, open_bytes
+from fairness.data.files.reading import Reading
 from fairness.errors import InputError
 
 PACKAGES: dict[Format, str] = {"dta": "Stata", "sav": "SPSS", "sas7bdat": "SAS", "xport": "SAS"}
@@ -19,28 +24,32 @@ _PIECE_CELLS = 5_000_000
 _XPORT_RECORD = 80
 
 
-def read_header(stream: IO[bytes], kind: Format, encoding: str) -> dict[str, Labels]:
-    """Each column's name, with the labels of its codes."""
-    _, about = _read(stream, kind, encoding, metadataonly=True)
+def open_package(content: Content, reading: Reading, kind: Format) -> Opened:
+    with open_bytes(content) as stream:
+        _, about = _read(stream, kind, reading.encoding, metadataonly=True)
+        # A transport file does not say how many rows it has, and ReadStat reads what is there.
+        is_cut = kind == "xport" and stream.seek(0, os.SEEK_END) % _XPORT_RECORD
     limits.check_shape(0, len(about.column_names))
-    # A transport file does not say how many rows it has, and ReadStat reads what is there.
-    if not about.column_names or (kind == "xport" and stream.seek(0, os.SEEK_END) % _XPORT_RECORD):
+    if is_cut or not about.column_names:
         raise InputError(f"The {PACKAGES[kind]} file is empty or cut short. Save it again.")
-    labels = about.variable_value_labels
-    return {name: Labels.of(labels.get(name, {})) for name in about.column_names}
+    layout = Layout(tuple(about.column_names), header_row=0, first_row=1)
+    labels = (Labels.of(about.variable_value_labels.get(name, {})) for name in layout.header)
+    layout = replace(layout, labels=dict(zip(layout.names, labels, strict=True)))
+    pieces = _pieces(content, kind, reading.encoding, _PIECE_CELLS // len(layout.header))
+    batches = typed_batches(pieces, layout.names, reading.decimal)
+    reading = Reading(decimal=reading.decimal or ".", encoding=reading.encoding)
+    return Opened(reading, layout, batches)
 
 
-def read_pieces(
-    stream: IO[bytes], kind: Format, encoding: str, width: int
-) -> Iterator[list[pa.Array]]:
-    """The columns, some rows at a time. A value that the file marks as missing is null."""
-    rows = _PIECE_CELLS // width
-    for start in count(0, rows):
-        columns, _ = _read(stream, kind, encoding, row_offset=start, row_limit=rows)
-        piece = [pa.array(values, from_pandas=True) for values in columns.values()]
-        yield piece
-        if len(piece[0]) < rows:
-            return
+def _pieces(content: Content, kind: Format, encoding: str, rows: int) -> Iterator[pa.RecordBatch]:
+    """So many rows at a time. A value that the file marks as missing is null."""
+    with open_bytes(content) as stream:
+        for start in count(0, rows):
+            columns, _ = _read(stream, kind, encoding, row_offset=start, row_limit=rows)
+            piece = pa.record_batch({n: pa.array(v, from_pandas=True) for n, v in columns.items()})
+            yield piece
+            if len(piece) < rows:
+                return
 
 
 def _read(stream: IO[bytes], kind: Format, encoding: str, **options: Any) -> tuple[Any, Any]:

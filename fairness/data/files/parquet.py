@@ -2,27 +2,51 @@
 
 import io
 from collections.abc import Iterator
-from typing import IO, Any
+from contextlib import contextmanager
+from typing import Any
 
 import pyarrow as pa
 
+from fairness.data.files.frames import typed_batches
+from fairness.data.files.layout import Layout
+from fairness.data.files.opened import Content, Opened, open_bytes
+from fairness.data.files.reading import Reading
+from fairness.errors import InputError
+
+_BATCH_CELLS = 500_000
 _BATCH_BYTES = 2**24
 _PROBE_ROWS = 256
 # A dictionary's indices take less than this. More means that the values themselves fill the file.
 _INDEX_BYTES = 4
 
 
-def read_batches(stream: IO[bytes], most_cells: int) -> Iterator[pa.RecordBatch]:
-    """The rows, in the file's own types."""
+@contextmanager
+def parquet_file(content: Content, **options: Any) -> Iterator[Any]:
     from pyarrow.parquet import ParquetFile
 
-    file = ParquetFile(stream)
-    schema, metadata = file.schema_arrow, _without_long_dictionaries(file)
-    file = ParquetFile(stream, metadata=metadata, buffer_size=2**20, pre_buffer=False)
-    rows = min(most_cells // max(len(schema), 1), _BATCH_BYTES // _row_bytes(file))
-    for batch in file.iter_batches(max(rows, 1), use_threads=False):
-        columns = map(_as_type, batch.columns, schema.types)
-        yield pa.RecordBatch.from_arrays(list(columns), schema=schema)
+    try:
+        with open_bytes(content) as stream:
+            yield ParquetFile(stream, **options)
+    except (pa.ArrowException, UnicodeError) as error:
+        raise InputError(f"The Parquet file is damaged or cut short ({error}).") from None
+
+
+def open_parquet(content: Content, reading: Reading) -> Opened:
+    with parquet_file(content) as file:
+        layout = Layout(tuple(file.schema_arrow.names), header_row=0, first_row=1)
+    batches = typed_batches(_pieces(content), layout.names, reading.decimal, keep=True)
+    return Opened(Reading(decimal=reading.decimal or "."), layout, batches)
+
+
+def _pieces(content: Content) -> Iterator[pa.RecordBatch]:
+    """The rows, in the file's own types."""
+    with parquet_file(content) as file:
+        schema, metadata = file.schema_arrow, _without_long_dictionaries(file)
+    with parquet_file(content, metadata=metadata, buffer_size=2**20, pre_buffer=False) as file:
+        rows = min(_BATCH_CELLS // max(len(schema), 1), _BATCH_BYTES // _row_bytes(file))
+        for batch in file.iter_batches(max(rows, 1), use_threads=False):
+            columns = map(_as_type, batch.columns, schema.types)
+            yield pa.RecordBatch.from_arrays(list(columns), schema=schema)
 
 
 def _as_type(column: pa.Array, kind: pa.DataType) -> pa.Array:

@@ -1,37 +1,32 @@
 """A file as a table of text, without the rows that are not people."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice, pairwise
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Codes, Flags
+from fairness.core.arrays import Codes
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
-from fairness.data.files.cells import find_column, key
-from fairness.data.files.formats import Content, check_size, open_file
+from fairness.data.files.cells import find_column
+from fairness.data.files.formats import check_size, open_file
 from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_id
 from fairness.data.files.labels import Labels
-from fairness.data.files.layout import Layout
+from fairness.data.files.non_people import marked_batches
 from fairness.data.files.reading import Reading
 from fairness.data.ledger import Dropped, combine, drop
 from fairness.data.limits import check_bytes, check_shape
 from fairness.data.source import File, Source
 from fairness.errors import InputError
 
-_TOTAL = re.compile(r"((grand |sub)?totals?( rows| all)?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
-
 
 @dataclass(frozen=True, eq=False)
-class Chunk:
-    """Rows of text, cell for cell as written; an empty cell is ``""``.
+class Table:
+    """All the rows of a source as text, cell for cell as written; an empty cell is ``""``.
 
     ``header`` is the column names as written, and ``reading`` has the reader's choices filled
     in. Blank rows are gone, and ``set_aside`` has the rows of units, totals or repeated names.
-    ``other_sheets`` are those of a workbook that were passed over without the user's say.
     """
 
     frame: pd.DataFrame
@@ -39,8 +34,14 @@ class Chunk:
     header: tuple[str, ...]
     reading: Reading
     set_aside: tuple[Dropped, ...]
-    other_sheets: tuple[str, ...] = field(default=(), kw_only=True)
-    labels: Mapping[str, Labels] = field(default_factory=dict, kw_only=True)
+    source: Source
+    sha256: str
+    other_sheets: tuple[str, ...] = ()
+    labels: Mapping[str, Labels] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.frame.columns)
 
     def labels_of(self, column: str) -> Labels:
         return self.labels.get(column, Labels())
@@ -48,51 +49,6 @@ class Chunk:
     def worded(self, column: str) -> "pd.Series[str]":
         """A column's cells, with the file's own labels in place of its codes."""
         return self.labels_of(column).worded(self.frame[column])
-
-
-@dataclass(frozen=True, eq=False)
-class Table(Chunk):
-    """All the rows of a source."""
-
-    source: Source
-    sha256: str
-
-    @property
-    def columns(self) -> list[str]:
-        return list(self.frame.columns)
-
-
-def read_chunks(content: Content, reading: Reading) -> Iterator[Chunk]:
-    """Stream a file of any length, a few megabytes at a time."""
-    opened = open_file(content, reading)
-    layout = opened.layout
-    named = (cells.set_axis(layout.names, axis="columns") for cells in opened.chunks)
-    filled = (cells[~_rows_like(cells, [""] * cells.shape[1])] for cells in named)
-    # The first chunk is given even if empty, for its columns.
-    later = (cells for cells in filled if len(cells))
-    for cells, following in pairwise(chain(islice(filled, 1), later, [None])):
-        assert cells is not None
-        numbers = cells.index.to_numpy(np.int64)
-        kept, set_aside = drop(not_people(cells, layout, at_end=following is None), numbers)
-        frame = cells[kept].reset_index(drop=True)
-        yield Chunk(
-            frame,
-            numbers[kept],
-            layout.header,
-            opened.reading,
-            set_aside,
-            other_sheets=opened.other_sheets,
-            labels=layout.labels,
-        )
-
-
-def not_people(cells: pd.DataFrame, layout: Layout, *, at_end: bool) -> dict[str, Flags]:
-    """The rows that hold something else, by what it is. ``cells`` is indexed by row number."""
-    return {
-        "units under the header": np.isin(cells.index, layout.units_rows),
-        "the header again": _repeats_header(cells, layout),
-        "a row of totals": _totals(cells) & at_end,
-    }
 
 
 def other_sheets_note(sheet: str | None, others: Sequence[str]) -> Iterator[Finding]:
@@ -103,35 +59,41 @@ def other_sheets_note(sheet: str | None, others: Sequence[str]) -> Iterator[Find
 def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -> Table:
     """Read a whole file within the limits, keeping ``only`` some columns, and any IDs."""
     lines = check_size(file.content)
-    chunks: list[Chunk] = []
+    opened = open_file(file.content, reading)
+    layout, frames, numbers = opened.layout, [], []
+    set_aside: list[Dropped] = []
     rows = size = 0
-    for chunk in read_chunks(file.content, reading):
-        rows += len(chunk.frame)
-        check_shape(max(rows, lines), chunk.frame.shape[1])
+    for batch in marked_batches(opened):
+        row_numbers = batch.cells.index.to_numpy(np.int32)
+        kept, dropped = drop(batch.not_people, row_numbers)
+        set_aside += dropped
+        numbers.append(row_numbers[kept])
+        rows += len(numbers[-1])
+        check_shape(max(rows, lines), len(layout.header))
         with_ids = max(rows, lines) <= MOST_ROWS_CHECKED
-        frame = chunk.frame[_columns_to_keep(list(chunk.frame.columns), only, with_ids)]
+        frame = batch.cells[_columns_to_keep(layout.names, only, with_ids)]
+        frames.append((frame[kept] if dropped else frame).reset_index(drop=True))
         # Each cell takes 8 bytes besides its text.
-        size += int(frame.memory_usage(index=False).sum()) - 8 * frame.size
+        size += int(frames[-1].memory_usage(index=False).sum()) - 8 * frames[-1].size
         check_bytes(size, expanded=True)
-        chunks.append(replace(chunk, frame=frame))
     if rows == 0:
         raise InputError("The file has no rows under its header. Choose one that holds a table.")
-    if len(chunks[0].header) < 2:
+    if len(layout.header) < 2:
         raise InputError(
             "The file has only one column, so it is not a table of outcomes and groups. "
             "If it should have more, choose its separator.",
             setting="separator",
         )
     return Table(
-        pd.concat([chunk.frame for chunk in chunks], ignore_index=True, join="inner"),
-        np.concatenate([chunk.row_numbers for chunk in chunks], dtype=np.int32),
-        chunks[0].header,
-        chunks[0].reading,
-        combine(dropped for chunk in chunks for dropped in chunk.set_aside),
+        pd.concat(frames, ignore_index=True, join="inner"),
+        np.concatenate(numbers),
+        layout.header,
+        opened.reading,
+        combine(set_aside),
         file,
         file.sha256,
-        other_sheets=chunks[0].other_sheets,
-        labels=chunks[0].labels,
+        opened.other_sheets,
+        layout.labels,
     )
 
 
@@ -144,27 +106,3 @@ def _columns_to_keep(columns: list[str], only: Sequence[str] | None, with_ids: b
     except InputError:
         return columns
     return [column for column in columns if column in wanted or (with_ids and named_as_id(column))]
-
-
-def _rows_like(cells: pd.DataFrame, texts: Sequence[str]) -> Flags:
-    """The rows that hold these texts, narrowing column by column because few do."""
-    rows = np.ones(len(cells), dtype=bool)
-    for name, text in zip(cells, texts, strict=True):
-        rows[rows] = cells[name][rows].str.strip(" \t\u00a0\ufeff") == text.strip()
-        if not rows.any():
-            break
-    return rows
-
-
-def _repeats_header(cells: pd.DataFrame, layout: Layout) -> Flags:
-    return _rows_like(cells, layout.header) & bool(layout.header_row)
-
-
-def _totals(cells: pd.DataFrame) -> Flags:
-    """The last rows that start with a word such as Total, which their column has nowhere else."""
-    totals = np.zeros(len(cells), dtype=bool)
-    for position in range(max(len(cells) - 5, 0), len(cells)):
-        row = cells.iloc[position]
-        name, label = next(((n, cell) for n, cell in row.items() if cell.strip()), (None, ""))
-        totals[position] = bool(_TOTAL.fullmatch(key(label))) and (cells[name] == label).sum() == 1
-    return totals

@@ -9,10 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairness.data import limits
-from fairness.data.files import expansion, formats
+from fairness.data.files import delimited, excel, expansion, formats
 from fairness.data.files.cells import find_column, parse_numbers
 from fairness.data.files.reading import Reading
-from fairness.data.files.table import read_chunks
 from fairness.data.load import build_dataset
 from fairness.data.roles import Roles
 from fairness.data.source import File
@@ -109,7 +108,7 @@ def test_choices_override_what_the_reader_would_find(read):
     assert read(CLEAN.replace(",", ":"), separator=":").columns == list(FRAME)
     book = workbook(First=ROWS, Second=[["a", "b"], [1, 2]])
     assert read(book, sheet="second").columns == ["a", "b"]
-    assert formats.sheet_names(book) == ["First", "Second"]
+    assert excel.sheet_names(book) == ["First", "Second"]
 
 
 @pytest.mark.parametrize("separator", ["§", "::", '"', "\n"])
@@ -165,10 +164,9 @@ def test_a_file_that_is_no_table_is_refused_with_the_cause(read, content, cause)
 
 @pytest.mark.parametrize("cells", [3, 6, 9, 12])
 def test_chunks_join_up_wherever_they_end(read, monkeypatch, cells):
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", cells)
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", cells)
     content = CLEAN.replace("F,0", "\n\nF,0")
     assert read(content).row_numbers.tolist() == [2, 3, 6, 7]
-    assert sum(len(chunk.frame) for chunk in read_chunks(content.encode(), Reading())) == 4
     assert read(content + "Total,2,2.4\n" + ",,\n" * 9).set_aside[0].examples == (8,)
     with pytest.raises(InputError, match="Row 8 has more cells"):
         read(content + "F,1,0,5,6,7\nM,0,0.5\n")
@@ -249,7 +247,7 @@ def test_too_many_rows_or_columns_are_refused(read, monkeypatch):
 
 def test_too_many_cells_are_refused_at_the_first_chunk(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 2000)
-    monkeypatch.setattr(formats, "_CHUNK_CELLS", 30)
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", 30)
     with pytest.raises(InputError, match="2,000 cells"):
         read(CLEAN + "F,1,0.5\n" * 300 + "a,row,that,is,never,reached\n" + "F,1,0.5\n" * 700)
 

@@ -1,0 +1,64 @@
+"""What the reader of each format takes and gives: bytes in, and batches of text cells out."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any, cast
+
+import numpy as np
+import pandas as pd
+
+from fairness.core.arrays import Flags
+from fairness.data.files.layout import Layout
+from fairness.data.files.reading import Reading
+from fairness.errors import InputError
+
+Content = bytes | Path
+
+_GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Rows as text, indexed by row number. ``typed`` is the same rows as Parquet holds them.
+
+    ``not_people`` has the rows that seem to be something else, by what that is.
+    """
+
+    cells: pd.DataFrame
+    typed: Any = None
+    not_people: dict[str, Flags] = field(default_factory=dict)
+
+    @cached_property
+    def is_person(self) -> Flags:
+        return np.asarray(~np.logical_or.reduce(list(self.not_people.values())))
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """A file's rows after the header, and the reading with the reader's choices filled in.
+
+    ``other_sheets`` are those of a workbook that were passed over without the user's say.
+    """
+
+    reading: Reading
+    layout: Layout
+    batches: Iterator[Batch]
+    other_sheets: tuple[str, ...] = ()
+
+
+@contextmanager
+def open_bytes(content: Content) -> Iterator[IO[bytes]]:
+    """The file's bytes, expanded if it is gzip."""
+    try:
+        with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as stream:
+            zipped = stream.read(2) == _GZIP
+            stream.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if zipped else stream
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"The file is missing, damaged or cut short ({error}).") from None
