@@ -39,9 +39,15 @@ def serve(app: Path = APP, *, runner: str = "streamlit") -> Iterator[Server]:
             process.kill()
 
 
+def find_chromium(*names: str) -> str | None:
+    """The program that the CHROMIUM variable names, or else the first of these on PATH."""
+    found = (shutil.which(os.environ.get("CHROMIUM", name)) for name in names)
+    return next(filter(None, found), None)
+
+
 def launch_chromium(playwright: Playwright) -> Browser:
-    """The Chromium on PATH, or the one that the CHROMIUM variable names."""
-    path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+    """The whole browser, as a visitor has it."""
+    path = find_chromium("chromium")
     return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 

@@ -19,8 +19,8 @@ def faults(page):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_nothing_serious_on_any_page(new_visitor, server, theme):
-    page = new_visitor(color_scheme=theme, reduced_motion="reduce")
+def test_nothing_serious_on_any_page(page, server, theme):
+    page.emulate_media(color_scheme=theme, reduced_motion="reduce")
     page.goto(server)
     page.get_by_text("Best fair policy", exact=True).click()
     choose_under_more(page, "Held-out figures")

@@ -10,7 +10,7 @@ from fairness.lessons.course import COURSE
 from fairness.lessons.lesson import one_cutoff
 from fairness.lessons.noise import noise
 from fairness.views.text.words import points
-from tests.browser.conftest import TIMEOUT_MS
+from tests.browser.conftest import new_context
 from tests.browser.test_learn import DRAGS, drag_to, slider
 
 
@@ -24,8 +24,7 @@ def site(browser, tmp_path_factory):
 @pytest.fixture
 def page(browser, site):
     requests, complaints = [], []
-    with browser.new_context(offline=True, viewport={"width": 1366, "height": 768}) as context:
-        context.set_default_timeout(TIMEOUT_MS)
+    with new_context(browser, offline=True) as context:
         context.on("request", lambda request: requests.append(request.url))
         context.on("console", lambda message: complaints.append(message.text))
         context.on("weberror", lambda error: complaints.append(str(error.error)))

@@ -14,7 +14,7 @@ from fairness.report.render import render_report
 from fairness.views.text import words
 from scripts.dashboard import settle
 from scripts.gestures import centre, download, drag
-from tests.browser.conftest import TIMEOUT_MS
+from tests.browser.conftest import new_context
 from tests.review_cases import analysis_of, inputs_of, scored_table
 
 NAMES = ("</script><img src=x onerror=alert(1)>", "<!--<script> %{x} B")
@@ -32,8 +32,8 @@ def analysis():
 def opened(browser, tmp_path):
     """Opens HTML from a file. It may ask for nothing else, and complain of nothing."""
     path, requests, complaints = tmp_path / "sent.html", [], []
-    with browser.new_context(offline=True, has_touch=True) as context:
-        context.set_default_timeout(TIMEOUT_MS)
+    laptop = {"width": 1280, "height": 720}
+    with new_context(browser, offline=True, has_touch=True, viewport=laptop) as context:
 
         def open_file(html):
             path.write_text(html, encoding="utf-8")

@@ -6,8 +6,8 @@ from scripts.dashboard import settle
 WIDTH = 390
 
 
-def test_every_page_fits_a_phone_below_the_logo(new_visitor, server):
-    page = new_visitor(viewport={"width": WIDTH, "height": 844})
+def test_every_page_fits_a_phone_below_the_logo(page, server):
+    page.set_viewport_size({"width": WIDTH, "height": 844})
     for name in PAGES:
         page.goto(f"{server}/{'' if name == 'Explore' else name}?data=fico")
         settle(page)
@@ -20,8 +20,8 @@ def test_every_page_fits_a_phone_below_the_logo(new_visitor, server):
             assert button["x"] + button["width"] <= WIDTH
 
 
-def test_presenting_leaves_room_for_each_label_of_the_verdicts_chart(new_visitor, server):
-    page = new_visitor(viewport={"width": 1920, "height": 1080})
+def test_presenting_leaves_room_for_each_label_of_the_verdicts_chart(page, server):
+    page.set_viewport_size({"width": 1920, "height": 1080})
     page.goto(f"{server}/Review?data=compas&present=1")
     labels = page.locator(".st-key-beside .ytick text")
     labels.first.wait_for()
