@@ -28,6 +28,9 @@ _RESPELLED = (
     ("false", "False", "FALSE", "no", "No", "NO"),
 )
 _WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0)?")
+# A day that is stored as a moment gains a time, in as many decimals as its type has.
+_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ Tt]00:00:00(?:\.0+)?)?")
+_MIDNIGHTS = [f"{t}00:00:00{s}" for t in " T" for s in ("", ".000", ".000000", ".000000000")]
 
 
 @dataclass(frozen=True)
@@ -135,10 +138,15 @@ class Grouping:
 
 
 def _same_values(texts: Sequence[str]) -> Iterator[tuple[list[str], Sequence[str]]]:
-    """A column's texts that are one whole number or one answer, with all the forms of that."""
+    """A column's texts that are one whole number, day or answer, with all the forms of that."""
     for whole in filter(None, map(_WHOLE.fullmatch, texts)):
         number = (whole[1], f"{whole[1]}.0")
         yield [text for text in number if text in texts], number
+    days: dict[str, list[str]] = {}
+    for moment in filter(None, map(_DAY.fullmatch, texts)):
+        days.setdefault(moment[1], []).append(moment[0])
+    for day, known in days.items():
+        yield known, [day, *(day + midnight for midnight in _MIDNIGHTS)]
     lowered = {text.lower() for text in texts}
     if any(lowered.issuperset(pair) for pair in _ANSWERS):
         for words, forms in zip(zip(*_ANSWERS, strict=True), _RESPELLED, strict=True):

@@ -14,6 +14,10 @@ from hypothesis import strategies as st
 
 from fairness import FindingWarning, Policy, apply_policy
 from fairness.cli.main import main
+from fairness.core.scorecard.bins import Bins
+from fairness.core.scorecard.scale import Scale
+from fairness.core.scorecard.table import Adjustments, Scorecard
+from fairness.core.staircase import Staircase
 from fairness.deploy.columns import Columns
 from fairness.deploy.dialects import DIALECTS
 from fairness.deploy.sql import policy_sql
@@ -123,3 +127,19 @@ def test_an_audit_counts_the_people_whom_apply_selects(evenodds):
     audit = json.loads(evenodds("audit t.parquet --policy p.json --outcome y --json"))
     assert apply_policy("p.json", "t.parquet")["decision"].sum() == 30
     assert sum(group["tp"] + group["fp"] for group in audit["held_out"]["groups"].values()) == 30
+
+
+@pytest.mark.filterwarnings("ignore::fairness.FindingWarning")
+@pytest.mark.parametrize("listed", ["2024-01-05", "2024-01-05 00:00:00"])
+def test_a_day_gets_its_adjustment_whether_stored_as_text_or_as_a_moment(tmp_path, listed):
+    points = Adjustments(Bins("day", values=(listed,)), (10,))
+    policy = Policy(everyone=Staircase.at(0.0), scorecard=Scorecard(Scale(), (points,)))
+    table = pd.DataFrame({"score": 0.4, "day": pd.to_datetime(["2024-01-05", "2024-01-06"])})
+    for kind, saver in SAVERS.items():
+        getattr(table, saver)(file := tmp_path / f"people.{kind}", index=False)
+        assert apply_policy(policy, file)["decision"].tolist() == [1, 0], kind
+    assert policy.decide(table.score, adjust=table).tolist() == [1, 0]
+    with duckdb.connect() as database:
+        database.register("people", table)
+        query = policy_sql(policy, DIALECTS["duckdb"], "people", Columns())
+        assert database.sql(query).df()["decision"].tolist() == [1, 0]
