@@ -70,7 +70,8 @@ def _bulk(curve: Curve, outlying: float) -> Floats:
 
 def round_steps(low: float, high: float, most: int) -> Floats:
     """Multiples of 1, 2 or 5 times a power of ten that span the range in about this many steps."""
-    power = math.floor(math.log10((high - low) / most))
-    step = next(s * 10.0**power for s in (1, 2, 5, 10) if s * 10.0**power * most >= high - low)
+    span = max(high - low, 1e-300)  # any narrower, and the step would round to 0
+    power = math.floor(math.log10(span / most))
+    step = next(s * 10.0**power for s in (1, 2, 5, 10) if s * 10.0**power * most >= span)
     multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
     return np.array([round(multiple * step, -power) for multiple in multiples])

@@ -27,6 +27,8 @@ _COMPARISONS = {
     "<": (operator.lt, "<", "≥"),
 }
 MOST_OUTCOME_VALUES = 1_000
+# Where more values than this occur once, they are the column's ordinary ones.
+_MOST_STRAYS = 5
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def _stray_value(table: Table, codes: Codes, texts: list[str], used: Flags) -> s
     """A sentence on the first value that only one row has, which is often a total or a slip."""
     once = np.bincount(codes[used], minlength=len(texts)) == 1
     rows = np.flatnonzero((once & [key(text) not in MISSING for text in texts])[codes] & used)
-    if not len(rows):
+    if not 0 < len(rows) <= _MOST_STRAYS:
         return ""
     value, row = listing([texts[codes[rows[0]]]]), table.row_numbers[rows[0]]
     return f" Only row {row:,} has {value}: delete that row if it is a total."

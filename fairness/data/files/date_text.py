@@ -48,6 +48,8 @@ def read_day(text: str, order: DateOrder) -> Day | None:
     text = text.strip(" '\u00a0").lower()
     if re.fullmatch(r"\d{5}", text):
         return Day(_EXCEL_ZERO + timedelta(int(text))) if int(text) in _EXCEL_DAYS else None
+    if re.fullmatch(r"\d{4}[.,]1", text):
+        return None  # January or, from a number that lost its last zero, October
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)?(\.0+)?$", r"\1 \2 \3", text)
     parts = [part for part in re.findall(r"\d+|[^\W\d]+", text) if not _FILLER.fullmatch(part)]
     shape = "".join(map(_shape, parts))

@@ -75,6 +75,7 @@ def test_a_short_year_that_comes_first_is_not_taken_for_the_day(days):
         (("13/01/2025", "01/02/2025", "5-Mar"), None, "'5-Mar' in row 4"),
         (("37", "52"), None, "cannot be read as a date"),
         (("12345",), None, "cannot be read as a date"),
+        (("2025.09", "2025.1"), None, "'2025.1' in row 3"),
         (("0.75",), None, "cannot be read as a date"),
         (("may", "june"), None, "holds no dates"),
     ],
