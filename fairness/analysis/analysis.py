@@ -10,7 +10,6 @@ from fairness.core.curves.counts import Curves
 from fairness.core.curves.crossings import Crossing
 from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
 from fairness.core.evidence.findings import doubting_positive, policy_findings
-from fairness.core.evidence.losses import doubting_losses
 from fairness.core.finding import FAR_FROM_TODAY, Finding, in_order
 from fairness.core.policy import Policy
 from fairness.core.solvers.advice import little_gain
@@ -94,7 +93,7 @@ def judge(policy: Policy, settings: Settings, scored: ScoredData) -> Result:
         tuning = on(scores.tuning, scored.tuning, None)
     if scores.held_out and scored.held_out:
         held_out = on(scores.held_out, scored.held_out, settings.margin)
-        held_out = doubting_losses(held_out, dataset.ledger.uneven_losses)
+        held_out = dataset.ledger.doubting(held_out)
         if dataset.roles.positive is None:
             held_out = doubting_positive(held_out, scored.held_out)
     return Result(policy, tuning, held_out)

@@ -10,7 +10,6 @@ from fairness.core.arrays import Flags
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.findings import no_choice
 from fairness.core.evidence.intervals import Sample
-from fairness.core.evidence.losses import doubting_losses
 from fairness.core.evidence.ratios import ratio_limits
 from fairness.core.evidence.rows import evaluate_rows
 from fairness.core.finding import Finding
@@ -49,9 +48,7 @@ def mistakes_of(record: Record, settings: Settings) -> Mistakes | None:
     findings += [*faults.values(), *_missing(record, dataset), *_reversed(evaluation, dataset)]
     findings += () if only_for else no_choice(evaluation, "This record")
     evaluation = replace(evaluation, doubts=tuple(faults))
-    return Mistakes(
-        doubting_losses(evaluation, dataset.ledger.uneven_losses), only_for, tuple(findings)
-    )
+    return Mistakes(dataset.ledger.doubting(evaluation), only_for, tuple(findings))
 
 
 def evaluate_decisions(dataset: Dataset, settings: Settings) -> Evaluation:

@@ -21,7 +21,7 @@ from fairness.core.grouping import NAME_JOINER
 from fairness.core.phrases import listing
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.files.cells import key
-from fairness.data.ledger import people_by_group
+from fairness.data.ledger import in_typical_rows, people_by_group
 from fairness.data.partitions import LEFT_OUT, UNKNOWN, Partition
 from fairness.data.record import Record
 from fairness.errors import InputError
@@ -41,9 +41,10 @@ def impact_tables(record: Record, screen: Screen) -> tuple[ImpactTable, ...]:
     people = record.people
     lost = [name for name in people.ledger.lost_groups if name not in people.reported_only]
     tables[-1] = replace(tables[-1], absent=tuple(dict.fromkeys((*tables[-1].absent, *lost))))
-    lately = _lost_lately(record, tables, screen)
+    shared = people.ledger.uncounted_doubts(people.reported_only)
+    shared = shared or _lost_lately(record, tables, screen)
     return tuple(
-        replace(table, doubts=_lost(record, table, partition, slice(None), screen) or lately)
+        replace(table, doubts=_lost(record, table, partition, slice(None), screen) or shared)
         for table, partition in zip(tables, record.decided.partitions, strict=True)
     )
 
@@ -98,10 +99,11 @@ def _lost(
     fewest: int = 0,
 ) -> tuple[str, ...]:
     """A doubt for each group whose people among these undecided rows could reverse a pass."""
-    counts, minimum = record.decided.lost_counts, screen.min_ratio
-    lost = people_by_group(
-        partition.lost[rows], partition.names, None if counts is None else counts[rows]
-    )
+    decided, group, minimum = record.decided, partition.lost[rows], screen.min_ratio
+    each = None if decided.lost_weight is None else decided.lost_weight[rows]
+    if each is not None and decided.weight is not None and not record.people.weight_is_count:
+        each = in_typical_rows(group, each, partition.group, decided.weight) if len(each) else each
+    lost = people_by_group(group, partition.names, each)
     kept = {name: table.groups[name].n for name in table.favoured}
     kept |= {name: 0 for name in table.absent if fewest and name in lost}
     return tuple(
@@ -112,11 +114,12 @@ def _lost(
 
 
 def _could_reverse(table: ImpactTable, loss: Loss, minimum: float) -> bool:
-    """Whether the ratios could fall short, had all of them been selected, or none."""
+    """Whether the ratios could fall short, had all those at stake been selected, or none."""
     if (group := table.groups.get(loss.name)) is None:
         return True
-    none = group.rate * (1 - loss.share)
-    ends = ({loss.name: replace(group, rate=rate)} for rate in (none, none + loss.share))
+    share = loss.at_stake / (loss.at_stake + loss.kept)
+    none = group.rate * (1 - share)
+    ends = ({loss.name: replace(group, rate=rate)} for rate in (none, none + share))
     found = (lowest_ratio([replace(table, groups={**table.groups, **end})]) for end in ends)
     return any(lowest is None or lowest.interval[0] < minimum for lowest in found)
 

@@ -10,6 +10,7 @@ from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Inputs, Settings
 from fairness.core.arrays import Codes, Floats
 from fairness.core.cache import cached
+from fairness.core.evidence.evaluation import NOBODY, Evaluation
 from fairness.core.evidence.paired import Comparison, Judged, check_count, compare_cuts
 from fairness.core.evidence.verdict import selects_all_or_none
 from fairness.core.finding import Finding, in_order
@@ -84,7 +85,8 @@ def compare_columns(table: Table, settings: Settings, names: Sequence[str]) -> R
         findings.append(Finding("score-missing", message, "warning"))
     rows = np.flatnonzero(np.isin(first.row_numbers, shared))
     weight = None if first.weight is None else first.weight[rows]
-    return _rivals(settings, first, rows, weight, scores, (*findings, *people_findings(first)))
+    findings += people_findings(first)
+    return _rivals(settings, list(datasets.values()), rows, weight, scores, findings)
 
 
 def compare_models(settings: Settings, models: Mapping[str, ScoredData]) -> Rivals:
@@ -92,17 +94,19 @@ def compare_models(settings: Settings, models: Mapping[str, ScoredData]) -> Riva
     parts = {name: part for name, scored in models.items() if (part := scored.scores.tuning)}
     first, dataset = next(iter(parts.values())), next(iter(models.values())).dataset
     scores = {name: part.score for name, part in parts.items()}
-    return _rivals(settings, dataset, first.rows, first.weight, scores, ())
+    return _rivals(settings, [dataset], first.rows, first.weight, scores, ())
 
 
 def _rivals(
     settings: Settings,
-    dataset: Dataset,
+    datasets: Sequence[Dataset],
     rows: Codes,
     weight: Floats | None,
     scores: Mapping[str, Floats],
     findings: Sequence[Finding],
 ) -> Rivals:
+    """``rows`` are of the first of the ``datasets``."""
+    dataset = datasets[0]
     judged = Judged(
         dataset.outcome[rows],
         dataset.group[rows],
@@ -124,4 +128,15 @@ def _rivals(
             )
         findings = [*findings, *(f for f in dataset.findings if f.code == "baseline-assumed")]
     comparison = compare_cuts(judged, scores, share, settings.goal, settings.margin)
+    doubted = {name: _doubting(each, datasets) for name, each in comparison.scores.items()}
+    comparison = replace(comparison, scores=doubted)
     return Rivals(dataset, len(rows), comparison, as_today, in_order(findings))
+
+
+def _doubting(evaluation: Evaluation, datasets: Sequence[Dataset]) -> Evaluation:
+    """Whoever lacks one score is lost to the verdict on every score."""
+    for dataset in datasets:
+        lost = (name for name in dataset.ledger.lost_groups if name not in dataset.reported_only)
+        compared = {**dict.fromkeys(lost, NOBODY), **evaluation.compared}
+        evaluation = dataset.ledger.doubting(replace(evaluation, compared=compared))
+    return replace(evaluation, doubts=tuple(dict.fromkeys(evaluation.doubts)))

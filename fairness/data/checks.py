@@ -153,7 +153,10 @@ def _check_losses(dataset: People) -> list[Finding]:
             "verdict cannot be 'within'. Fill in those cells, or leave the group out on purpose."
         )
         findings.append(Finding("group-without-rows", message, "warning"))
-    for loss in ledger.uneven_losses:
+    for doubt in ledger.uncounted_doubts(dataset.reported_only):
+        message = f"The verdict cannot be 'within': {doubt}. Fill in the count, with 0 for nobody."
+        findings.append(Finding("count-unknown", message, "warning"))
+    for loss in (loss for loss in ledger.uneven_losses if loss.is_far_more):
         left = f"Its rates hold only for the {loss.kept:,.0f} who are left. " * bool(loss.kept)
         message = (
             f"{loss.phrase}, against {loss.usual:.0%} in the other groups. {left}"

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -98,6 +98,12 @@ def form_groups(columns: Sequence[Values], used: Flags, merges: Sequence[Merge] 
         originals.append(NAME_JOINER.join(values.names[code] for values, code in parts))
         finals.append(merged.get(key(originals[-1]), originals[-1]))
         spellings[finals[-1]] += product(*(values.spellings[code] for values, code in parts))
+    if twice := [name for name, times in Counter(originals).items() if times > 1]:
+        raise InputError(
+            f"Two combinations of values would both be called {twice[0]!r}. Write those values "
+            f"without {NAME_JOINER.strip()!r}.",
+            setting="group",
+        )
     position = {name: code for code, name in enumerate(spellings)}
     group = np.full(len(used), -1, dtype=np.int16)
     group[used] = np.array([position[name] for name in finals], dtype=np.int16)[codes]

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.evidence.losses import Loss, uneven_losses
+from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.evidence.losses import Loss, doubting_losses
+from fairness.core.phrases import listing
 
 _EXAMPLES = 5
 
@@ -33,9 +35,8 @@ class Ledger:
     """Where every row went: ``read`` is ``used`` plus all that were dropped.
 
     ``training_only`` of the used rows train the model, and neither tune nor judge the policy.
-    ``used_by_group`` counts people, in each group that has any left. ``unplaced`` are the values
-    of one group column that lose far more than the rest for want of another. ``lately`` are
-    the groups that lose far more in the latest period.
+    ``used_by_group`` counts people, in each group that has any left. ``uneven_losses`` are the
+    groups that lose more than the others, and ``uncounted`` those with a row that has no count.
     """
 
     read: int
@@ -43,8 +44,8 @@ class Ledger:
     dropped: tuple[Dropped, ...] = ()
     training_only: int = 0
     used_by_group: Mapping[str, float] = field(default_factory=dict, compare=False)
-    unplaced: tuple[Loss, ...] = field(default=(), compare=False)
-    lately: tuple[Loss, ...] = field(default=(), compare=False)
+    uneven_losses: tuple[Loss, ...] = field(default=(), compare=False)
+    uncounted: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def people_used(self) -> float:
@@ -73,11 +74,14 @@ class Ledger:
         """The groups that are in the file, but have no usable row."""
         return [name for name in self.dropped_by_group() if name not in self.used_by_group]
 
-    @property
-    def uneven_losses(self) -> list[Loss]:
-        pooled = [*uneven_losses(self.used_by_group, self.dropped_by_group()), *self.unplaced]
-        named = {*self.lost_groups, *(loss.name for loss in pooled)}
-        return pooled + [loss for loss in self.lately if loss.name not in named]
+    def uncounted_doubts(self, reported_only: frozenset[str]) -> tuple[str, ...]:
+        names = listing([name for name in self.uncounted if name not in reported_only])
+        return (f"a row of {names} has no count, and could be any number of people",) * bool(names)
+
+    def doubting(self, evaluation: Evaluation) -> Evaluation:
+        """The evaluation of the used rows, with no pass where the others could reverse it."""
+        doubts = (*evaluation.doubts, *self.uncounted_doubts(evaluation.reported_only))
+        return doubting_losses(replace(evaluation, doubts=doubts), self.uneven_losses)
 
 
 def people_by_group(
@@ -87,6 +91,19 @@ def people_by_group(
     weights = None if counts is None else np.where(np.isfinite(counts), np.abs(counts), 1)
     totals = np.bincount(group + 1, weights, len(names) + 1)[1:].tolist()
     return {name: people for name, people in zip(names, totals, strict=True) if people}
+
+
+def in_typical_rows(group: Codes, weight: Floats, kept: Codes, kept_weight: Floats) -> Floats:
+    """Each survey weight over the mean of those ``kept`` in its group. Without either, it is 1.
+
+    >>> in_typical_rows(*map(np.array, ([0, 0, 1], [6.0, 0.0, 9.0], [0, 0], [1.0, 3.0]))).tolist()
+    [3.0, 1.0, 1.0]
+    """
+    kept, kept_weight = kept[kept >= 0], kept_weight[kept >= 0]
+    size = int(group.max(initial=0)) + 1
+    rows, total = (np.bincount(kept, each, size)[group] for each in (None, kept_weight))
+    known = np.isfinite(weight) & (weight > 0) & (total > 0)
+    return np.divide(np.where(known, weight, 0) * rows, total, out=np.ones(len(group)), where=known)
 
 
 def drop(reasons: Mapping[str, Flags], row_numbers: Codes) -> tuple[Flags, tuple[Dropped, ...]]:

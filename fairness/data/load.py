@@ -131,7 +131,8 @@ def build_people(table: Table, roles: Roles, policy: Rules | None = None) -> Peo
         waiting = _set_waiting_aside(rows, outcome, dates, groups) if dates else None
         rows.drop(outcome.unusable)
     used = slice(None) if rows.used.all() else rows.used
-    ledger = replace(rows.ledger(groups, counts), lately=lately)
+    losses = rows.losses(groups, weight, is_count=bool(roles.count), lately=lately, waiting=waiting)
+    ledger = replace(rows.ledger(groups, counts), uneven_losses=losses)
     wanted = roles.reported_only or reported_only_for(policy, groups)
     reported_only = frozenset(find_groups(groups.names, wanted, "report_only"))
     every_group, groups = groups, keep_groups(groups, rows.used)

@@ -23,7 +23,7 @@ class Decided:
     """Every row with a decision. One whose race is unknown still counts in the table by sex.
 
     ``median`` is set where being above it stands in for a decision. Like a ``score``, it is
-    negated if lower is positive. ``lost_counts`` and ``lost_dates`` are of the other rows.
+    negated if lower is positive. ``lost_weight`` and ``lost_dates`` are of the other rows.
     """
 
     selected: Flags
@@ -32,7 +32,7 @@ class Decided:
     partitions: tuple[Partition, ...]
     median: float | None
     dates: Dates | None = None
-    lost_counts: Floats | None = None
+    lost_weight: Floats | None = None
     lost_dates: Dates | None = None
 
 
@@ -104,7 +104,7 @@ def _decided(rows: Rows, roles: Roles, selected: Flags, weight: Floats | None) -
         partitions_of(rows.table, roles, used),
         None,
         dates and dates.of(used),
-        weight[~used] if roles.count and weight is not None else None,
+        None if weight is None else weight[~used],
         dates and dates.of(~used),
     )
 

@@ -21,10 +21,13 @@ from fairness.data.groups import (
     labelled_values,
     with_stranded,
 )
-from fairness.data.ledger import Dropped, Ledger, combine, drop, people_by_group
+from fairness.data.ledger import Dropped, Ledger, combine, drop, in_typical_rows, people_by_group
 from fairness.data.roles import Band, Roles
 from fairness.data.score_words import find_order, read_words
 from fairness.errors import InputError
+
+# Some programs write a number near the largest float for a missing one. Arithmetic on it overflows.
+_LARGEST_SCORE = 1e300
 
 
 class Rows:
@@ -48,6 +51,14 @@ class Rows:
             why = "; ".join(f"{entry.reason} ({entry.rows:,})" for entry in entries)
             raise InputError(f"No row can be used: {why}. Check the columns that you chose.")
 
+    @property
+    def lost(self) -> Flags:
+        """The rows dropped so far, other than on request."""
+        lost = np.zeros_like(self.used)
+        for entry, rows in self._dropped:
+            lost[rows] = not entry.on_request
+        return lost
+
     def ledger(self, groups: Groups, counts: Floats | None) -> Ledger:
         """``groups`` and ``counts`` are those of every row, used or not."""
 
@@ -67,11 +78,40 @@ class Rows:
         )
         used = int(self.used.sum())
         read = used + sum(entry.rows for entry in dropped)
-        unplaced = tuple(self._unplaced(groups, counts))
-        return Ledger(read, used, dropped, used_by_group=by_group(self.used), unplaced=unplaced)
+        uncounted = () if counts is None else tuple(by_group(self.lost & ~np.isfinite(counts)))
+        return Ledger(read, used, dropped, used_by_group=by_group(self.used), uncounted=uncounted)
+
+    def losses(
+        self,
+        groups: Groups,
+        weight: Floats | None,
+        *,
+        is_count: bool,
+        lately: Sequence[Loss],
+        waiting: Flags | None,
+    ) -> tuple[Loss, ...]:
+        """The outcomes of ``waiting`` rows may only be late, so a slight excess of them is none."""
+        if not self._dropped:
+            return ()
+        kept, counts = groups.codes[self.used], weight if is_count else None
+        used = people_by_group(kept, groups.names, None if counts is None else counts[self.used])
+
+        def among(rows: Flags) -> Iterator[Loss]:
+            group, each = groups.codes[rows], None if weight is None else weight[rows]
+            if weight is not None and not is_count:
+                each = in_typical_rows(group, weight[rows], kept, weight[self.used])
+            return uneven_losses(used, people_by_group(group, groups.names, each))
+
+        lost = self.lost
+        found = [*(loss for loss in among(lost) if loss.is_far_more)]
+        found += self._unplaced(groups, counts)
+        for loss in (*lately, *among(lost if waiting is None else lost & ~waiting)):
+            if loss.name in used and loss.name not in {each.name for each in found}:
+                found.append(loss)
+        return tuple(found)
 
     def _unplaced(self, groups: Groups, counts: Floats | None) -> Iterator[Loss]:
-        """The values of one group column that lack another far more often than the rest do."""
+        """The values of one group column that lack another more often than the rest do."""
         unknown = groups.codes < 0
         for values in self._columns if len(self._columns) > 1 and unknown.any() else ():
             kept, lost = (
@@ -87,9 +127,7 @@ class Rows:
 
     def lost_lately(self, groups: Groups, counts: Floats | None, dates: Dates) -> tuple[Loss, ...]:
         """Uneven losses so far in the latest period, looking past any that have barely begun."""
-        is_lost = np.zeros_like(self.used)
-        for entry, rows in self._dropped:
-            is_lost[rows] = not entry.on_request
+        is_lost = self.lost
         for period, rows in reversed(dates.rows_by_period.items()) if is_lost.any() else ():
             kept, lost = (
                 people_by_group(
@@ -98,7 +136,8 @@ class Rows:
                 for some in (rows[self.used[rows]], rows[is_lost[rows]])
             )
             losses = uneven_losses(dict.fromkeys(lost, 0.0) | kept, lost)
-            found = [loss._replace(period=period) for loss in losses if loss.lost >= SMALL_GROUP]
+            many = (loss for loss in losses if loss.is_far_more and loss.lost >= SMALL_GROUP)
+            found = [loss._replace(period=period) for loss in many]
             if found or min(kept.values(), default=0) >= SMALL_GROUP:
                 return tuple(found)
         return ()
@@ -119,8 +158,19 @@ class Rows:
             scores, unusable = read_words(self.table, roles.score, order, self.used)
         else:
             scores, unusable = read_numbers(self.table, roles.score, self.used, "score")
+            self._refuse_vast(scores, roles.score)
         self.drop(unusable)
         return scores
+
+    def _refuse_vast(self, scores: Floats, column: str) -> None:
+        large = np.flatnonzero((scores > _LARGEST_SCORE) | (scores < -_LARGEST_SCORE))
+        if len(vast := large[np.isfinite(scores[large]) & self.used[large]]):
+            raise InputError(
+                f"Row {self.table.row_numbers[vast[0]]:,} has {scores[vast[0]]:g} in column "
+                f"{column!r}, and scores must be within ±{_LARGEST_SCORE:g}. If that number stands "
+                "for 'not known', empty the cell.",
+                setting="score",
+            )
 
     def decisions(self, roles: Roles) -> Flags | None:
         if roles.decision is None:

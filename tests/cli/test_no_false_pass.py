@@ -307,3 +307,61 @@ def test_a_groups_latest_scores_must_be_there_but_its_outcomes_may_wait(run, bla
     line = f"audit {table(' '.join(rows), 'g,y,s,n,t')} {ROLES} --cutoff 0.5 --date t --every year"
     obstacles = run(f"{line} --json --strict", status)["held_out"]["obstacles"]
     assert ["100% of the people in 'c' in 2020" in each for each in obstacles] == [True] * status
+
+
+@BOTH_ROUTES
+def test_a_small_loss_that_chance_does_not_explain_can_rule_out_a_pass(run, rule):
+    fair = "a,1,0.8,1,900 a,0,0.2,0,900 b,1,0.8,1,900 b,0,0.2,0,900"
+    line = f"audit t.csv --outcome y --group g --count n --json --strict {rule}"
+    table(f"{fair} b,1,,,180", "g,y,s,d,n")  # were all 180 missed, the gap would be 17 points
+    assert "9% of the people in 'b'" in run(line, 1)["held_out"]["obstacles"][0]
+    for harmless in ("b,1,,,30", "b,1,,,180 a,1,,,150"):
+        table(f"{fair} {harmless}", "g,y,s,d,n")
+        assert run(line)["held_out"]["verdict"] == "within"
+
+
+def test_blanks_that_mostly_stand_for_rejections_rule_out_a_pass(run):
+    rows = table("a,1,2000 a,0,50 a,,20000 b,1,1400 b,0,35 b,,20600", "g,d,n")
+    assert "more than elsewhere" in run(f"audit {rows} {RATIO}", 1)["ratio_obstacles"][0]
+
+
+@pytest.mark.parametrize("rule", ["--outcome y --score s --cutoff 0.5", "--decision d"])
+def test_a_row_with_no_count_could_be_any_number_of_people(run, rule):
+    fair = " ".join(f"{g},1,0.8,1,900 {g},0,0.2,0,900" for g in "abc")
+    line = f"audit t.csv --group g --count n --json --strict {rule}"
+    line += " --min-ratio 0.8" * ("--decision" in rule)
+    table(f"{fair} b,1,0.2,0,suppressed", "g,y,s,d,n")
+    assert "a row of 'b' has no count" in findings(run(line, 1))["count-unknown"]
+    assert "count-unknown" not in findings(run(f"{line} --report-only b"))
+    table(f"{fair} b,1,0.2,0,0", "g,y,s,d,n")
+    assert "count-unknown" not in findings(run(line))
+
+
+@pytest.mark.parametrize("rule", ["--outcome y --score s --cutoff 0.5", "--decision d"])
+@pytest.mark.parametrize(("weight", "status"), [(300, 1), (3, 0)])
+def test_people_are_lost_by_their_survey_weight(run, rule, weight, status):
+    fair = "a,1,0.8,1,1 a,0,0.2,0,1 b,1,0.8,1,3 b,0,0.2,0,3 " * 500
+    table(fair + f"b,1,,,{weight} " * 10, "g,y,s,d,w")
+    line = f"audit t.csv --group g --weight w --json --strict {rule}"
+    result = run(line + " --min-ratio 0.8" * ("--decision" in rule), status)
+    assert ("50% of the people in 'b'" in findings(result).get("uneven-loss", "")) == status
+
+
+@pytest.mark.parametrize(
+    ("lost", "verdict"),
+    [("", "within"), ("c,1,,0.8,700", "undecided"), ("b,1,0.8,,700", "undecided")],
+)
+def test_compared_scores_answer_for_those_who_lack_either(run, lost, verdict):
+    fair = "a,1,0.8,0.7,900 a,0,0.2,0.1,900 b,1,0.8,0.7,900 b,0,0.2,0.1,900"
+    result = run(f"compare {table(f'{fair} {lost}', 'g,y,s,t,n')} {ROLES} --score t --json")
+    assert [each["verdict"] for each in result["scores"].values()] == [verdict] * 2
+
+
+def test_two_combinations_are_never_pooled_under_one_name(run):
+    Path("t.csv").write_text("g,r,d\n" + "a & b,c,1\na,b & c,0\nx,y,1\n" * 3)
+    assert "both be called 'a & b & c'" in run("audit t.csv --decision d --group g --group r", 2)
+
+
+def test_the_largest_float_is_no_score(run):
+    rows = table(FAIR + " b,1,1.7976931348623157e308,5")
+    assert "Row 6 has 1.79769e+308" in run(f"audit {rows} {ROLES} --cutoff 0.5", 2)

@@ -1,5 +1,6 @@
-"""People who could not be used, where one group loses far more of them than the others."""
+"""People who could not be used, where one group loses more of them than the others."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from fairness.core.evidence.evaluation import Evaluation
 
 # Far more is this much more, and either twice the share lost or half the share kept.
 _UNEVEN = 0.1
+# A smaller excess is put down to chance, up to this many standard errors.
+_BY_CHANCE = 3
 
 
 class Loss(NamedTuple):
@@ -25,27 +28,41 @@ class Loss(NamedTuple):
         return self.lost / (self.lost + self.kept)
 
     @property
+    def is_far_more(self) -> bool:
+        return self.share >= max(self.usual + _UNEVEN, min(2 * self.usual, (1 + self.usual) / 2))
+
+    @property
+    def at_stake(self) -> float:
+        """Who may be unlike those kept: all who are lost, or else those beyond the usual share."""
+        if self.is_far_more:
+            return self.lost
+        return self.lost - self.kept * self.usual / (1 - self.usual)
+
+    @property
     def phrase(self) -> str:
         when = f" in {self.period}" if self.period else ""
         return f"{self.share:.0%} of the people in {self.name!r}{when} had to be left out"
 
     @property
     def doubt(self) -> str:
-        return f"{self.phrase}, and they could reverse the verdict"
+        more = "" if self.is_far_more else ", more than elsewhere"
+        return f"{self.phrase}{more}, and they could reverse the verdict"
 
 
 def uneven_losses(kept: Mapping[str, float], lost: Mapping[str, float]) -> Iterator[Loss]:
-    """Among the ``kept`` groups.
+    """The ``kept`` groups that lose far more than the others, or more than chance explains.
 
     >>> [loss.name for loss in uneven_losses({"a": 90, "b": 50}, {"a": 10, "b": 50})]
     ['b']
     """
     all_lost = sum(lost.get(name, 0) for name in kept)
-    everyone = all_lost + sum(kept.values())
+    overall = all_lost and all_lost / (all_lost + sum(kept.values()))
     for name in (name for name in kept if lost.get(name, 0) > 1 and len(kept) > 1):
-        usual = (all_lost - lost[name]) / (everyone - lost[name] - kept[name])
-        loss = Loss(name, kept[name], lost[name], usual, (name,))
-        if loss.share >= max(usual + _UNEVEN, min(2 * usual, (1 + usual) / 2)):
+        size = kept[name] + lost[name]
+        others = sum(kept[other] + lost.get(other, 0) for other in kept if other != name)
+        loss = Loss(name, kept[name], lost[name], (all_lost - lost[name]) / others, (name,))
+        noise = math.sqrt(overall * (1 - overall) * (1 / size + 1 / others))
+        if loss.is_far_more or loss.share - loss.usual > _BY_CHANCE * noise:
             yield loss
 
 
@@ -56,11 +73,11 @@ def doubting_losses(evaluation: Evaluation, losses: Iterable[Loss]) -> Evaluatio
 
 
 def _could_reverse(evaluation: Evaluation, loss: Loss) -> bool:
-    """A rate moves furthest when all who are lost fall in one cell of one group."""
+    """A rate moves furthest when all who are at stake fall in one cell of one group."""
     groups = {name: group for name, group in evaluation.compared.items() if name in loss.groups}
     if not loss.kept:
         return bool(groups)
-    lost = sum(group.n for group in groups.values()) * loss.lost / loss.kept
+    lost = sum(group.n for group in groups.values()) * loss.at_stake / loss.kept
     fillings = (
         {name: replace(group, **{cell: getattr(group, cell) + lost})}
         for name, group in groups.items()
