@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from benchmarks.large_files import timed
+from benchmarks.processes import timed
 
 AUDITS = {
     "A cutoff": ["--outcome", "outcome", "--score", "score", "--cutoff", "0.5"],

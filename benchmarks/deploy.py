@@ -1,12 +1,10 @@
-"""Deploying at scale: ``evenodds apply`` on a large CSV file, and a round trip in DuckDB.
+"""Deploying at scale: ``evenodds apply`` beside Arrow copying the file, and a round trip in DuckDB.
 
-python -m benchmarks.deploy [--file-rows 1e7] [--table-rows 1e8]
+python -m benchmarks.deploy [--file-rows 1e7] [--table-rows 1e8] [--repeats 3]
 """
 
 import argparse
 import os
-import shlex
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +13,8 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import duckdb
+
+from benchmarks import processes
 
 ROLES = "--outcome outcome --group sex --score score"
 ENGINE = "--dialect duckdb --table people"
@@ -36,16 +36,8 @@ GAP = """
 """
 
 
-def evenodds(arguments: str) -> tuple[str, float]:
-    """What a command prints, and its peak memory in megabytes."""
-    command = [sys.executable, "-m", "fairness", *shlex.split(arguments)]
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"'evenodds {arguments}' failed.")
-    return printed, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def evenodds(arguments: str) -> str:
+    return processes.timed(*arguments.split()).output.decode()
 
 
 @contextmanager
@@ -58,28 +50,31 @@ def timed(step: str, rows: int) -> Iterator[list[str]]:
     print(f"| {step} | {rows:,} | {seconds:.1f} | {cpu:.1f} | {', '.join(remarks)} |", flush=True)
 
 
-def apply_to_file(rows: int) -> None:
+def apply_to_file(rows: int, repeats: int) -> None:
     duckdb.execute("SET enable_progress_bar = false")
     duckdb.sql(PEOPLE.format(rows=100_000)).write_csv("past.csv")
     duckdb.sql(PEOPLE.format(rows=rows)).write_csv("new.csv")
     evenodds(f"fit past.csv {ROLES} --save-policy policy.json")
-    with timed("`evenodds apply`, CSV to CSV", rows) as remarks:
-        printed, megabytes = evenodds("apply policy.json new.csv --id id --output decided.csv")
-        remarks += [f"{megabytes:,.0f} MB at peak", printed.rpartition("; ")[2].rstrip(".\n")]
+    print(f"{rows:,} rows, {Path('new.csv').stat().st_size / 2**20:,.0f} MB\n")
+    apply = ["apply", "policy.json", "new.csv", "--id", "id", "--output", "decided.csv"]
+    copying = "from pyarrow import csv; csv.write_csv(csv.read_csv('new.csv'), 'copy.csv')"
+    printed = processes.beside_floor(apply, "Arrow reading and writing it", copying, repeats)
+    print(f"\n{printed.decode()}")
     if duckdb.sql("SELECT COUNT(decision) FROM 'decided.csv'").fetchall() != [(rows,)]:
         sys.exit("Some rows were not decided.")
 
 
 def round_trip(rows: int) -> None:
+    print("| Step | Rows | Time (s) | CPU (s) | Remarks |\n|---|--:|--:|--:|---|")
     with duckdb.connect("people.duckdb") as database:
         database.execute("SET enable_progress_bar = false")
         database.execute(f"CREATE TABLE people AS {PEOPLE.format(rows=rows)}")
         with timed("DuckDB: `evenodds counts` and its query", rows):
-            database.sql(evenodds(f"counts {ENGINE} {ROLES}")[0]).write_csv("counts.csv")
+            database.sql(evenodds(f"counts {ENGINE} {ROLES}")).write_csv("counts.csv")
         with timed("DuckDB: `evenodds fit` on the counts", rows):
             evenodds(f"fit counts.csv {ROLES} --count people --save-policy policy.json")
         with timed("DuckDB: `evenodds sql` and its query, into a table", rows) as remarks:
-            query = evenodds(f"sql policy.json {ENGINE} --id id")[0]
+            query = evenodds(f"sql policy.json {ENGINE} --id id")
             database.execute(f"CREATE TABLE decided AS {query}")
             [(gap,)] = database.sql(GAP).fetchall()
             remarks.append(f"the decisions' gap is {100 * gap:.2f} points")
@@ -88,13 +83,14 @@ def round_trip(rows: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--file-rows", type=float, default=1e7)
-    parser.add_argument("--table-rows", type=float, default=1e8)
+    parser.add_argument("--table-rows", type=float, default=1e8, help="0 leaves DuckDB out")
+    parser.add_argument("--repeats", type=int, default=3, help="medians are shown")
     options = parser.parse_args()
-    print("| Step | Rows | Time (s) | CPU (s) | Remarks |\n|---|--:|--:|--:|---|")
-    # The file goes first, since a command's peak memory starts from that of this process.
-    for step, rows in ((apply_to_file, options.file_rows), (round_trip, options.table_rows)):
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            step(int(rows))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        # The file goes first, since a command's peak memory starts from that of this process.
+        apply_to_file(int(options.file_rows), options.repeats)
+        if options.table_rows:
+            round_trip(int(options.table_rows))
 
 
 if __name__ == "__main__":

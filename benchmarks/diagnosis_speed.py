@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.large_files import BLOCK, ROLES, timed
+from benchmarks.large_files import BLOCK, ROLES
+from benchmarks.processes import timed
 from fairness.analysis.audit import analyse_source
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.settings import Inputs, Settings

@@ -1,16 +1,18 @@
-"""Time and peak memory of ``evenodds fit`` on large scored CSV files, from start to exit."""
+"""``evenodds fit`` on a large scored CSV file, beside Arrow merely reading it.
+
+python -m benchmarks.large_files [--rows 1e7] [--repeats 5]
+"""
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from benchmarks.processes import beside_floor
 
 ROLES = ["--outcome", "outcome", "--group", "sex", "--score", "score"]
 BLOCK = 100_000
@@ -29,43 +31,24 @@ def write_scored(path: Path, rows: int) -> None:
             "outcome": (rng.random(size) < score).astype(int),
             "score": score,
         }
-        pd.DataFrame(block).to_csv(path, mode="a", header=start == 0, index=False)
-
-
-def timed(*arguments: str) -> tuple[bytes, float, float, float]:
-    """A command's output, its seconds on the clock and of CPU, and its peak megabytes."""
-    command = [sys.executable, "-m", "fairness", *arguments]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    seconds = time.perf_counter() - started
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return output, seconds, usage.ru_utime + usage.ru_stime, megabytes
-
-
-def fit(path: Path, rows: int) -> tuple[float, float, float]:
-    output, seconds, cpu, megabytes = timed("fit", str(path), *ROLES, "--json")
-    if json.loads(output)["rows"]["used"] != rows:
-        raise SystemExit("Some rows were not used.")
-    return seconds, cpu, megabytes
+        options = csv.WriteOptions(include_header=start == 0, quoting_style="none")
+        with path.open("ab") as file:
+            csv.write_csv(pa.table(block), file, options)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000, 10_000_000])
-    parser.add_argument("--repeats", type=int, default=3, help="the median run is shown")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rows", type=float, default=1e7)
+    parser.add_argument("--repeats", type=int, default=5, help="medians are shown")
     args = parser.parse_args()
-    print("| Rows | File (MB) | Time (s) | CPU (s) | Peak memory (MB) |\n|--:|--:|--:|--:|--:|")
-    for rows in args.rows:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "scored.csv"
-            write_scored(path, rows)
-            runs = sorted(fit(path, rows) for _ in range(args.repeats))
-            seconds, cpu, memory = runs[len(runs) // 2]
-            size = path.stat().st_size / 2**20
-            print(f"| {rows:,} | {size:,.0f} | {seconds:.1f} | {cpu:.1f} | {memory:,.0f} |")
+    with tempfile.TemporaryDirectory() as folder:
+        write_scored(path := Path(folder) / "scored.csv", int(args.rows))
+        print(f"{args.rows:,.0f} rows, {path.stat().st_size / 2**20:,.0f} MB\n")
+        reading = f"from pyarrow import csv; csv.read_csv({str(path)!r})"
+        fit = ["fit", str(path), *ROLES, "--json"]
+        output = beside_floor(fit, "Arrow reading it", reading, args.repeats)
+    if json.loads(output)["rows"]["used"] != args.rows:
+        raise SystemExit("Some rows were not used.")
 
 
 if __name__ == "__main__":

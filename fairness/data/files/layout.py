@@ -19,6 +19,7 @@ Rows = Sequence[Sequence[str]]
 
 # The comma is last because it is also a decimal mark.
 _MARKS = "\t;|,"
+_QUOTED_CELL = re.compile(rf'(?<![^{_MARKS}\r\n])"(?:[^"]|"")*+"(?![^{_MARKS}\r\n])')
 _NUMBER = re.compile(r"[-+−$€£]*[.,]?\d[\d.,' ]*(e[-+]?\d+)? ?[%€]?")
 # These leave out 1,234 and 1.234, which could have either mark.
 _DECIMALS = {
@@ -54,7 +55,8 @@ class Layout:
 
 def sniff_separator(lines: Sequence[str]) -> str:
     """The separator of a text table, judged on its typical lines so that titles do not count."""
-    bare = [re.sub(r'"[^"]*"|["\']', "x", line.strip("\r\n")) for line in lines if line.strip()]
+    lines = re.split(r"[\r\n]+", _QUOTED_CELL.sub("x", "".join(lines)))
+    bare = [re.sub(r'"[^"]*"|["\']', "x", line) for line in lines if line.strip()]
     marks = [frozenset(_MARKS).intersection(line) for line in bare]
     typical = Counter(marks).most_common(1)[0][0]
     if len(typical) < 2:

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import io
 import zipfile
@@ -170,6 +171,25 @@ def test_chunks_join_up_wherever_they_end(read, monkeypatch, cells):
     assert read(content + "Total,2,2.4\n" + ",,\n" * 9).set_aside[0].examples == (8,)
     with pytest.raises(InputError, match="Row 8 has more cells"):
         read(content + "F,1,0,5,6,7\nM,0,0.5\n")
+
+
+@pytest.mark.parametrize("odd", ["F,1", 'F,"1\n1",2', "\ufeffF,1,2", "F,1,2,"])
+def test_no_row_is_lost_or_repeated_where_a_file_turns_irregular(read, monkeypatch, odd):
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", 21)
+    monkeypatch.setattr(delimited, "_BLOCK", 64)
+    rows = [f'"M, ""{n}""",0,{n}' for n in range(60)]
+    rows[40] = odd
+    table = read("\r\n".join(["sex,repaid,score", *rows]))
+    expected = [[*cells, ""][:3] for cells in csv.reader(rows)]
+    assert table.frame.to_numpy().tolist() == expected
+    assert table.row_numbers.tolist() == list(range(2, 62))
+
+
+def test_cells_of_several_lines_do_not_hide_the_separator(read):
+    frame = pd.DataFrame({"id": range(6), "g": ["a", "two\nlines"] * 3, "s": 0.25, "t": 0.75})
+    table = read(frame.to_csv(sep=";", decimal=",", index=False))
+    assert (table.reading.separator, table.reading.decimal) == (";", ",")
+    assert table.frame["g"].tolist() == frame["g"].tolist()
 
 
 def test_parquet_numbers_read_back_exactly(read):
