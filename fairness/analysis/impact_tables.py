@@ -189,8 +189,8 @@ def _table(record: Record, partition: Partition, screen: Screen) -> ImpactTable:
         for code, name in enumerate(partition.names)
         if len(rows := np.flatnonzero(partition.group == code))
     }
-    fewest = SMALL_SHARE * sum(group.n for group in groups.values()) * screen.exclude_small
-    excluded = {name: SMALL for name, group in groups.items() if group.n < fewest}
+    small = _small(record, partition) if screen.exclude_small else ()
+    excluded = {name: SMALL for name in groups if name in small}
     excluded |= {name: REPORTED for name in groups if name in partition.reported_only}
     accounted = {*groups, *partition.left_out, *partition.reported_only}
     return ImpactTable(
@@ -203,6 +203,20 @@ def _table(record: Record, partition: Partition, screen: Screen) -> ImpactTable:
         unknown=people_in(UNKNOWN),
         left_out=people_in(LEFT_OUT),
     )
+
+
+def _small(record: Record, partition: Partition) -> set[str]:
+    """A group must be small however it is counted: by rows, by weight and by ID."""
+    decided, size, known = record.decided, len(partition.names), partition.group >= 0
+    group = partition.group[known]
+    totals = [] if decided.weight is None else [np.bincount(group, decided.weight[known], size)]
+    if not record.people.weight_is_count:
+        totals.append(np.bincount(group, minlength=size))
+        if decided.person is not None:
+            members = np.unique(decided.person[known] * size + group)
+            totals.append(np.bincount(members % size, minlength=size))
+    is_small = np.all([total < SMALL_SHARE * total.sum() for total in totals], axis=0)
+    return {name for name, small in zip(partition.names, is_small, strict=True) if small}
 
 
 def _check_named(references: Sequence[str], tables: Sequence[ImpactTable]) -> None:
