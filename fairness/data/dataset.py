@@ -31,6 +31,7 @@ class Wording:
 
     ``people`` maps a group to its members as they read inside a sentence ("women"). ``selected``
     and ``unselected`` complete "they are ...", and are empty where the user gave no word.
+    ``counts_rows`` means that a person can have several rows, so a table's counts are not people.
     """
 
     positive: str
@@ -39,6 +40,7 @@ class Wording:
     people: Mapping[str, str] = field(default_factory=dict)
     selected: str = ""
     unselected: str = ""
+    counts_rows: bool = False
 
     def say(self, text: str) -> str:
         """One of our sentences or labels, in the user's words for the decision.
@@ -47,6 +49,8 @@ class Wording:
         >>> risk.say("Missed: people in 'Selected' who missed a payment and are not selected.")
         "Wrongly approved: people in 'Selected' who missed a payment and are approved."
         """
+        if self.counts_rows and text == "People":
+            return "Rows"
         if not (self.selected or self.unselected):
             return text
         ours = _decision_terms(self.selected or "selected", self.unselected)

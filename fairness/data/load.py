@@ -189,7 +189,10 @@ def build_people(table: Table, roles: Roles, policy: Rules | None = None) -> Peo
             waiting=others,
         )
         notes += [*outcome.findings, *baseline_notes]
-    return replace(people, findings=(*check_dataset(people), *notes, *_reading_notes(table, roles)))
+    findings = (*check_dataset(people), *notes, *_reading_notes(table, roles))
+    counts_rows = people.person is not None and not people.weight_is_count
+    wording = replace(people.wording, counts_rows=counts_rows)
+    return replace(people, findings=findings, wording=wording)
 
 
 def _set_waiting_aside(rows: Rows, outcome: Outcome, dates: Dates, groups: Groups) -> Flags:

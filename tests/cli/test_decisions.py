@@ -255,3 +255,19 @@ def test_the_report_is_signed_keeps_text_as_text_and_repeats_itself(audit, capsy
     assert json.loads(capsys.readouterr().out) == result
     audit("grp,hired,good,s", rows, f"{flags} --report r.html")
     assert "Prepared by" not in Path("r.html").read_text()
+
+
+def test_rows_are_not_called_people_where_ids_repeat(audit):
+    rows = {f"p{n},{'ab'[n % 2] * 3},{'yes' if n % 3 else 'no'}": 4 for n in range(20)}
+    _, by_id = audit("who,grp,hired", rows, f"{HIRED} --id who", text=True)
+    assert "Rows Selected" in by_id and "of the 40 rows of people in 'aaa'" in by_id
+    _, by_row = audit("who,grp,hired", rows, HIRED, text=True)
+    assert "People Selected" in by_row and "of the 40 people in 'aaa'" in by_row
+
+
+@pytest.mark.parametrize(("flag", "status"), [("", 0), ("--id who", 1), ("--weight w", 1)])
+def test_a_group_is_small_only_if_it_is_so_by_rows_weight_and_id(audit, flag, status):
+    rows = {f"p{n},{'ab'[n % 2]},{d},1": 10 for n in range(100) for d in ("yes", "no")}
+    rows |= {f"q{n},c,no,20": 1 for n in range(30)}
+    flags = f"{HIRED} --min-ratio 0.8 --exclude-small --check {flag}"
+    assert audit("who,grp,hired,w", rows, flags)[0] == status

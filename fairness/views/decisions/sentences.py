@@ -124,7 +124,9 @@ def _measured(audit: DecisionAudit, lowest: Lowest) -> str:
     table, wording = lowest.table, audit.people.wording
 
     def share(name: str) -> str:
-        whole = f"the {words.number(table.groups[name].n)} {words.members(name, wording)}"
+        n = table.groups[name].n
+        rows = "row of " if n == 1 else "rows of " * wording.counts_rows
+        whole = f"the {words.number(n)} {rows}{words.members(name, wording)}"
         return f"{words.percent(table.favoured[name])} of {whole}"
 
     other = share(table.reference or "")
