@@ -44,7 +44,8 @@ def diagnosis_sections(analysis: Analysis | DecisionAudit) -> list[Section]:
 def _columns(found: Diagnosis) -> Iterator[Block]:
     if found.gap:
         label = "The gap left within each column. The table below has the figures."
-        yield Chart(label, partial(columns_figure, found))
+        if found.gap.interval()[0] > 0 or any(each.change for each in found.columns):
+            yield Chart(label, partial(columns_figure, found))
         yield text.NO_EXCUSE
         yield columns_table(found, MOST_RANKED)
         yield Note(text.table_note(found, MOST_RANKED))

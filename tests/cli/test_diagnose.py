@@ -52,3 +52,9 @@ def test_decisions_without_an_outcome_name_the_flag(run):
     printed = run("diagnose patients.csv --decision ill --group sex", status=2)
     assert "takes an outcome" in printed
     assert "--outcome" in printed
+
+
+def test_a_column_that_surely_widens_the_gap_is_listed_however_far_down(run, monkeypatch):
+    monkeypatch.setattr("fairness.views.summary.diagnosis._SHOWN_COLUMNS", 0)
+    run(f"fit {FILE} --save-policy policy.json")
+    assert "\nward " in run(f"diagnose {FILE} --policy policy.json")

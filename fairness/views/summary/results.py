@@ -106,8 +106,8 @@ def _policy(analysis: Analysis) -> Iterator[Block | Item]:
     yield from (Item(*rule) for rule in policy_sentences(policy, analysis.people).items())
     if (tuning := analysis.chosen.tuning) and not analysis.settings.is_today:
         gap, accuracy = (words.figure(tuning, measure) for measure in ("gap", "accuracy"))
-        there = f"On the tuning rows, its gap is {gap} and its accuracy {accuracy}."
-        yield Note(f"{there} {price_of(analysis).change}")
+        there = f"On the tuning rows, its gap is {gap} and its accuracy {accuracy}. "
+        yield Note(f"{there * bool(analysis.chosen.held_out)}{price_of(analysis).change}")
 
 
 def _scorecard(review: Review) -> Iterator[Block | Item]:
@@ -135,7 +135,8 @@ def _worded(table: pd.DataFrame, wording: Wording) -> pd.DataFrame:
 
 def _rows(people: People, used: int | None = None) -> Iterator[str]:
     ledger = people.ledger
-    yield f"{people.name}: {ledger.read:,} rows read, {used or ledger.used:,} used."
+    counted = f" They count {words.number(ledger.people_used)} people." * people.weight_is_count
+    yield f"{people.name}: {ledger.read:,} rows read, {used or ledger.used:,} used.{counted}"
     for dropped in ledger.dropped:
         examples = ", ".join(map(str, dropped.examples))
         more = ", …" if dropped.rows > len(dropped.examples) else ""

@@ -14,7 +14,10 @@ from fairness.views.text.diagnosis import group_words, points_range, segment_nam
 
 
 def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame:
-    """Everyone's gap, and then that within each column, in points."""
+    """Everyone's gap, and then that within each column, in points.
+
+    Past the ``most`` that leave least, only a column that surely changes the gap has a row.
+    """
     by_measure = diagnosis.compared if len(diagnosis.compared) > 1 else {}
 
     def row(gap: Gap | None, reveals: str) -> dict[str, str]:
@@ -32,7 +35,7 @@ def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame
             f"Reveals {group_words(diagnosis)}": reveals,
         }
 
-    shown = diagnosis.columns[:most]
+    shown = [c for at, c in enumerate(diagnosis.columns) if most is None or at < most or c.change]
     rows = [row(diagnosis.gap, ""), *(row(c.gap, f"{c.reveals_group:.2f}") for c in shown)]
     names = pd.Index(["(everyone)", *(c.column.name for c in shown)], name="Within")
     return pd.DataFrame(rows, names)

@@ -79,7 +79,7 @@ def table_note(diagnosis: Diagnosis, shown: int) -> str:
         "“Reveals” is the AUC with which the column alone tells the groups apart, from 0.5 to 1."
     )
     columns = len(diagnosis.columns)
-    rest = [f"Of {columns} columns, these leave the least gap."] * (columns > shown)
+    rest = [f"Of {columns} columns, these leave least, or surely change it."] * (columns > shown)
     return " ".join([note, *uncompared(diagnosis), *rest])
 
 
