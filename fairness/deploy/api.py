@@ -12,7 +12,7 @@ from fairness.data.files.frames import as_parquet
 from fairness.data.files.reading import Reading
 from fairness.deploy.apply import Run
 from fairness.deploy.batches import open_people
-from fairness.deploy.columns import Columns
+from fairness.deploy.columns import MODEL_SCORE, Columns
 from fairness.deploy.files import load_policy
 from fairness.deploy.model_file import load_model
 from fairness.errors import InputError
@@ -75,6 +75,15 @@ def apply_policy(
     if model is not None and score is not None:
         raise InputError("Give a model or a score column, not both.")
     policy = policy if isinstance(policy, Policy) else load_policy(policy)
+    is_unscored = (
+        isinstance(data, pd.DataFrame) and MODEL_SCORE not in data and not (score or model)
+    )
+    if is_unscored and policy.score_column == MODEL_SCORE:
+        raise InputError(
+            f"The policy runs on your model's scores. Add them as the column {MODEL_SCORE!r}, or "
+            "name the column that holds them.",
+            setting="score",
+        )
     content = as_parquet(data) if isinstance(data, pd.DataFrame) else Path(data)
     run = Run(
         policy,

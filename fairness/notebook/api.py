@@ -15,6 +15,7 @@ from fairness.core.policy import Policy
 from fairness.data.files.frames import as_parquet
 from fairness.data.roles import ORDER, read_cutoff
 from fairness.data.source import File, Source
+from fairness.deploy.columns import MODEL_SCORE
 from fairness.deploy.files import load_policy
 from fairness.errors import InputError
 from fairness.notebook.keywords import KEYWORDS, keyword_texts
@@ -23,7 +24,7 @@ from fairness.notebook.result import AnalysisResult, Request
 Texts = dict[str, list[str]]
 
 # A report's command repeats the analysis once the data frame is saved under this name.
-_FRAME, _MODEL_SCORE = "frame.parquet", "model_score"
+_FRAME = "frame.parquet"
 
 
 def analyse(
@@ -151,7 +152,7 @@ def _scored_by(
     recorded = policy.basis.positive if policy and policy.basis else None
     positive = texts.get("positive", [recorded])[0]
     scores, cutoff, note = own_scores(model, frame, texts.pop("feature", ()), positive)
-    column = _MODEL_SCORE
+    column = MODEL_SCORE
     while column in frame:
         column += "_"
     texts["score"] = [column]

@@ -211,3 +211,5 @@ def test_today_is_what_the_model_predicts_despite_a_tuned_threshold_or_ties(peop
     found = analyse(test, outcome="repaid", group="sex", model=model, test_size=0)
     today = found.to_dict()["baseline"]["tuning"]["selection_rate"]
     assert today == pytest.approx(model.predict(test[["score"]]).mean())
+    with pytest.raises(InputError, match="Add them as the column 'model_score'"):
+        fairness.apply_policy(found.policy, test, id="person")
