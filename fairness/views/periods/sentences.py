@@ -78,19 +78,18 @@ def _course(run: Run, every: str, figure: str, beyond: str, inside: str) -> str:
 
 
 def _range_of_ratios(run: Run, every: str) -> str:
-    """With no minimum there is no verdict. A thin period is often the lowest by luck."""
-    full = [point for point in run.points if not point.is_thin]
-    values = {p.period: p.value for p in full or run.points if p.value is not None}
-    if not values:
+    """With no minimum there is no verdict. Some period is always the lowest, if only by luck."""
+    measured = [point for point in run.points if point.value is not None]
+    if not measured:
         return f"no {every} has two groups to compare"
-    lowest, last = min(values, key=values.__getitem__), max(values)
-    low = (
-        "its low point"
-        if lowest == last
-        else f"and was down to {ratio_text(values[lowest])} in {lowest}"
+    sure = [point for point in measured if point.interval and point.interval[1] < 1]
+    if not sure:
+        return f"in no {every} do the groups differ by more than chance could explain"
+    lowest = min(sure, key=lambda point: point.value or 0)
+    return (
+        f"the groups differ by more than chance in {_some([p.period for p in sure], every)}, with "
+        f"an impact ratio as low as {ratio_text(lowest.value or 0)} in {lowest.period}"
     )
-    thin = "" if full else f", but every {every} is thin"
-    return f"the lowest impact ratio is {ratio_text(values[last])} in {last}, {low}{thin}"
 
 
 def _some(periods: list[str], every: str) -> str:
