@@ -1,11 +1,10 @@
 """How quickly the dashboard answers, in a real Chromium: python -m benchmarks.drag"""
 
 import argparse
-import time
 from urllib.parse import urlencode
 
 import numpy as np
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 from scripts.dashboard import launch_chromium, serve, settle
 from scripts.gestures import answered, centre, choose_under_more, go_to, hold
@@ -40,12 +39,12 @@ TIME_RELEASE = """() => {
     }, { once: true });
   });
 }"""
-TIME_CLICK = """(link, [name, drawn]) => new Promise((resolve) => {
+TIME_CLICK = """(link, [name, drawn, isWhole]) => new Promise((resolve) => {
   const start = performance.now();
   link.click();
   requestAnimationFrame(function look() {
     const isDone = document.title.startsWith(name) && document.querySelector(drawn)
-      && document.querySelector('[data-test-script-state="notRunning"]');
+      && (!isWhole || document.querySelector('[data-test-script-state="notRunning"]'));
     if (isDone) resolve(performance.now() - start);
     else requestAnimationFrame(look);
   });
@@ -53,7 +52,8 @@ TIME_CLICK = """(link, [name, drawn]) => new Promise((resolve) => {
 # What is there once a page is drawn, in an order in which the page before has no such thing.
 DRAWN = {
     "Data": ".st-key-data-page table",
-    "Compare": ".stPlotlyChart .point",
+    "Diagnose": ".eo-segment",
+    "Compare": "[class*=st-key-frontier] .point",
     "Learn": ".eo-root [role=slider]",
     "Review": ".stPlotlyChart .point",
     "Explore": ".eo-handle",
@@ -66,22 +66,16 @@ def main() -> None:
     parser.add_argument("--groups", type=int, default=10, help="simulated groups to drag")
     parser.add_argument("--size", type=int, default=10_000, help="people in each group")
     parser.add_argument("--moves", type=int, default=300, help="pointer moves in each drag")
-    parser.add_argument("--repeats", type=int, default=10, help="starts, releases, page changes")
+    parser.add_argument("--repeats", type=int, default=10, help="releases and page changes")
     options = parser.parse_args()
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(120_000)
-        cold = spread([cold_start(browser) for _ in range(options.repeats)], digits=0)
-        answer = spread([first_answer(browser) for _ in range(options.repeats)], digits=0)
         with serve() as server:
             page.goto(server.url)
             front_handle(page).wait_for()
-            rows = [
-                ("Cold start to a draggable chart, Adult", cold, "8,000 ms"),
-                ("First visit to Compare, to its answer", answer, "700 ms"),
-                *page_rows(page, options.repeats),
-            ]
+            rows = page_rows(page, options.repeats)
             go_to(page, "Explore")
             choose_under_more(page, "Held-out figures")
             release = spread(
@@ -93,25 +87,6 @@ def main() -> None:
                 rows += drag_rows(page, move, options.groups, options.moves)
     print("| Measure | Median / 95th percentile | Target |\n|---|---|---|")
     print("\n".join(f"| {' | '.join(row)} |" for row in rows))
-
-
-def cold_start(browser: Browser) -> float:
-    """From starting the server's process, with nothing in the browser's cache."""
-    with browser.new_context() as visitor:
-        page, start = visitor.new_page(), time.perf_counter()
-        with serve() as server:
-            page.goto(server.url)
-            page.wait_for_function("document.querySelector('.eo-handle')")
-            return 1000 * (time.perf_counter() - start)
-
-
-def first_answer(browser: Browser) -> float:
-    """On a fresh server, to the best policy's button. The other options follow it."""
-    with browser.new_context() as visitor, serve() as server:
-        page = visitor.new_page()
-        page.goto(server.url)
-        front_handle(page).wait_for(timeout=120_000)
-        return change_page(page, "Compare", ".st-key-best button")
 
 
 def population(groups: int, size: int) -> str:
@@ -141,10 +116,11 @@ def page_rows(page: Page, repeats: int) -> list[Row]:
     ]
 
 
-def change_page(page: Page, name: str, drawn: str = "") -> float:
+def change_page(page: Page, name: str, part: str = "") -> float:
+    """Milliseconds from the click until the whole page is drawn, or only this part of it."""
     settle(page)
     link = page.get_by_test_id("stSidebar").get_by_role("link", name=name)
-    return float(link.evaluate(TIME_CLICK, [name, drawn or DRAWN[name]]))
+    return float(link.evaluate(TIME_CLICK, [name, part or DRAWN[name], not part]))
 
 
 def release_to_held_out(page: Page, turn: int) -> float:

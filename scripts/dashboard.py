@@ -29,9 +29,11 @@ def serve(app: Path = APP, *, runner: str = "streamlit") -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    options = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
-    command = [sys.executable, "-m", runner, "run", str(app), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    streamlit = ["run", str(app), "--server.address=127.0.0.1", f"--server.port={port}"]
+    arguments = ["app", f"--port={port}"] if runner == "fairness" else streamlit
+    command = [sys.executable, "-m", runner, *arguments]
+    no_window = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=no_window) as process:
         try:
             _wait_for_port(port, process)
             yield Server(f"http://127.0.0.1:{port}", process.pid)
