@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fairness.analysis.adjusting import with_columns
 from fairness.analysis.analysis import Analysis, analyse
+from fairness.analysis.review import tuning_review
 from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import TODAY, Settings
 from fairness.core.evidence.evaluation import Evaluation
@@ -51,15 +52,25 @@ class Option:
 
 def compare_options(settings: Settings, scored: ScoredData) -> tuple[Option, ...]:
     """Today's cutoff first and the optimum last. An audit, which fits nothing, has only today's."""
-    today = _option(TODAY, replace(settings, choice="baseline"), scored)
-    return (today, *_solved(settings, scored, _BY_DEMANDS if scored.tuning else []))
+    return (
+        _today(settings, scored),
+        *_solved(settings, scored, _BY_DEMANDS if scored.tuning else []),
+    )
 
 
 def best_option(settings: Settings, scored: ScoredData, allowed: Allowed) -> Option:
     """The allowed way with most freedom, if it is of use and surely best; else the best of all.
 
-    No rule on the score beats the optimum, and an adjusted score can always be one plain cutoff.
+    If that meets the goal and changes no decision, there is nothing to adopt: today's is best.
     """
+    best = _best_solved(settings, scored, allowed)
+    if best.analysis and not any(_rank(best)[:2]) and not tuning_review(best.analysis).is_change:
+        return _today(settings, scored)
+    return best
+
+
+def _best_solved(settings: Settings, scored: ScoredData, allowed: Allowed) -> Option:
+    """No rule on the score beats the optimum, and an adjusted score can be one plain cutoff."""
     methods = [m for m in reversed(_BY_DEMANDS) if WAYS[m].constrained and allowed.fits(WAYS[m])]
     methods.sort(key=lambda m: (not WAYS[m].needs_group, not WAYS[m].adjusts))
     options = _solved(settings, scored, methods)
@@ -85,6 +96,10 @@ def _solved(settings: Settings, scored: ScoredData, methods: Iterable[Method]) -
         wanted = with_columns(settings, scored) if way.adjusts else settings
         if wanted.goal.adjust or not way.adjusts:
             yield _option(way.best, wanted.solved_by(method), scored)
+
+
+def _today(settings: Settings, scored: ScoredData) -> Option:
+    return _option(TODAY, replace(settings, choice="baseline"), scored)
 
 
 def _option(name: str, settings: Settings, scored: ScoredData) -> Option:

@@ -68,10 +68,10 @@ def _steps(scored: ScoredData, before: Evaluation, after: Evaluation) -> Panel:
         f"Judge it on {number(_total(after, 'n'))} new, held-out people.",
     ]
     why = (
-        "Accuracy did not fall, since those no longer selected were a coin toss: "
+        "Those no longer selected were a coin toss: "
         f"{number(_total(after, 'fn') - _total(before, 'fn'))} more are missed, and "
         f"{number(_total(before, 'fp') - _total(after, 'fp'))} fewer wrongly flagged. "
-        "On new people, noise reopens the gap."
+        "Noise reopens the gap."
     )
     sides = {f"Cutoff {scored.dataset.baseline:g}": before, "Crossing": after}
     shown = {name: figures(side, "accuracy", *MISTAKES, "gap") for name, side in sides.items()}

@@ -28,17 +28,26 @@ def goal_controls(*, adopt: bool, adjust: tuple[str, ...] = ()) -> None:
     def field(name: str, shown: object, read: Callable[[Any], Any] = lambda v: v) -> dict[str, Any]:
         return mirror(f"goal_{name}", shown, lambda value: edit_goal({name: read(value)}, adopt))
 
-    st.selectbox(
-        "Criterion",
-        CRITERIA,
-        format_func=CRITERION_LABELS.__getitem__,
-        help="\n\n".join(
-            f"**{label}.** {GLOSSARY[label]}"
-            for label in CRITERION_LABELS.values()
-            if label in GLOSSARY
-        ),
-        **field("criterion", goal.criterion),
-    )
+    with st.container(horizontal=True):
+        st.selectbox(
+            "Criterion",
+            CRITERIA,
+            format_func=CRITERION_LABELS.__getitem__,
+            help="\n\n".join(
+                f"**{label}.** {GLOSSARY[label]}"
+                for label in CRITERION_LABELS.values()
+                if label in GLOSSARY
+            ),
+            **field("criterion", goal.criterion),
+        )
+        _percent_box(
+            "Tolerance (points)",
+            f"{100 * goal.way.default_tolerance:g}" if adopt else "Each option’s usual",
+            "Tolerance",
+            step=0.5,
+            disabled=not goal.constrained_rates,
+            **field("tolerance", _as_percent(goal.tolerance), _as_share),
+        )
     if adopt:
         st.selectbox(
             "Kind of policy",
@@ -46,31 +55,6 @@ def goal_controls(*, adopt: bool, adjust: tuple[str, ...] = ()) -> None:
             format_func=lambda method: WAYS[method].label,
             **mirror("goal_method", goal.method, partial(_edit_method, adjust)),
         )
-    with st.container(horizontal=True):
-        st.number_input(
-            "Tolerance (points)",
-            min_value=0.0,
-            max_value=100.0,
-            value=None,
-            step=0.5,
-            format="%g",
-            placeholder="0; 2 for plain cutoffs",
-            help=GLOSSARY["Tolerance"],
-            disabled=not goal.constrained_rates,
-            **field("tolerance", _as_percent(goal.tolerance), _as_share),
-        )
-        st.number_input(
-            "Select at most (%)",
-            min_value=0.0,
-            max_value=100.0,
-            value=None,
-            step=1.0,
-            format="%g",
-            placeholder="No limit",
-            help=GLOSSARY["Capacity"],
-            **field("capacity", _as_percent(goal.capacity), _as_share),
-        )
-    _limit_controls(goal, partial(edit_goal, adopt=adopt))
     with st.container(horizontal=True):
         for label, name in (("Cost of a miss", "fn_cost"), ("Cost of a wrong flag", "fp_cost")):
             st.number_input(
@@ -83,40 +67,41 @@ def goal_controls(*, adopt: bool, adjust: tuple[str, ...] = ()) -> None:
                 help=GLOSSARY["Cost"],
                 **field(name, float(getattr(goal, name))),
             )
-
-
-def _limit_controls(goal: Goal, edit: Callable[[dict[str, Any]], None]) -> None:
-    share, as_today = goal.selection_rate, goal.selection_rate == "today"
-    box, switches = st.columns(2, vertical_alignment="bottom")
-    box.number_input(
-        "Select exactly (%)",
-        min_value=0.0,
-        max_value=100.0,
-        value=None,
-        step=1.0,
-        format="%g",
-        placeholder="As today" if as_today else "Any share",
-        help=GLOSSARY["Selection rate"],
-        **mirror(
-            "goal_selection_rate",
-            None if share == "today" else _as_percent(share),
-            lambda percent: edit({"selection_rate": _as_share(percent)}),
-        ),
-    )
-    with switches.container(gap=None):
-        st.checkbox(
-            "As many as today",
-            **mirror(
-                "goal_as_today",
-                as_today,
-                lambda on: edit({"selection_rate": "today" if on else None}),
-            ),
+    share = goal.selection_rate
+    with st.container(horizontal=True):
+        _percent_box(
+            "Select at most (%)",
+            "No limit",
+            "Capacity",
+            **field("capacity", _as_percent(goal.capacity), _as_share),
         )
+        _percent_box(
+            "Select exactly (%)",
+            "As today" if share == "today" else "Any share",
+            "Selection rate",
+            **field("selection_rate", None if share == "today" else _as_percent(share), _as_share),
+        )
+    with st.container(horizontal=True, gap="medium"):
+        if adopt:  # otherwise the page asks this itself
+            st.checkbox(
+                "As many as today",
+                **mirror(
+                    "goal_as_today",
+                    share == "today",
+                    lambda on: edit_goal({"selection_rate": "today" if on else None}, adopt),
+                ),
+            )
         st.checkbox(
             "No group worse off",
             help=GLOSSARY["No worse off"],
-            **mirror("goal_no_worse_off", goal.no_worse_off, lambda on: edit({"no_worse_off": on})),
+            **field("no_worse_off", goal.no_worse_off),
         )
+
+
+def _percent_box(label: str, empty: str, term: str, step: float = 1.0, **keywords: Any) -> None:
+    st.number_input(
+        label, 0.0, 100.0, None, step, "%g", placeholder=empty, help=GLOSSARY[term], **keywords
+    )
 
 
 def held_out_switch(*, available: bool) -> bool:

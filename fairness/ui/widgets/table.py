@@ -1,6 +1,6 @@
 """Tables on a page: real HTML, so that screen readers can read them and text stays text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -21,15 +21,14 @@ def pick_row(
     *,
     key: str,
     current: int | None,
-    offered: Sequence[bool],
-    on_pick: Callable[[int], None],
+    on_pick: Callable[[str], None],
 ) -> None:
-    """A table with a button that puts each offered row to use."""
+    """A table with a button that puts each row to use. ``on_pick`` is given that row's name."""
     component = st.components.v2.component("row_buttons", js=_ROW_BUTTONS, isolate_styles=False)
     component(
         key=key,
-        data={"html": _scrolling(frame), "current": current, "offered": list(offered)},
-        on_pick_change=lambda: on_pick(st.session_state[key]["pick"]["row"]),
+        data={"html": _scrolling(frame), "current": current, "names": list(frame.index)},
+        on_pick_change=lambda: on_pick(st.session_state[key]["pick"]["name"]),
     )
 
 

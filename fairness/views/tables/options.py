@@ -33,7 +33,10 @@ def option_notes(options: Sequence[Option]) -> list[str]:
         for reason in reasons:
             if reason and reason not in (*common, *_far_from_today(option).values()):
                 names.setdefault(reason, []).append(option.name)
-    return [f"{'; '.join(alike)}: {reason}" for reason, alike in names.items()]
+    notes: dict[str, list[str]] = {}
+    for reason, alike in names.items():
+        notes.setdefault("; ".join(alike), []).append(reason)
+    return [f"{who}: {' '.join(reasons)}" for who, reasons in notes.items()]
 
 
 def _row(option: Option, held_out: bool) -> dict[str, str]:

@@ -62,13 +62,13 @@ def _change(review: Review) -> str:
             sum(g.total(cell) for g in review.chosen.groups.values()) for cell in ("fn", "fp")
         )
         mistakes = (
-            f"Of {people} people, {words.number(fn)} are missed and {words.number(fp)} are "
+            f"Of {people} people, {_are(words.number(fn))} missed and {_are(words.number(fp))} "
             "wrongly flagged."
         )
         if review.today is None:
             return f"{mistakes} {lottery_sentence(review)}".strip()
-        if review.analysis.settings.is_solved:
-            return f"It decides everyone as today’s cutoff does. {mistakes}"
+        if not review.analysis.settings.is_today:
+            return f"It decides these people as today’s cutoff does. {mistakes}"
         return (
             f"Today one cutoff applies to everyone. {mistakes} Other policies are set against it."
         )
@@ -76,6 +76,10 @@ def _change(review: Review) -> str:
     missed = words.more_or_fewer(sum(shift.missed for shift in shifts), "no more")
     flagged = words.more_or_fewer(sum(shift.wrongly_flagged for shift in shifts), "no more")
     return (
-        f"Of {people} people, {missed} are missed "
-        f"than today, and {flagged} are wrongly flagged. {lottery_sentence(review)}"
+        f"Of {people} people, {_are(missed)} missed "
+        f"than today, and {_are(flagged)} wrongly flagged. {lottery_sentence(review)}"
     ).strip()
+
+
+def _are(count: str) -> str:
+    return f"{count} {'is' if count.split()[0] == '1' else 'are'}"

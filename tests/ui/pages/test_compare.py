@@ -55,6 +55,16 @@ def test_the_best_option_fits_the_answers(group, lottery, method):
     assert best.settings.goal.method == method
 
 
+def test_there_is_nothing_to_adopt_where_today_s_cutoff_is_best(open_page):
+    goal = Goal(tolerance=0.9, selection_rate="today")
+    app = open_page("Compare", Settings(Inputs.bundled("compas"), goal))
+    assert "Allowed" not in shown_table(app)
+    app.button_group(key="may_use_group").set_value("No").run()
+    assert app.button(key="use_best").label == "In use"
+    assert "Allowed" in shown_table(app)
+    assert "Is a lottery acceptable?" not in [question.label for question in app.button_group]
+
+
 def test_the_record_names_an_alternative_with_a_smaller_gap_at_no_cost():
     options = options_of("fico", tolerance=0.1)
     assert "None has a noticeably smaller" in search_sentence(options[-1].analysis, options)
@@ -64,10 +74,12 @@ def test_the_record_names_an_alternative_with_a_smaller_gap_at_no_cost():
 
 def test_keeping_the_number_selected_is_not_blocked_by_the_policy_in_use(open_page):
     app = open_page("Compare", Settings(Inputs.bundled("compas"), Goal("crossing"), "goal"))
-    app.checkbox(key="goal_as_today").check().run()
+    app.button_group(key="keep_number").set_value("Yes").run()
     working = app.session_state["visit"].working
     assert (working.goal.selection_rate, working.choice) == ("today", "baseline")
     assert "cannot meet this goal" in app.error[0].value
+    assert "Best crossing" not in shown_table(app)
+    assert any("cannot select a given share" in caption.value for caption in app.caption)
     assert any("nothing to adjust" in caption.value for caption in app.caption)
     app.button(key="use_best").click().run()
     assert app.session_state["visit"].working == working.solved_by("optimal")

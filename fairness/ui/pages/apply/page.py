@@ -131,8 +131,9 @@ def _look_up(analysis: Analysis) -> Lookup | None:
     found = look_up(policy, group, score, person)
     say = analysis.scored.dataset.wording.say
     st.markdown(plain(say(found.reason)))
-    rule = say(rule_sentence(policy, group))
-    st.caption(plain(f"The rule for {group if policy.uses_group else 'everyone'}: {rule}."))
+    if policy.has_lottery:  # the reason itself gives a plain cutoff
+        rule = say(rule_sentence(policy, group))
+        st.caption(plain(f"The rule for {group if policy.uses_group else 'everyone'}: {rule}."))
     return found
 
 

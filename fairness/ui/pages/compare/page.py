@@ -93,37 +93,28 @@ def _draw_best(best: Option, analysis: Analysis, allowed: Allowed) -> None:
 def _draw_options(
     analysis: Analysis, options: Sequence[Option], best: Option, allowed: Allowed, held_out: bool
 ) -> None:
-    policies = [o.analysis.chosen.policy if o.analysis else None for o in options]
+    found = [(option, option.analysis.chosen.policy) for option in options if option.analysis]
+    policies = [policy for _, policy in found]
     if held_out:
-        state.count_looks(analysis, *filter(None, policies))
+        state.count_looks(analysis, *policies)
     chosen, say = analysis.chosen.policy, analysis.scored.dataset.wording.say
-    table = options_table(options, held_out=held_out)
-    table["Fits"] = ["–", *(_fit(option, best, allowed) for option in options[1:])]
+    table = options_table([option for option, _ in found], held_out=held_out)
+    if allowed != Allowed():
+        table["Allowed"] = ["yes" if allowed.admits(policy) else "no" for policy in policies]
+    offers = {option.name: option.settings for option in options}
     pick_row(
         table.rename(columns=say),
         key="options",
         current=policies.index(chosen) if chosen in policies else None,
-        offered=[policy is not None for policy in policies],
-        on_pick=lambda row: state.choose_offer(options[row].settings, analysis.settings),
+        on_pick=lambda name: state.choose_offer(offers[name], analysis.settings),
     )
     if best.analysis and best.analysis.chosen.policy == chosen:
         show_findings(common_warnings(options))
     else:
         show_price(analysis)
-    unsaid = [
-        option
-        for option, policy in zip(options[1:], policies[1:], strict=True)
-        if policy != chosen and option.name != best.name
-    ]
+    said = {best.name, *(option.name for option, policy in found if policy == chosen)}
+    unsaid = [option for option in options[1:] if option.name not in said]
     if notes := option_notes([options[0], *unsaid]):
         st.caption("  \n".join(f":material/warning: {plain(note)}" for note in notes))
     if allowed.group and not any(option.settings.goal.way.adjusts for option in options[1:]):
         st.caption(NOTHING_TO_ADJUST)
-
-
-def _fit(option: Option, best: Option, allowed: Allowed) -> str:
-    if option.analysis is None:
-        return "no"
-    if option.name == best.name:
-        return "★ best"
-    return "yes" if allowed.admits(option.analysis.chosen.policy) else "no"

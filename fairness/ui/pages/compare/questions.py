@@ -20,7 +20,8 @@ def ask(analysis: Analysis) -> Allowed:
         "Lenders and employers often may not treat two people differently because of their group.",
         remembered("may_use_group", _YES),
     )
-    lottery = _question(
+    # No way of deciding without the group draws lots.
+    lottery = not group or _question(
         "Is a lottery acceptable?",
         "An exact match of both error rates usually means deciding a few people by lot.",
         remembered("lottery_is_fine", _YES),

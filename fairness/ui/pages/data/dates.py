@@ -12,8 +12,7 @@ from fairness.ui.pages.data import draft
 
 def date_controls(table: Table) -> None:
     roles = draft.current().roles
-    column, length = st.columns(2)
-    column.selectbox(
+    st.selectbox(
         "Date column",
         table.columns,
         index=None,
@@ -27,7 +26,7 @@ def date_controls(table: Table) -> None:
         dates, needs_order = dates_of(table, roles), False
     except InputError as error:  # the page shows it, beside the controls
         dates, needs_order = None, "date_order" in error.settings
-    length.selectbox(
+    st.selectbox(
         "Follow it every",
         list(MONTHS_IN),
         format_func=str.title,
@@ -41,6 +40,7 @@ def date_controls(table: Table) -> None:
         st.segmented_control(
             "Order of the dates",
             DATE_ORDERS,
+            wrap=True,
             format_func=lambda order: order.replace("-", " ").capitalize(),
             width="stretch",
             **draft.field(

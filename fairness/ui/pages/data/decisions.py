@@ -16,8 +16,7 @@ from fairness.views.decisions.tables import impact_table
 
 def decision_controls(table: Table) -> None:
     roles = draft.current().roles
-    decision, value = st.columns(2)
-    decision.selectbox(
+    st.selectbox(
         "Recorded decision",
         table.columns,
         index=None,
@@ -32,7 +31,7 @@ def decision_controls(table: Table) -> None:
         table.worded(roles.decision).drop_duplicates().head(MOST_OUTCOME_VALUES)
     )
     chosen = roles.selected_value or default_positive(values)
-    value.selectbox(
+    st.selectbox(
         "Selected value",
         list(dict.fromkeys([*values, *filter(None, [chosen])])),
         index=None,

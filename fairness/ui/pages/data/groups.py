@@ -30,6 +30,8 @@ def show_groups(dataset: Dataset, curves: Curves | None) -> None:
         f"</tr></thead><tbody>{rows}</tbody></table></div>"
     )
     notes = [f"Positive: people who {dataset.wording.positive}."]
+    if dataset.roles.outcome in dataset.wording.positive and not dataset.roles.positive_words:
+        notes.append("Say it in your own words under “Wording, baseline, …”.")
     if dataset.weight is not None and not dataset.weight_is_count:
         notes.append("The base rate is weighted.")
     if curves:

@@ -29,7 +29,7 @@ def show_ledger(dataset: People, scores: Scores | None) -> None:
     if scores and scores.held_out:
         lines["… held out, to judge it"] = _part(scores.held_out, dataset, "")
     frame = pd.DataFrame.from_dict(lines, orient="index", columns=["Rows", "Detail"])
-    show_table(frame.rename_axis(index="Step"))
+    show_table(frame.loc[:, frame.ne("").any()].rename_axis(index="Step"))
 
 
 def _part(part: ScoredRows, dataset: People, note: str) -> tuple[str, str]:

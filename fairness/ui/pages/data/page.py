@@ -101,8 +101,6 @@ def _draw_roles(table: Table, dataset: People | None) -> None:
     inputs = draft.current()
     st.header("Columns", anchor=False)
     columns.outcome_controls(table)
-    if isinstance(table.source, File):
-        decisions.decision_controls(table)
     columns.group_controls(table)
     score, how = st.columns(2)
     with score:
@@ -114,7 +112,11 @@ def _draw_roles(table: Table, dataset: People | None) -> None:
             model.model_control()
     columns.order_control(table)
     if isinstance(table.source, File):
-        dates.date_controls(table)
+        decided, when = st.columns(2)
+        with decided:
+            decisions.decision_controls(table)
+        with when:
+            dates.date_controls(table)
     if dataset and _chooses_features():
         model.feature_controls(draft.candidates(table))
     with st.expander("Wording, baseline, ID, counts, weights and the split"):

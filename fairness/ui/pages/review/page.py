@@ -64,7 +64,9 @@ def _draw_policy() -> None:
 def _offer_fair_policy(review: Review) -> None:
     settings = review.analysis.settings
     if settings.is_solved:
-        st.caption("The best policy for this goal is today’s cutoff, so nothing would change.")
+        st.caption(
+            f"“{settings.policy_name}” comes out as today’s cutoff, so nothing would change."
+        )
         return
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown("This is still today’s cutoff: no other policy has been chosen.")
