@@ -3,9 +3,11 @@
 Each tool is imported only when asked for, because error-parity lives in another environment.
 """
 
+import inspect
 import json
 import sys
 import time
+import warnings
 from importlib.metadata import version
 
 import numpy as np
@@ -20,6 +22,8 @@ def argsort():
 
 def evenodds():
     import fairness
+
+    warnings.simplefilter("ignore", fairness.FindingWarning)
 
     def fit(outcome, score, group):
         return fairness.fit_policy(outcome, score, sensitive_features=group)
@@ -63,6 +67,8 @@ def error_parity():
         if hasattr(rule, "classifiers"):
             parts = [expected(part, score) for part in rule.classifiers]
             return np.asarray(rule.probabilities) @ parts
+        if inspect.isfunction(rule):  # a coin toss, whose chance is kept only in its closure
+            return np.full(len(score), inspect.getclosurevars(rule).nonlocals["fpr_rand"])
         return np.full(len(score), rule.target_fpr) if hasattr(rule, "target_fpr") else rule(score)
 
     def chance(optimizer, score, group):

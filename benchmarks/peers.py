@@ -1,6 +1,6 @@
 """Even Odds beside Fairlearn and error-parity, for equalized odds at tolerance 0.
 
-    python -m benchmarks.peers --error-parity-python PYTHON [--speed] [--splits [20]]
+    python -m benchmarks.peers --error-parity-python PYTHON [--speed] [--splits [200]]
 
 Without --speed or --splits it does both. error-parity needs NumPy below 2, and so an environment
 of its own:
@@ -16,28 +16,23 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-import fairness
-from benchmarks.peer_worker import best_time
-from fairness.core.api import tuning_curves
-from fairness.core.curves.crossings import find_crossings
-from fairness.core.goal import Goal
-from fairness.core.solvers.frontier import frontier
-from fairness.core.solvers.solve import solve
+from benchmarks.solver_speed import GROUPS, duration, print_table, simulate
 from fairness.data.files.reading import Reading
 from fairness.data.load import load_dataset, preset_roles
 from fairness.data.source import Bundled
 from fairness.scoring.score import score_dataset
+from fairness.scoring.split import hold_out_rows
 from fairness.scoring.training import Training
 
 WORKER = Path(__file__).with_name("peer_worker.py")
 TOOLS = {"evenodds": "Even Odds", "fairlearn": "Fairlearn", "error-parity": "error-parity"}
-GROUPS = (2, 10, 50)
+FIGURES = ("Accuracy, %", "Gap, points", "Gap once drawn", "In a lottery, %")
+SPLITS, DRAWS = 200, 8
 
 Run = Callable[..., dict]
 
@@ -57,24 +52,6 @@ def run_worker(peer_python: str, tool: str, *task: object) -> dict:
     if answer["version"]:
         print(f"  version {answer['version']}", file=sys.stderr)
     return answer["result"]
-
-
-def simulate(rows: int, groups: int) -> dict[str, np.ndarray]:
-    """Groups that differ in base rate and in AUC (0.80 to 0.92). No two scores are tied."""
-    rng = np.random.default_rng(0)
-    group = rng.integers(groups, size=rows, dtype=np.int8)
-    outcome = rng.random(rows) < np.linspace(0.15, 0.35, groups)[group]
-    margin = rng.normal(-1, size=rows) + outcome * np.linspace(1.2, 2.0, groups)[group]
-    return {"outcome": outcome, "score": 1 / (1 + np.exp(-margin)), "group": group}
-
-
-def print_table(title: str, rows: list[dict[str, object]]) -> None:
-    lines = [rows[0].keys(), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    print(f"\n{title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n")
-
-
-def duration(seconds: float) -> str:
-    return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
 def compare_speed(run: Run, folder: Path, most_rows: int, limit: float) -> None:
@@ -103,75 +80,47 @@ def compare_speed(run: Run, folder: Path, most_rows: int, limit: float) -> None:
     )
 
 
-def time_group_types(rows: int) -> None:
-    outcome, score, group = simulate(rows, 2).values()
-    texts = np.array(["Female", "Male"])[group]
-    columns = {
-        "Integers": group.astype(int),
-        "Categorical": pd.Series(texts, dtype="category"),
-        "NumPy texts": texts,
-        "pandas texts": pd.Series(texts),
-        "Python objects": texts.astype(object),
-    }
-    fit = partial(fairness.fit_policy, outcome, score)
-    times = {name: best_time(partial(fit, sensitive_features=c)) for name, c in columns.items()}
-    print_table(
-        f"`fit_policy` on {rows:,} rows and 2 groups, by the type of the group column",
-        [{name: duration(seconds) for name, seconds in times.items()}],
-    )
-
-
-def time_new_goals(sizes: list[int]) -> None:
-    steps = {
-        "`optimal`": partial(solve, goal=Goal(), explain=False),
-        "... with findings": partial(solve, goal=Goal()),
-        "`cutoffs`": partial(solve, goal=Goal("cutoffs"), explain=False),
-        "`single`": partial(solve, goal=Goal("single"), explain=False),
-        "Frontier": partial(frontier, goal=Goal()),
-        "All crossings": partial(find_crossings, goal=Goal()),
-    }
-    table: list[dict[str, object]] = []
-    for rows, groups in product(sizes, GROUPS):
-        curves, _ = tuning_curves(*simulate(rows, groups).values(), None)
-        times = {name: duration(best_time(partial(step, curves))) for name, step in steps.items()}
-        table.append({"Rows": f"{rows:,}", "Groups": groups, **times})
-    print_table("A new goal on curves already built", table)
-
-
 def save_splits(folder: Path, splits: int) -> dict[str, list[str]]:
-    """Score each split of Adult once, with a model that sees neither sex nor race."""
+    """Score Adult once, with models that see neither sex, race nor the row that they score."""
     adult = Bundled("adult")
     dataset = load_dataset(adult, Reading(), replace(preset_roles(adult), groups=("sex", "race")))
+    score = score_dataset(dataset, Training(test_size=0)).tuning.score
+    groups = {name: pd.factorize(dataset.table[name], sort=True)[0] for name in ("sex", "race")}
     paths: dict[str, list[str]] = {"sex": [], "race": []}
     for seed in range(splits):
-        print(f"Scoring split {seed + 1} of {splits}...", file=sys.stderr)
-        scores = score_dataset(dataset, Training(seed=seed))
+        held_out = hold_out_rows(dataset, 0.3, seed)
         for column, saved in paths.items():
-            group = pd.factorize(scores.dataset.table[column], sort=True)[0]
             arrays = {}
-            for prefix, part in (("", scores.tuning), ("held_out_", scores.held_out)):
-                arrays[prefix + "outcome"] = scores.dataset.outcome[part.rows]
-                arrays[prefix + "score"], arrays[prefix + "group"] = part.score, group[part.rows]
+            for prefix, rows in (("", ~held_out), ("held_out_", held_out)):
+                arrays[prefix + "outcome"] = dataset.outcome[rows]
+                arrays[prefix + "score"] = score[rows]
+                arrays[prefix + "group"] = groups[column][rows].astype(np.int8)
             saved.append(str(folder / f"{column}-{seed}.npz"))
             np.savez(saved[-1], **arrays)
     return paths
 
 
-def held_out_figures(path: str, chance: np.ndarray) -> tuple[float, float, float]:
-    """Expected accuracy, gap and lottery share, worked out alike for every tool."""
+def held_out_figures(path: str, chance: np.ndarray) -> tuple[float, ...]:
+    """Expected accuracy, gap, gap once lots are drawn, and lottery share, alike for every tool."""
     saved = np.load(path)
     outcome, group = saved["held_out_outcome"], saved["held_out_group"]
-    rates = pd.Series(chance).groupby([outcome, group]).mean().unstack()
+    cell, random = 2 * group + outcome, np.random.default_rng(int(Path(path).stem.split("-")[1]))
+
+    def gap(selected: np.ndarray) -> float:
+        rates = np.bincount(cell, selected) / np.bincount(cell)
+        return np.ptp(rates.reshape(-1, 2), axis=0).max()
+
     return (
         np.where(outcome, chance, 1 - chance).mean(),
-        (rates.max(axis=1) - rates.min(axis=1)).max(),
+        gap(chance),
+        np.mean([gap(random.random(len(chance)) < chance) for _ in range(DRAWS)]),
         ((chance > 1e-9) & (chance < 1 - 1e-9)).mean(),
     )
 
 
 def mean_and_error(percents: np.ndarray, sign: str = "") -> list[str]:
     errors = percents.std(axis=0, ddof=1) / np.sqrt(len(percents))
-    parts = zip(percents.mean(axis=0), errors, (3, 2, 1), strict=True)
+    parts = zip(percents.mean(axis=0), errors, (3, 2, 2, 1), strict=True)
     return [f"{mean:{sign}.{places}f} ± {error:.{places}f}" for mean, error, places in parts]
 
 
@@ -190,8 +139,8 @@ def compare_held_out(run: Run, folder: Path, splits: int) -> None:
             f"Ours less {peer}": mean_and_error(ours - p, "+") for peer, p in percents.items()
         }
         table += [
-            {"By": column, "Tool": tool, "Accuracy, %": a, "Gap, points": g, "In a lottery, %": lot}
-            for tool, (a, g, lot) in cells.items()
+            {"By": column, "Tool": tool} | dict(zip(FIGURES, figures, strict=True))
+            for tool, figures in cells.items()
         ]
     print_table(f"Held-out rows of Adult: mean ± standard error over {splits} splits", table)
 
@@ -200,7 +149,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--error-parity-python", required=True, help="one that has error-parity")
     parser.add_argument("--speed", action="store_true", help="time the fits")
-    parser.add_argument("--splits", type=int, nargs="?", const=20, help="compare on Adult")
+    parser.add_argument("--splits", type=int, nargs="?", const=SPLITS, help="compare on Adult")
     parser.add_argument("--most-rows", type=float, default=1e7, help="from 1e4 to 1e7")
     parser.add_argument("--limit", type=float, default=45, help="skip fits due to take longer (s)")
     options = parser.parse_args()
@@ -210,11 +159,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if options.speed or not options.splits:
             compare_speed(run, Path(folder), int(options.most_rows), options.limit)
-            rows = int(min(options.most_rows, 1e6))
-            time_group_types(rows)
-            time_new_goals(sorted({min(rows, 30_000), rows}))
         if options.splits or not options.speed:
-            compare_held_out(run, Path(folder), options.splits or 20)
+            compare_held_out(run, Path(folder), options.splits or SPLITS)
 
 
 if __name__ == "__main__":
