@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from fairness.core.arrays import Floats
-from fairness.core.evidence.paired import Judged, compare_cuts
+from fairness.core.evidence.paired import compare_cuts
+from fairness.core.evidence.rows import Judged
 from fairness.core.goal import Goal
 
 Trial = tuple[Judged, dict[str, Floats]]

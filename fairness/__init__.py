@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from fairness.errors import InputError
 
 if TYPE_CHECKING:
-    from fairness.core.api import FindingWarning, evaluate, fit_policy
-    from fairness.core.comparing import compare_scores
+    from fairness.core.api import FindingWarning, compare_scores, evaluate, fit_policy
     from fairness.core.evidence.evaluation import Evaluation
     from fairness.core.policy import Policy
     from fairness.deploy.api import apply_policy
@@ -38,7 +37,7 @@ _LAZY = {
     "Policy": "fairness.core.policy",
     "analyse": "fairness.notebook.api",
     "apply_policy": "fairness.deploy.api",
-    "compare_scores": "fairness.core.comparing",
+    "compare_scores": "fairness.core.api",
     "evaluate": "fairness.core.api",
     "fit_policy": "fairness.core.api",
 }

@@ -20,10 +20,12 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from fairness.core.api import knowing_today, tuning_curves
+from fairness.core.api.fitting import knowing_today
+from fairness.core.api.given import read_tuning
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.basis import Basis, ScoreSpread
 from fairness.core.curves.counts import build_curves
+from fairness.core.evidence.findings import TUNED_ON_FEW
 from fairness.core.finding import in_order, warn_of
 from fairness.core.goal import Criterion, Goal
 from fairness.core.inputs import (
@@ -199,7 +201,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         self.findings_ = in_order((*solution.findings, *leak))
         self._draws_on_rounded_rows = True
         if sensitive is not None:
-            warn_of(finding for finding in self.findings_ if finding.level == "warning")
+            warn_of(f for f in self.findings_ if f.level == "warning" or f.code == TUNED_ON_FEW)
         return self
 
     def predict_chance(self, X: Any, *, sensitive_features: ArrayLike | None = None) -> Floats:
@@ -325,7 +327,7 @@ def _choose_policy(
         everyone = np.zeros(len(scores), dtype=int)
         curves = build_curves(outcome, scores, everyone, ["everyone"], weight=weight)
     else:
-        curves, grouping = tuning_curves(outcome, scores, groups, weight)
+        _, curves, grouping, _ = read_tuning(outcome, scores, groups, weight)
     solution = solve(knowing_today(curves, goal, *today), goal)
     policy = replace(solution.policy, grouping=grouping, basis=Basis(ScoreSpread.of(curves)))
     return replace(solution, policy=policy)

@@ -11,7 +11,8 @@ from fairness.analysis.settings import Inputs, Settings
 from fairness.core.arrays import Codes, Floats
 from fairness.core.cache import cached
 from fairness.core.evidence.evaluation import NOBODY, Evaluation
-from fairness.core.evidence.paired import Comparison, Judged, check_count, compare_cuts
+from fairness.core.evidence.paired import Comparison, check_count, compare_cuts
+from fairness.core.evidence.rows import Judged
 from fairness.core.evidence.verdict import selects_all_or_none
 from fairness.core.finding import Finding, in_order
 from fairness.core.phrases import listing

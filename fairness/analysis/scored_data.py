@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from fairness.analysis.settings import Inputs
 from fairness.core.basis import Basis, ScoreSpread, column_spreads
 from fairness.core.cache import cached
-from fairness.core.curves.counts import Curves, build_curves
+from fairness.core.curves.counts import Curves
 from fairness.core.curves.crossings import Crossing, find_crossings
 from fairness.core.goal import Goal
 from fairness.core.limits import check_today
@@ -85,7 +85,7 @@ class ScoredData:
             return plain
 
         def count() -> Curves:
-            curves = part_curves(self.dataset, adjusted_part(scorecard, self.dataset, part))
+            curves = adjusted_part(scorecard, self.dataset, part).curves(self.dataset)
             return replace(curves, today=plain.today)
 
         return cached(self.scores, "adjusted", (scorecard, is_held_out), count, keep=4)
@@ -147,21 +147,7 @@ def build_scored_data(
     scores = score_dataset(dataset, inputs.training, audit=audit, progress=progress)
     today = scores.dataset.baseline, scores.dataset.wording.selected_is_good
     tuning, held_out = (
-        None if part is None else part_curves(scores.dataset, part).with_today(*today)
+        None if part is None else part.curves(scores.dataset).with_today(*today)
         for part in (scores.tuning, scores.held_out)
     )
     return ScoredData(inputs, scores, tuning, held_out)
-
-
-def part_curves(dataset: Dataset, part: ScoredRows) -> Curves:
-    """The curves of some scored rows, by the dataset's groups."""
-    return build_curves(
-        dataset.outcome[part.rows],
-        part.score,
-        dataset.group[part.rows],
-        dataset.groups,
-        weight=part.weight,
-        weight_is_count=dataset.weight_is_count,
-        person=dataset.person_of(part.rows),
-        reported_only=dataset.reported_only,
-    )

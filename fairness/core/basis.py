@@ -62,41 +62,31 @@ class ScoreSpread:
         moved = len(scores) >= _ENOUGH and not first <= np.median(scores) <= third
         return "shifted" if moved or outside > 0.01 else "alike"
 
-    def finding(self, scores: Floats) -> Finding | None:
-        """A warning for scores that are not like these."""
-        if (kind := self.compare(scores)) == "alike":
+    def finding(self, numbers: Floats, column: str | None = None) -> Finding | None:
+        """A warning for scores that are not like these, or for a scorecard's banded ``column``."""
+        kind = self.compare(numbers)
+        if column is None:
+            code, these, those = "scores", "The scores", "those that the policy was tuned on"
+            check, remedy = "come from the same model", ""
+        else:
+            code, these = "column", f"The numbers in {column!r}"
+            those, check = "those that the scorecard was fitted on", "are in the same units"
+            remedy = " (41% is read as 0.41), or fit again"
+            largest = np.abs(numbers[np.isfinite(numbers)]).max(initial=0)
+            kind = "other scale" if 0 < largest < self.quartiles[0] / _FAR_BELOW else kind
+        if kind == "alike":
             return None
-        facts = self._facts(scores)
         if kind == "shifted":
             message = (
-                f"The scores differ from those that the policy was tuned on. {facts} Check that "
-                "they come from the same model, and whether the people have changed."
+                f"{these} differ from {those}. {self._facts(numbers)} Check that they {check}, "
+                "and whether the people have changed."
             )
-            return Finding("scores-shifted", message, "warning")
+            return Finding(f"{code}-shifted", message, "warning")
         message = (
-            f"The scores are on another scale than those that the policy was tuned on. {facts} "
-            "Give them in the same units."
+            f"{these} are on another scale than {those}. {self._facts(numbers)} Give them in the "
+            f"same units{remedy}."
         )
-        return Finding("scores-on-other-scale", message, "warning")
-
-    def column_finding(self, name: str, numbers: Floats) -> Finding | None:
-        """The same, for a column that a scorecard cuts into bands."""
-        largest = np.abs(numbers[np.isfinite(numbers)]).max(initial=0)
-        is_tiny = 0 < largest < self.quartiles[0] / _FAR_BELOW
-        if (kind := "other scale" if is_tiny else self.compare(numbers)) == "alike":
-            return None
-        these, facts = f"The numbers in {name!r}", self._facts(numbers)
-        if kind == "shifted":
-            message = (
-                f"{these} differ from those that the scorecard was fitted on. {facts} Check that "
-                "they are in the same units, and whether the people have changed."
-            )
-            return Finding("column-shifted", message, "warning")
-        message = (
-            f"{these} are on another scale than those that the scorecard was fitted on. {facts} "
-            "Give them in the same units (41% is read as 0.41), or fit again."
-        )
-        return Finding("column-on-other-scale", message, "warning")
+        return Finding(f"{code}-on-other-scale", message, "warning")
 
     def _facts(self, numbers: Floats) -> str:
         low, middle, high = np.quantile(numbers[np.isfinite(numbers)], [0, 0.5, 1])
@@ -149,4 +139,4 @@ class Basis:
         for name in (name for name in self.columns if name in cells):
             numbers = numbers_in(cells[name])
             sample = numbers[:: len(numbers) // _SAMPLE + 1]
-            yield from filter(None, [self.columns[name].column_finding(name, sample)])
+            yield from filter(None, [self.columns[name].finding(sample, name)])

@@ -15,6 +15,7 @@ from fairness.core.grouping import Spelling
 from fairness.core.phrases import listing
 from fairness.errors import InputError
 
+NO, YES = ("0", "false", "no", "n", "f"), ("1", "true", "yes", "y", "t")
 OUTCOMES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -83,7 +84,7 @@ def as_outcomes(
 
 def _outcome_key(text: str) -> bool | str:
     text = text.strip().casefold().removesuffix(".")
-    return {"y": True, "t": True, "n": False, "f": False, **OUTCOMES}.get(text, text)
+    return text in YES if text in YES + NO else text
 
 
 def encode_groups(sensitive_features: ArrayLike) -> tuple[Codes, list[Spelling]]:
@@ -146,13 +147,18 @@ def as_columns(values: Any, name: str) -> list[Any]:
     return [array] if array.ndim == 1 else list(array.T)
 
 
-def _encode(column: Any, name: str) -> tuple[Codes, list[str]]:
-    """Each row's index into the sorted texts of a column."""
+def distinct_texts(column: Any, name: str) -> tuple[Codes, list[str]]:
+    """Each row's index into the texts that occur, or -1 where its value is missing."""
     try:
         codes, values = factorize(column)
     except TypeError as error:
         raise InputError(f"{name} must hold one text or number in each row ({error}).") from None
-    found = [as_text(value) for value in values]
+    return codes, [as_text(value) for value in values]
+
+
+def _encode(column: Any, name: str) -> tuple[Codes, list[str]]:
+    """Each row's index into the sorted texts of a column."""
+    codes, found = distinct_texts(column, name)
     texts = sorted(set(found) - {""})
     rank = {text: index for index, text in enumerate(texts)}
     # The last entry is where factorize's code for a missing value, -1, lands.

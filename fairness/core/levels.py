@@ -3,14 +3,13 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fairness.core.arrays import Codes, Floats
-from fairness.core.inputs import as_scores, as_text, one_column
+from fairness.core.arrays import Floats
+from fairness.core.inputs import NO, YES, as_scores, as_text, distinct_texts, one_column
 from fairness.core.phrases import listing
 from fairness.errors import InputError
 
@@ -18,7 +17,6 @@ from fairness.errors import InputError
 Order = tuple[str, ...]
 
 MOST_WORDS = 100
-NO, YES = ("0", "false", "no", "n", "f"), ("1", "true", "yes", "y", "t")
 
 _USUAL: tuple[Order, ...] = (("No", "Yes"), ("Low", "Medium", "High"))
 
@@ -70,7 +68,7 @@ def places(values: ArrayLike, order: Order) -> Floats:
     [2.0, 0.0, nan]
     """
     known = {text: place for place, texts in enumerate(spellings(order)) for text in texts}
-    codes, found = _distinct(one_column(values, "y_score"))
+    codes, found = distinct_texts(one_column(values, "y_score"), "y_score")
     # The last entry is where the code for a missing value, -1, lands.
     numbers = [*(known.get(_plain(text), np.nan) for text in found), np.nan]
     return np.array(numbers, dtype=np.float64)[codes]
@@ -109,7 +107,7 @@ def order_of(y_score: ArrayLike) -> Order:
             return checked_order(words)
     if column.dtype.kind not in "bOSUT":
         return ()
-    found = _distinct(column)[1]
+    found = distinct_texts(column, "y_score")[1]
     return usual_order(found) if len(found) <= MOST_WORDS else ()
 
 
@@ -125,14 +123,6 @@ def scores_in(order: Order, y_score: ArrayLike) -> Floats:
             f"{listing(order, MOST_WORDS)}. Correct such rows or leave them out."
         )
     return scores
-
-
-def _distinct(column: Any) -> tuple[Codes, list[str]]:
-    try:
-        codes, found = pd.factorize(column)
-    except TypeError as error:
-        raise InputError(f"y_score must hold one word or number in each row ({error}).") from None
-    return codes, [as_text(value) for value in found]
 
 
 def _plain(text: str) -> str:

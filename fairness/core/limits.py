@@ -55,7 +55,7 @@ def _today(curves: Curves) -> Today:
 
 def check_today(curves: Curves, goal: Goal) -> None:
     """A baseline outside the scores is a slip, so no goal is measured against it."""
-    if not (goal.no_worse_off or goal.selection_rate == "today"):
+    if not goal.needs_today:
         return
     if not _HAIR < (share := _today(curves).selection_rate) < 1 - _HAIR:
         raise InputError(

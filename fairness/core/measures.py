@@ -5,6 +5,8 @@ from typing import Literal
 
 from fairness.core.goal import Rate
 
+CELLS = ("tp", "fp", "fn", "tn")
+
 
 @dataclass(frozen=True)
 class Measure:

@@ -11,7 +11,7 @@ from fairness.core.goal import Goal
 from fairness.core.grouping import GroupColumn, Grouping
 from fairness.core.levels import checked_order
 from fairness.core.rules import Origin, Rules
-from fairness.core.scorecard.file import read_scorecard, write_scorecard
+from fairness.core.scorecard.file import read_scorecard, turn, write_scorecard
 from fairness.core.setting import saved_values, version_needed
 from fairness.core.staircase import Staircase, Step
 from fairness.errors import InputError
@@ -81,7 +81,7 @@ def parse_json(text: str | bytes) -> object:
 
 def _write_steps(staircase: Staircase, lower: bool) -> list[dict[str, float | None]]:
     return [
-        {"cutoff": None if cutoff == -math.inf else _turn(cutoff, lower), "chance": float(chance)}
+        {"cutoff": None if cutoff == -math.inf else turn(cutoff, lower), "chance": float(chance)}
         for cutoff, chance in staircase.steps
     ]
 
@@ -97,11 +97,6 @@ def _write_goal(goal: Goal) -> dict[str, Any]:
     # A goal accepts NumPy's numbers, and JSON does not.
     values = saved_values(goal).items()
     return {k: v if isinstance(v, str | bool | tuple | None) else float(v) for k, v in values}
-
-
-def _turn(cutoff: float, lower: bool) -> float:
-    """Between the user's units and ours, either way. Adding 0 turns -0.0 into 0.0."""
-    return float(-cutoff if lower else cutoff) + 0.0
 
 
 def _layout(value: Any, indent: str = "") -> str:
@@ -155,7 +150,7 @@ def _read_rules(file: "schema.PolicyFile", kind: type[_Rules]) -> _Rules:
 
 
 def _read_steps(steps: "list[schema.Step]", lower: bool, whose: str) -> Staircase:
-    cutoffs = (-math.inf if s.cutoff is None else _turn(s.cutoff, lower) for s in steps)
+    cutoffs = (-math.inf if s.cutoff is None else turn(s.cutoff, lower) for s in steps)
     try:
         return Staircase(tuple(map(Step, cutoffs, (step.chance for step in steps))))
     except InputError as error:

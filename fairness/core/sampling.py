@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.measures import MEASURES
+from fairness.core.measures import CELLS, MEASURES
 
-_CELLS = ("tp", "fp", "fn", "tn")
 # Few people, or few mistakes, can show little variance by luck. So this many typical people are
 # imagined to contradict the rate. For equal people with one answer each, that changes nothing.
 _IMAGINED_PEOPLE = 1.0
@@ -28,7 +27,7 @@ class Scatter:
     def size(self, measure: str) -> float:
         """The independent people who would give a rate its own variance (Korn and Graubard)."""
         part, whole = (
-            np.isin(_CELLS, cells.split()).astype(float)
+            np.isin(CELLS, cells.split()).astype(float)
             for cells in (MEASURES[measure].part, MEASURES[measure].whole)
         )
         total = whole @ self.cells

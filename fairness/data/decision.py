@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fairness.core.levels import NO, YES
+from fairness.core.inputs import NO, YES
 from fairness.data.files.cells import MISSING, distinct, key, value_key
 from fairness.data.files.table import Table
 from fairness.data.outcome import Asked, Outcome, read_outcome

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairness.core.arrays import Codes, Flags
 from fairness.core.finding import Finding
-from fairness.core.levels import NO, YES
+from fairness.core.inputs import NO, YES
 from fairness.core.phrases import listing
 from fairness.data.files.cells import MISSING, distinct, key, parse_numbers, tidy, value_key
 from fairness.data.files.labels import Labels

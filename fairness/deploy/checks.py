@@ -58,7 +58,7 @@ class ScoreCheck:
         if not (tuned := self._tuned):
             return
         name = self._column
-        finding = tuned.finding(scores) if name is None else tuned.column_finding(name, scores)
+        finding = tuned.finding(scores, name)
         if not finding:
             return
         if len(scores) >= _ENOUGH_TO_STOP and finding.code in OTHER_SCALE:

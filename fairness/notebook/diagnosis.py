@@ -9,7 +9,7 @@ from fairness.analysis.analysis import Analysis
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
-from fairness.data.files.cells import listing
+from fairness.core.phrases import listing
 from fairness.errors import InputError
 from fairness.views.figures.chart import in_own_words
 from fairness.views.figures.diagnosis import columns_figure, values_figure

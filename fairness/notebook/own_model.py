@@ -8,9 +8,9 @@ import pandas as pd
 
 from fairness.core.arrays import Flags, Floats
 from fairness.core.finding import Finding
-from fairness.core.inputs import as_text
-from fairness.core.levels import NO
-from fairness.data.files.cells import listing, value_key
+from fairness.core.inputs import NO, as_text
+from fairness.core.phrases import listing
+from fairness.data.files.cells import value_key
 from fairness.data.outcome import default_positive
 from fairness.errors import InputError
 from fairness.scoring.any_classifier import scores_of

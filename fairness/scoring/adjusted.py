@@ -41,16 +41,8 @@ def rows_to_fit(dataset: Dataset, part: ScoredRows, names: Sequence[str]) -> Row
         reader = NumberColumn(name, dataset.decimal, lenient=True)
         reader.read(dataset.table[name], dataset.row_numbers)
         reader.check()
-    return Rows(
-        dataset.outcome[part.rows],
-        part.score,
-        dataset.group[part.rows],
-        dataset.groups,
-        {name: cells.iloc[part.rows] for name, cells in columns.items()},
-        part.weight,
-        dataset.weight_is_count,
-        dataset.person_of(part.rows),
-    )
+    own = {name: cells.iloc[part.rows] for name, cells in columns.items()}
+    return Rows(part.judged(dataset), part.score, own)
 
 
 def bins_of(scorecard: Scorecard, dataset: People) -> list[Codes]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fairness.core.arrays import Codes, Floats
+from fairness.core.curves.counts import Curves
+from fairness.core.evidence.rows import Judged
 from fairness.core.finding import Finding
 from fairness.data.dataset import Dataset
 from fairness.scoring.predictor import Predictor
@@ -21,6 +23,20 @@ class ScoredRows:
     rows: Codes
     score: Floats
     weight: Floats | None
+
+    def curves(self, dataset: Dataset) -> Curves:
+        return self.judged(dataset).curves(self.score)
+
+    def judged(self, dataset: Dataset) -> Judged:
+        return Judged(
+            dataset.outcome[self.rows],
+            dataset.group[self.rows],
+            dataset.groups,
+            self.weight,
+            dataset.weight_is_count,
+            dataset.person_of(self.rows),
+            dataset.reported_only,
+        )
 
 
 @dataclass(frozen=True, eq=False)

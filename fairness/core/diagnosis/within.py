@@ -12,7 +12,7 @@ from fairness.core.diagnosis.cases import FEWEST, Cases
 from fairness.core.diagnosis.column import FIRST, RARE, Column
 from fairness.core.evidence.evaluation import Confusion
 from fairness.core.evidence.intervals import TAIL, Interval, Sample, gap_interval
-from fairness.core.measures import MEASURES
+from fairness.core.measures import CELLS, MEASURES
 from fairness.core.sampling import Scatter
 
 # The common mix of values must have this share in common with each group's own mix.
@@ -21,8 +21,6 @@ LEAST_OVERLAP = 0.4
 # For each measure, the codes of the groups that are compared on it.
 Compared = Mapping[str, Codes]
 Change = Literal["narrower", "wider"]
-
-_CELLS = ("tp", "fp", "fn", "tn")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +66,7 @@ def gap_within(cases: Cases, column: Column | None, compared: Compared) -> tuple
     squares = _table(cases, values, groups, cases.weights**2) if is_survey else cells
     samples, overlap = {}, 1.0
     for measure, codes in compared.items():
-        whole = np.isin(_CELLS, MEASURES[measure].whole.split())
+        whole = np.isin(CELLS, MEASURES[measure].whole.split())
         people = (cells[codes] * whole).sum(axis=2)
         mix = _common_mix(people)
         own = people / np.maximum(people.sum(axis=1, keepdims=True), np.finfo(float).tiny)

@@ -10,7 +10,7 @@ from fairness.core.curves.counts import Curve, Curves
 from fairness.core.evidence.intervals import Interval, Sample, gap_interval, rate_interval
 from fairness.core.evidence.verdict import Verdict, obstacles_to_a_pass, verdict_on
 from fairness.core.goal import GAP_RATES, Goal, Rate
-from fairness.core.measures import MEASURES, Counts, share
+from fairness.core.measures import CELLS, MEASURES, Counts, share
 from fairness.core.policy import Policy
 from fairness.core.sampling import Scatter
 from fairness.core.staircase import Staircase
@@ -119,6 +119,11 @@ class Evaluation:
             for rate in self.gap_rates
         ]
 
+    def thin_groups(self, enough: float) -> list[str]:
+        """The compared groups in which a rate of the gap rests on fewer people than this."""
+        groups = self.compared.items()
+        return [n for n, g in groups if any(0 < g.size(r) < enough for r in self.gap_rates)]
+
     @cached_property
     def gap_interval(self) -> Interval | None:
         """The gap's 95% interval. An undefined rate could be anything, and so widens it."""
@@ -199,4 +204,4 @@ def summarise(
 
 
 def _pooled(groups: Mapping[str, Confusion]) -> Counts:
-    return Counts(*(sum(getattr(g, c) for g in groups.values()) for c in ("tp", "fp", "fn", "tn")))
+    return Counts(*(sum(getattr(g, c) for g in groups.values()) for c in CELLS))

@@ -9,12 +9,15 @@ from fairness.core.evidence.verdict import SLACK, selects_all_or_none
 from fairness.core.finding import Finding, in_order
 from fairness.core.goal import Goal
 from fairness.core.limits import Limits
-from fairness.core.measures import MEASURES, harm
+from fairness.core.measures import MEASURES, READ_AS, harm
 from fairness.core.phrases import listed_groups
 from fairness.core.policy import Policy
 
 # A rule that selects under this share of either outcome, or leaves it, has little room for a gap.
 ALMOST_NONE = 0.01
+# A rate that rests on fewer people than this can be 10 points off, which is the usual margin.
+FEW = 100
+TUNED_ON_FEW = "tuned-on-few"
 
 # Far from today: by this share of those selected, or of the rest if fewer, and by a point at least.
 FAR, FAR_AT_LEAST = 0.25, 0.01
@@ -61,6 +64,27 @@ def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterat
             + ("as the goal leaves out a group that is only reported on." if exempt else _UNMET),
             "warning",
         )
+
+
+def tuned_on_few(goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
+    """A large table can hide a group whose rate is matched exactly, and is mostly noise."""
+    if not goal.constrained_rates or treats_all_alike(evaluation):
+        return
+    groups = evaluation.compared.values()
+    rates = [r for r in goal.constrained_rates if sum(g.size(r) for g in groups) >= 2 * FEW]
+    if not (thin := replace(evaluation, gap_rates=tuple(rates)).thin_groups(FEW)):
+        return
+    measured = [(name, r) for name in thin for r in rates if evaluation.compared[name].size(r)]
+    name, rate = min(measured, key=lambda pair: evaluation.compared[pair[0]].size(pair[1]))
+    group, measure = evaluation.compared[name], READ_AS[rate]
+    low, high = group.interval(measure) or (0, 1)
+    yield Finding(
+        TUNED_ON_FEW,
+        f"The policy is tuned on few people in {listed_groups(thin)}, so expect a gap on new ones. "
+        f"In '{name}' the share {MEASURES[measure].words} is {group.rate(measure):.0%} of only "
+        f"{group.size(rate):.0f} people, and could truly be {low:.0%} to {high:.0%}. Merge such a "
+        "group with another, or gather more of its rows.",
+    )
 
 
 def extra_harm(curves: Curves, evaluation: Evaluation) -> dict[str, float]:

@@ -7,9 +7,8 @@ import numpy as np
 
 from fairness.core.arrays import Floats
 from fairness.core.curves.counts import Curve
-from fairness.core.evidence.evaluation import Confusion, Evaluation
+from fairness.core.evidence.evaluation import Confusion
 from fairness.core.goal import Rate
-from fairness.core.measures import share
 from fairness.core.staircase import Staircase
 
 # A group's rate must move by more than this before the group counts as better or worse off.
@@ -42,16 +41,6 @@ def shift_of(tp: Floats, fp: Floats, change: Floats) -> Shift:
         missed=float(-tp @ change),
         wrongly_flagged=float(fp @ change),
     )
-
-
-def impact_ratios(evaluation: Evaluation, selected_is_good: bool) -> dict[str, float | None]:
-    """Each group's rate of the favourable decision, over the best-treated compared group's."""
-    favoured = {
-        name: (group.tp + group.fp if selected_is_good else group.fn + group.tn) / group.n
-        for name, group in evaluation.groups.items()
-    }
-    best = max((rate for name, rate in favoured.items() if name in evaluation.compared), default=0)
-    return {name: share(rate, best) for name, rate in favoured.items()}
 
 
 def levelled_down(

@@ -1,6 +1,6 @@
 """Several scores of the same people, each cut to select the same share: whose gap is smaller?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -10,7 +10,7 @@ import scipy
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.intervals import TAIL, Interval
-from fairness.core.evidence.rows import evaluate_rows
+from fairness.core.evidence.rows import Judged
 from fairness.core.goal import GAP_RATES, Goal, Rate
 from fairness.errors import InputError
 
@@ -20,23 +20,6 @@ _REACH = 0.25
 _IMAGINED_PEOPLE = 2.0
 _CHUNK = 256
 MOST_SCORES = 10
-
-
-@dataclass(frozen=True, eq=False)
-class Judged:
-    """The people that every score is judged on. ``group`` indexes ``names``."""
-
-    outcome: Flags
-    group: Codes
-    names: Sequence[str]
-    weight: Floats | None = None
-    weight_is_count: bool = False
-    person: Codes | None = None
-    reported_only: frozenset[str] = frozenset()
-
-    @property
-    def people(self) -> Floats:
-        return np.ones(len(self.outcome)) if self.weight is None else self.weight
 
 
 @dataclass(frozen=True)
@@ -134,18 +117,7 @@ def _cut(rows: Judged, score: Floats, share: float, goal: Goal, margin: float | 
         slopes.append(np.bincount(rows.group, people * each * slope, len(total)))
         pulls.append(each * (chance - rates[-1][rows.group]))
     pulls.append((chance - share) / people.sum())
-    evaluation = evaluate_rows(
-        rows.outcome,
-        chance,
-        rows.group,
-        rows.names,
-        goal,
-        weight=rows.weight,
-        weight_is_count=rows.weight_is_count,
-        person=rows.person,
-        reported_only=rows.reported_only,
-        margin=margin,
-    )
+    evaluation = rows.evaluate(chance, goal, margin)
     return _Cut(evaluation, np.array(rates), np.array(slopes), np.array(pulls))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fairness.core.arrays import Floats
+from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.intervals import TAIL, Interval, Sample, limits
 from fairness.core.evidence.verdict import Verdict, obstacles_to_a_pass, verdict_on
 from fairness.core.measures import share
@@ -92,7 +93,7 @@ class ImpactTable:
     def favoured(self) -> dict[str, float]:
         """The rate of the favourable decision in each group that is compared."""
         return {
-            name: group.rate if self.selected_is_good else 1 - group.rate
+            name: _favoured(group.rate, self.selected_is_good)
             for name, group in self.groups.items()
             if name not in self.excluded
         }
@@ -137,6 +138,18 @@ class ImpactTable:
         if self.named_reference and not self.ratios:
             obstacles.append(f"nobody in {self.named_reference!r} has the favourable decision")
         return obstacles
+
+
+def impact_ratios(evaluation: Evaluation, selected_is_good: bool) -> dict[str, float | None]:
+    """The same for a policy. A group that is only reported on has one, but is no reference."""
+    groups = evaluation.groups.items()
+    favoured = {n: _favoured(g.selection_rate or 0, selected_is_good) for n, g in groups}
+    best = max((rate for name, rate in favoured.items() if name in evaluation.compared), default=0)
+    return {name: share(rate, best) for name, rate in favoured.items()}
+
+
+def _favoured(selection_rate: float, selected_is_good: bool) -> float:
+    return selection_rate if selected_is_good else 1 - selection_rate
 
 
 def ratio_limits(

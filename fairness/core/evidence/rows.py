@@ -1,13 +1,38 @@
 """An evaluation straight from rows, for decisions that no curve describes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.curves.counts import Curves, build_curves
 from fairness.core.evidence.evaluation import NOBODY, Confusion, Evaluation, summarise
 from fairness.core.goal import Goal
 from fairness.core.sampling import Sampling, kish_size
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """The people that scores or decisions are judged on. ``group`` indexes ``names``."""
+
+    outcome: Flags
+    group: Codes
+    names: Sequence[str]
+    weight: Floats | None = None
+    weight_is_count: bool = False
+    person: Codes | None = None
+    reported_only: frozenset[str] = frozenset()
+
+    @property
+    def people(self) -> Floats:
+        return np.ones(len(self.outcome)) if self.weight is None else self.weight
+
+    def curves(self, score: Floats) -> Curves:
+        return build_curves(score=score, **vars(self))
+
+    def evaluate(self, chance: Floats, goal: Goal, margin: float | None = None) -> Evaluation:
+        return evaluate_rows(chance=chance, goal=goal, margin=margin, **vars(self))
 
 
 def evaluate_rows(

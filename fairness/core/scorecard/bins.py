@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Floats
-from fairness.core.factorize import factorize
 from fairness.core.grouping import GroupColumn, Grouping
-from fairness.core.inputs import as_text, check_lengths, one_column
+from fairness.core.inputs import check_lengths, distinct_texts, one_column
 from fairness.core.missing import MISSING
 from fairness.errors import InputError
 
@@ -121,11 +120,8 @@ def numbers_in(cells: Any) -> Floats:
 
 def texts_in(cells: Any) -> tuple[Codes, list[str]]:
     """Each cell's index into the texts that occur. The last is "", for a missing cell."""
-    try:
-        codes, values = factorize(cells)
-    except TypeError as error:
-        raise InputError(f"Each cell must hold one text or number ({error}).") from None
-    return np.where(codes < 0, len(values), codes.astype(np.int32)), [*map(as_text, values), ""]
+    codes, texts = distinct_texts(cells, "A column")
+    return np.where(codes < 0, len(texts), codes.astype(np.int32)), [*texts, ""]
 
 
 def _read(texts: list[str]) -> Floats:

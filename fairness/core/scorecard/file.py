@@ -12,19 +12,20 @@ if TYPE_CHECKING:
 
 
 def write_scorecard(scorecard: Scorecard, lower: bool) -> dict[str, Any]:
-    knots = [[_turn(score, lower), float(odds)] for score, odds in scorecard.scale.knots]
+    knots = [[turn(score, lower), float(odds)] for score, odds in scorecard.scale.knots]
     return {"log_odds": knots, "columns": list(map(_write_column, scorecard.columns))}
 
 
 def read_scorecard(file: "schema.Scorecard", lower: bool) -> Scorecard:
     if lower and not file.log_odds:
         raise InputError("A score that is positive when lower needs its log-odds.")
-    scale = Scale(tuple((_turn(score, lower), odds) for score, odds in file.log_odds))
+    scale = Scale(tuple((turn(score, lower), odds) for score, odds in file.log_odds))
     return Scorecard(scale, tuple(_read_column(column.model_dump()) for column in file.columns))
 
 
-def _turn(score: float, lower: bool) -> float:
-    return float(-score if lower else score) + 0.0
+def turn(cutoff: float, lower: bool) -> float:
+    """Between the user's units and ours, either way. Adding 0 turns -0.0 into 0.0."""
+    return float(-cutoff if lower else cutoff) + 0.0
 
 
 def _write_column(adjustments: Adjustments) -> dict[str, Any]:

@@ -78,7 +78,7 @@ def best_adjusted(rows: Rows, curves: Curves, goal: Goal, limits: Limits) -> Pol
 
 def harmless_test(rows: Rows, curves: Curves) -> Callable[[Goal], bool]:
     """Tells, without a search, that a goal will not be refused: a plain cutoff harms no group."""
-    binned = Binned.of(replace(rows, columns={}), list(curves.groups))
+    binned = Binned.of(rows._replace(columns={}), list(curves.groups))
     nothing = np.zeros(0, dtype=int)
     _, rates = binned.sweep(nothing)
 

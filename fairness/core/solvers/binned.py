@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy
 
-from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.arrays import Codes, Floats
+from fairness.core.evidence.rows import Judged
 from fairness.core.scorecard.bins import UNLISTED, Bins, cut
 from fairness.core.scorecard.reveals import SEED
 from fairness.core.scorecard.scale import PER_UNIT, Scale
@@ -21,18 +22,12 @@ SAMPLE = 80_000
 FALSE_ALARMS = 0.05
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """The tuning rows, with the ``columns`` to adjust on. ``group`` indexes ``names``."""
+class Rows(NamedTuple):
+    """The tuning rows, with their scores and the ``columns`` to adjust on."""
 
-    outcome: Flags
+    judged: Judged
     score: Floats
-    group: Codes
-    names: Sequence[str]
     columns: Mapping[str, Any]
-    weight: Floats | None = None
-    weight_is_count: bool = False
-    person: Codes | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +44,15 @@ class Binned:
     repeats: Floats
 
     @classmethod
-    def of(cls, rows: Rows, groups: Sequence[str]) -> Self:
+    def of(cls, tuning: Rows, groups: Sequence[str]) -> Self:
         """The rows that weigh anything, in cells by the order of ``groups``."""
-        used = np.arange(len(rows.score)) if rows.weight is None else np.flatnonzero(rows.weight)
-        weight = np.ones(len(used)) if rows.weight is None else rows.weight[used]
-        outcome, score = rows.outcome[used], rows.score[used]
+        rows, score, columns = tuning
+        used = np.arange(len(score)) if rows.weight is None else np.flatnonzero(rows.weight)
+        weight = rows.people[used]
+        outcome, score = rows.outcome[used], score[used]
         scale = Scale.fitted(outcome, score, weight)
         bins, codes = [], []
-        for name, cells in rows.columns.items():
+        for name, cells in columns.items():
             if len(each := cut(name, cells.iloc[used])):
                 bins.append(each)
                 codes.append(each.codes(cells)[used])

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 from fairness.core.curves.counts import Curves
 from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
-from fairness.core.evidence.findings import limit_findings, policy_findings
-from fairness.core.evidence.rows import evaluate_rows
+from fairness.core.evidence.findings import limit_findings, policy_findings, tuned_on_few
 from fairness.core.finding import Finding, in_order
 from fairness.core.goal import Goal
 from fairness.core.limits import Limits
@@ -46,9 +45,10 @@ def solve(
         raise conflict(curves, goal) from None
     result = evaluate_curves(found.policy, curves, goal)
     findings = [
-        *policy_findings(found.policy, curves, goal),
+        *policy_findings(found.policy, curves, goal, result),
         *limit_findings(curves, goal, result),
         *tolerance_advice(curves, goal, result),
+        *tuned_on_few(goal, result),
     ]
     if explain:
         findings += limiting_group(curves, goal, result, found.strains)
@@ -81,14 +81,5 @@ def _adjusted(rows: Rows, curves: Curves, goal: Goal) -> tuple[Policy, Evaluatio
     policy = best_adjusted(rows, curves, goal, Limits.of(curves, goal))
     assert policy.scorecard is not None and policy.everyone is not None
     adjusted = policy.scorecard.adjusted(rows.score, policy.scorecard.codes(rows.columns))
-    result = evaluate_rows(
-        rows.outcome,
-        policy.everyone.chance(adjusted),
-        rows.group,
-        rows.names,
-        goal,
-        weight=rows.weight,
-        weight_is_count=rows.weight_is_count,
-        reported_only=curves.reported_only,
-    )
-    return policy, result
+    judged = replace(rows.judged, reported_only=curves.reported_only)
+    return policy, judged.evaluate(policy.everyone.chance(adjusted), goal)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.missing import MISSING as MISSING
-from fairness.core.phrases import listing as listing
+from fairness.core.phrases import listing
 from fairness.core.threads import each_of
 from fairness.errors import InputError
 

@@ -8,7 +8,7 @@ import pandas as pd
 from fairness.analysis.review import Review
 from fairness.analysis.settings import TODAY
 from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.impact import impact_ratios
+from fairness.core.evidence.ratios import impact_ratios
 from fairness.core.goal import Goal
 from fairness.core.measures import MEASURES, MISTAKES
 from fairness.data.checks import group_counts

@@ -97,3 +97,14 @@ def test_a_policy_placed_by_hand_promises_no_tolerance_but_is_held_to_the_capaci
     assert policy_findings(policy, curves, Goal()) == ()
     (finding,) = policy_findings(policy, curves, Goal(capacity=0.5))
     assert finding.code == "over-capacity" and "selects 75%" in finding.message
+
+
+def test_a_group_with_few_positives_in_a_large_table_is_named_with_its_range():
+    large, small = "1" * 200 + "0" * 100 + " " + "1" * 200 + "0" * 900, "1" * 10 + "0" * 10
+    curves = from_rankings(large, small + " " + "1" * 10 + "0" * 90).curves()
+    message = findings(curves, Goal())["tuned-on-few"].message
+    assert "In 'g1' the share missed is 50% of only 20 people" in message
+    assert "27% to 73%" in message
+    for goal in (Goal(criterion="predictive-equality"), Goal(criterion="none")):
+        assert "tuned-on-few" not in findings(curves, goal)
+    assert "tuned-on-few" not in findings(replace(curves, reported_only={"g1"}), Goal())

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from fairness.core.curves.counts import build_curves
 from fairness.core.evidence.calibration import FEWEST_PEOPLE, calibration
-from fairness.core.evidence.impact import impact_ratios, levelled_down, shift
+from fairness.core.evidence.impact import levelled_down, shift
+from fairness.core.evidence.ratios import impact_ratios
 from fairness.core.staircase import Staircase, Step
 from tests.review_cases import counts, judged
 

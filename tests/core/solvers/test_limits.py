@@ -179,7 +179,7 @@ def test_a_selection_rate_is_a_share_or_today(share):
 
 
 def test_python_takes_today_from_a_baseline_and_assumes_one_only_for_probabilities():
-    rows = simulate(600)
+    rows = simulate(1000)
     options = {"sensitive_features": rows.group, "selection_rate": "today"}
     with pytest.raises(InputError, match="Give that cutoff as the baseline"):
         fit_policy(rows.outcome, rows.score, **options)

@@ -164,8 +164,8 @@ def test_an_early_stop_meets_the_goal_and_says_how_far_it_may_be(monkeypatch):
     chance = rows.chances(solution.policy)
     distance = rows.cost(chance, goal) - solved(rows.curves(), replace(goal, method="optimal")).cost
     assert rows.meets(chance, goal)
-    assert [finding.code for finding in solution.findings] == ["search-stopped-early"]
-    assert float(solution.findings[0].message.split()[-4]) == pytest.approx(100 * distance, rel=0.1)
+    assert [f.code for f in solution.findings] == ["tuned-on-few", "search-stopped-early"]
+    assert float(solution.findings[1].message.split()[-4]) == pytest.approx(100 * distance, rel=0.1)
     assert distance < 0.02
 
 

@@ -5,21 +5,15 @@ from collections.abc import Mapping
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fairness.core.api import tuning_curves
-from fairness.core.evidence.paired import Comparison, Judged, check_count, compare_cuts
+from fairness.core.api.given import read_tuning
+from fairness.core.evidence.paired import Comparison, check_count, compare_cuts
 from fairness.core.finding import warn_of
 from fairness.core.goal import Criterion, Goal
-from fairness.core.grouping import NAME_JOINER
 from fairness.core.inputs import (
-    as_outcomes,
     as_scores,
-    as_weights,
     check_lengths,
-    encode_groups,
     index_findings,
-    one_column,
 )
-from fairness.core.people import number_people
 from fairness.errors import InputError
 
 
@@ -68,15 +62,8 @@ def compare_scores(
     arrays |= {"y_true": y_true, "sensitive_features": sensitive_features}
     warn_of(index_findings(**arrays, sample_weight=sample_weight, ids=ids))
     scores = {str(name): as_scores(score, f"The score {name!r}") for name, score in given.items()}
-    for score in scores.values():  # refuses what could not be fitted on either
-        tuning_curves(y_true, score, sensitive_features, sample_weight)
-    group, spellings = encode_groups(sensitive_features)
-    check_lengths(sensitive_features=group, ids=None if ids is None else one_column(ids, "ids"))
-    rows = Judged(
-        as_outcomes(y_true),
-        group,
-        [NAME_JOINER.join(spelling) for spelling in spellings],
-        weight=None if sample_weight is None else as_weights(sample_weight),
-        person=None if ids is None else number_people(ids),
-    )
+    first, *others = scores.values()
+    rows = read_tuning(y_true, first, sensitive_features, sample_weight, ids).rows
+    for score in others:
+        check_lengths(y_true=rows.outcome, y_score=score)
     return compare_cuts(rows, scores, float(selection_rate), goal)
