@@ -152,7 +152,7 @@ def test_the_first_sentence_owns_up_to_a_rate_that_is_not_measured_and_to_an_idl
 
 
 def test_threads_change_nothing(found, monkeypatch):
-    monkeypatch.setattr("fairness.core.diagnosis.threads._LARGE", 0)
+    monkeypatch.setattr("fairness.core.threads._LARGE", 0)
     assert diagnosis_to_dict(audited(patients())) == diagnosis_to_dict(found)
 
 
