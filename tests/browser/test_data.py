@@ -56,8 +56,8 @@ def test_a_corrected_upload_with_one_cell_changed_gives_new_results(page, server
     expect(people_in(page, "West")).to_have_text("30,001")
 
 
-def test_one_visitor_never_sees_the_data_of_another(new_visitor, server):
-    first, second = new_visitor(), new_visitor()
+def test_one_visitor_never_sees_the_data_of_another(page, new_visitor, server):
+    first, second = page, new_visitor()
     open_data(first, server)
     upload(first, table(["Secret", "Hidden"], 200))
     open_data(second, server)

@@ -85,7 +85,8 @@ def test_a_warning_shows_on_the_first_screen_without_moving_the_chart(explore):
     assert explore.locator(".eo-chart").bounding_box() == chart
 
 
-def test_a_deep_link_to_a_fresh_server_leads_to_a_chart_that_drags(page):
+def test_a_deep_link_to_a_fresh_server_leads_to_a_chart_that_drags(new_visitor):
+    page = new_visitor(animated=True)
     with serve() as fresh:
         page.goto(f"{fresh.url}/Data?data=compas")
         page.get_by_role("link", name="Explore").first.click()

@@ -120,8 +120,8 @@ def test_an_answer_draws_the_whole_curve_and_starting_again_wipes_it(page, serve
     expect(page.get_by_test_id("check-swept")).to_have_text("0.0%")
 
 
-def test_a_hundred_dots_show_on_a_tablet_and_agree_with_the_counts(new_visitor, server):
-    page = new_visitor(viewport={"width": 820, "height": 1180})
+def test_a_hundred_dots_show_on_a_tablet_and_agree_with_the_counts(page, server):
+    page.set_viewport_size({"width": 820, "height": 1180})
     page.goto(f"{server}/Learn?lesson=mistakes")
     drag_to(page, "Everyone: cutoff on the dots", 0.5)
     expect(page.locator(".eo-dots i:visible")).to_have_count(100)
