@@ -174,7 +174,7 @@ def ledger_table(ledger: Ledger) -> pd.DataFrame:
         f"Dropped: {each.reason}": (each.rows, dropped_people(each)) for each in ledger.dropped
     }
     lines["Used"] = (ledger.used, group_counts(ledger.used_by_group))
-    rows = {name: {"Count": words.number(n), "People": who} for name, (n, who) in lines.items()}
+    rows = {name: {"Count": words.number(n), "Who": who} for name, (n, who) in lines.items()}
     return text_table(rows, "Rows")
 
 
