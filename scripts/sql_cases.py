@@ -34,9 +34,9 @@ SPELLINGS = {
     "backslashes": ("a\\b", "ends\\", "\\'", "\\n", "100%_"),
     "non-Latin": ("女性", "мужчина", "أنثى", "é", "🙂"),
     "layout": ("Male", " padded ", "two\nlines", "${env:HOME}", "NULL"),
-    "nobody": ("nobody",),
+    "nobody": ("nobody", " Male"),
 }
-UNKNOWN = ("male", "Male ", "e\u0301", "padded", "ab", "", None)
+UNLISTED = ("male", "Male ", " nobody", "Male\u00a0", "e\u0301", "padded", "  ", "ab", "", None)
 CUTOFFS = (0.07, 0.1 + 0.2, 0.29, 0.57, 1 / 3, 0.58, 1e-7)
 
 
@@ -70,7 +70,7 @@ def awkward_table(rows: int) -> pa.Table:
         {
             "n": np.arange(rows),
             PERSON: mixed(people, [None, "", "  ", "7", "007"], 0.02),
-            GROUP: mixed(mixed(known[:1] * rows, known, 1), UNKNOWN, 0.05),
+            GROUP: mixed(mixed(known[:1] * rows, known, 1), UNLISTED, 0.05),
             "age": mixed(rng.integers(18, 70, rows) * 1.0, [25.5, 40.1, None, math.nan], 0.1),
             "outcome": rng.integers(2, size=rows),
             "score": pa.array(score, pa.float64()),
@@ -136,7 +136,7 @@ def cases() -> list[Case]:
 
 
 def _adjusted(scale: Scale, **options: bool) -> Policy:
-    texts = tuple(text.strip(" ") for each in SPELLINGS.values() for text in each)
+    texts = tuple({text.strip(" "): None for each in SPELLINGS.values() for text in each})
     texts += ("09:00",)  # so that the query asks for the type of the column
     columns = (
         Adjustments(Bins(GROUP, values=texts), tuple(range(-9, len(texts) - 9))),

@@ -107,8 +107,18 @@ class Grouping:
 
     def find(self, spelling: Spelling) -> str | None:
         """The group of someone whose cells are spelled so, or None if there is none."""
-        cells = zip(self.aliases, spelling, strict=True)
+        texts = (
+            cell if cell in kept else cell.strip(" ")
+            for kept, cell in zip(self.padded, spelling, strict=True)
+        )
+        cells = zip(self.aliases, texts, strict=True)
         return self.group_of.get(tuple(aliases.get(text, text) for aliases, text in cells))
+
+    @cached_property
+    def padded(self) -> tuple[list[str], ...]:
+        """For each column, the listed texts with spaces around them. Any other cell loses those."""
+        listed = ({each[place] for each in self.group_of} for place in range(len(self.columns)))
+        return tuple(sorted(text for text in texts if text != text.strip(" ")) for texts in listed)
 
     @cached_property
     def aliases(self) -> tuple[dict[str, str], ...]:

@@ -123,7 +123,8 @@ def _rules(policy: Policy, dialect: Dialect, names: Sequence[str]) -> list[tuple
     grouping = grouping_of(policy)
 
     def matches(spelling: Spelling) -> str:
-        cells = zip(grouping.columns, names, spelling, grouping.aliases, strict=True)
+        read = (grouping.columns, names, spelling, grouping.aliases, grouping.padded)
+        cells = zip(*read, strict=True)
         return " AND ".join(_cell_is(dialect, *cell) for cell in cells)
 
     return [
@@ -136,13 +137,22 @@ def _rules(policy: Policy, dialect: Dialect, names: Sequence[str]) -> list[tuple
 
 
 def _cell_is(
-    dialect: Dialect, column: GroupColumn, name: str, text: str, aliases: Mapping[str, str]
+    dialect: Dialect,
+    column: GroupColumn,
+    name: str,
+    text: str,
+    aliases: Mapping[str, str],
+    padded: Sequence[str],
 ) -> str:
-    if not text:
-        return f"COALESCE({dialect.text(name)}, '') = ''"
-    if not column.edges:
+    """``Grouping.find``, for one column."""
+    if text in padded:
+        return f"{dialect.text(name)} = {dialect.literal(text)}"
+    if not (text and column.edges):
         forms = [text, *(form for form, meant in aliases.items() if meant == text)]
-        return _among(dialect.text(name), list(map(dialect.literal, forms)))
+        cell = dialect.text(name) if text else f"COALESCE({dialect.text(name)}, '')"
+        found = _among(cell if column.edges else _trimmed(cell), list(map(dialect.literal, forms)))
+        others = [dialect.literal(each) for each in padded if each.strip(" ") in forms]
+        return f"{found} AND NOT {_among(cell, others)}" if others else found
     if text not in column.bands:
         return "FALSE"
     band, value = column.bands.index(text), dialect.number(name)
@@ -150,6 +160,10 @@ def _cell_is(
     lows = [f"{value} >= -{LARGEST}", *(f"NOT ({within})" for within in up_to)]
     highs = [*up_to, f"{value} <= {LARGEST}"]
     return f"{lows[band]} AND {highs[band]}"
+
+
+def _trimmed(text: str) -> str:
+    return f"TRIM(BOTH ' ' FROM {text})"
 
 
 def _among(value: str, literals: Sequence[str]) -> str:
@@ -218,7 +232,7 @@ def _points(adjustments: Adjustments, dialect: Dialect) -> str:
         bands = [_reaches(value, -edge, lower=True) for edge in bins.edges]
         unlisted = (f"(ABS({value}) <= {LARGEST}) IS NOT TRUE", "0")
         return case([unlisted, *zip(bands, map(str, points), strict=False)], str(points[-1]))
-    cell = f"TRIM(BOTH ' ' FROM {dialect.text(bins.column)})"
+    cell = _trimmed(dialect.text(bins.column))
     cell = f"TRANSLATE({cell}, '{string.ascii_uppercase}', '{string.ascii_lowercase}')"
     texts: dict[int, list[str]] = {}
     for text, code in bins.bin_of.items():

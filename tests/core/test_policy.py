@@ -75,6 +75,12 @@ def test_long_whole_number_ids_keep_every_digit():
     assert LOTTERY.decide(**given, ids=ids).tolist() == as_text.tolist()
 
 
+def test_spaces_around_a_group_count_only_where_the_policy_lists_them():
+    policy = Policy.from_cutoffs({"A": 0.2, " A": 0.8})
+    decided = policy.decide([0.5] * 4, sensitive_features=["A", " A", "A ", "  A"])
+    assert decided.tolist() == [1, 0, 1, 1]
+
+
 def test_a_lottery_policy_asks_for_ids_even_when_nobody_is_in_the_lottery():
     with pytest.raises(InputError, match="Give ids"):
         LOTTERY.decide([0.9], sensitive_features=["M"])
@@ -84,7 +90,7 @@ def test_a_lottery_policy_asks_for_ids_even_when_nobody_is_in_the_lottery():
     ("score", "group", "person", "message"),
     [
         (0.4, "m", "2", r"'m' at position 1\. The policy knows 'F', 'M'"),
-        (0.4, "F ", "2", "'F ' at position 1"),
+        (0.4, "F.", "2", "'F.' at position 1"),
         (0.4, None, "2", "blank at position 1"),
         (math.nan, "F", "2", "score is missing .* at position 1"),
         (math.inf, "F", "2", r"\('inf'\) at position 1"),

@@ -132,6 +132,12 @@ def test_many_batches_decide_as_python_does(evenodds, monkeypatch, kind):
     assert getattr(pd, f"read_{kind}")(f"out.{kind}").decision.tolist() == expected.tolist()
 
 
+def test_spaces_around_cells_change_no_decision_and_are_written_back(evenodds):
+    write("id,sex,score\n007, F , 0.4\n")
+    evenodds(APPLY)
+    assert read().splitlines()[1] == "007, F , 0.4,0.6,1"
+
+
 def test_bands_are_read_with_the_files_decimal_mark(evenodds, save_policy):
     age = GroupColumn("age", (25.5,))
     save_policy(grouping=Grouping((age,), {"F": ((age.bands[0],),), "NA": ((age.bands[1],),)}))
