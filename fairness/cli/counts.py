@@ -25,6 +25,7 @@ def add_command(commands: Any) -> None:
         action="store_true",
         help="a lower score means the positive outcome; give it to fit too",
     )
+    add("--words", action="store_true", help="the scores are words, such as Low and High")
     add(
         "--digits",
         type=int,
@@ -44,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
         score=args.score,
         digits=args.digits,
         lower_is_positive=args.lower_is_positive,
+        words=args.words,
     )
     print(query)
     return 0

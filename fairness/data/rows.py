@@ -156,6 +156,12 @@ class Rows:
             return None
         if order := find_order(self.table, roles):
             scores, unusable = read_words(self.table, roles.score, order, self.used)
+        elif roles.count and not self.table.frame[roles.score].str.len().any():
+            raise InputError(
+                f"Column {roles.score!r} is empty. If 'evenodds counts' made it from words, run "
+                "that again with --words. Otherwise choose another column.",
+                setting="score",
+            )
         else:
             scores, unusable = read_numbers(self.table, roles.score, self.used, "score")
             self._refuse_vast(scores, roles.score)

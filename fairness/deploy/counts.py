@@ -20,10 +20,12 @@ def counts_sql(
     score: str,
     digits: int = DEFAULT_DIGITS,
     lower_is_positive: bool = False,
+    words: bool = False,
 ) -> str:
     """The people with each group, outcome and binned score. No row is left out.
 
     Groups are cast to text as in the policy's query, so that both see the same spellings.
+    So are scores that are ``words``, which need no bins.
     """
     names = [*groups, outcome, score, COUNT_COLUMN]
     if len({name.casefold() for name in names}) < len(names):
@@ -34,7 +36,7 @@ def counts_sql(
     values = [
         *map(dialect.text, groups),
         dialect.name(outcome),
-        _binned(dialect.number(score), digits, lower_is_positive),
+        dialect.text(score) if words else _binned(dialect.number(score), digits, lower_is_positive),
         "COUNT(*)",
     ]
     named = (f"{value} AS {dialect.name(name)}" for value, name in zip(values, names, strict=True))

@@ -71,6 +71,21 @@ def test_a_policy_fitted_on_counts_keeps_its_promise_on_the_rows(evenodds, datab
         assert selected == pytest.approx(promised[str(group)]["tp" if outcome else "fp"])
 
 
+def test_counts_of_scores_that_are_words_give_what_the_rows_do(evenodds, database):
+    rng = np.random.default_rng(0)
+    sex, y = rng.integers(2, size=(2, 500))
+    risk = np.array(["Low", "Medium", "High"])[y + rng.integers(2, size=500)]
+    database.register("t", pd.DataFrame({"sex": sex, "y": y, "risk": risk}))
+    database.table("t").write_csv("rows.csv")
+    roles = "--outcome y --group sex --score risk"
+    counts, fit = f"counts --dialect duckdb --table t {roles}", f"fit {roles} --test-size 0 --json"
+    database.sql(evenodds(counts)).write_csv("counts.csv")
+    assert "with --words" in evenodds(f"{fit} counts.csv --count people", fails=True)
+    database.sql(evenodds(f"{counts} --words")).write_csv("counts.csv")
+    from_counts = json.loads(evenodds(f"{fit} counts.csv --count people"))
+    assert from_counts["tuning"] == json.loads(evenodds(f"{fit} rows.csv"))["tuning"]
+
+
 @pytest.mark.parametrize(
     ("dialect", "name", "value"),
     [
