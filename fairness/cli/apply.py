@@ -13,9 +13,10 @@ from fairness.cli.deploy_flags import add_policy_flags, column_choice, print_fin
 from fairness.cli.setting_flags import given
 from fairness.data.bundled import BUNDLED, TABLES
 from fairness.data.files.kinds import FORMATS
+from fairness.data.files.opened import Batch
 from fairness.data.files.reading import Reading
 from fairness.deploy.apply import Run
-from fairness.deploy.batches import Batch, open_people
+from fairness.deploy.batches import open_people
 from fairness.deploy.files import check_output, load_policy
 from fairness.deploy.model_file import load_model
 from fairness.deploy.output import write_decisions

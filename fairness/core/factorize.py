@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairness.core.arrays import Codes
+from fairness.core.arrays import Codes, Floats
 
 # Codes below this fit in a signed byte.
 BYTE = 128
+_PART = 2**17
 
 
 def factorize(column: Any) -> tuple[Codes, NDArray[Any]]:
@@ -27,6 +28,20 @@ def factorize(column: Any) -> tuple[Codes, NDArray[Any]]:
             return _factorize_small_numbers(array)
     codes, values = pd.factorize(column)
     return codes, np.asarray(values)
+
+
+def tally(codes: Codes, size: int, weight: Floats | None = None) -> NDArray[Any]:
+    """``numpy.bincount`` of codes below ``size``, without first widening them all at once.
+
+    >>> tally(np.array([2, 0, 2], dtype=np.int8), 4).tolist()
+    [1, 0, 2, 0]
+    """
+    if weight is not None:
+        return np.bincount(codes, weight, size)
+    counts = np.zeros(size, dtype=np.int64)
+    for start in range(0, len(codes), _PART):
+        counts += np.bincount(codes[start : start + _PART], minlength=size)
+    return counts
 
 
 def recode(codes: Codes, new: list[int]) -> Codes:

@@ -68,3 +68,7 @@ def reported_only_for(policy: Rules | None, groups: Groups) -> list[str]:
     own, used = ([key(c.name) for c in g.columns] for g in (policy.grouping, groups.grouping))
     named = set(map(key, policy.basis.reported_only)) if own == used else set()
     return [name for name in groups.names if key(name) in named]
+
+
+def is_policys(merge: Merge, policy: Rules | None) -> bool:
+    return policy is not None and merge in policy_roles(policy, Roles("", ())).merges

@@ -7,6 +7,7 @@ import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import build_curves
+from fairness.core.factorize import tally
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.data.dataset import Dataset, People
@@ -42,9 +43,9 @@ class GroupSize:
 
 def group_sizes(dataset: Dataset) -> list[GroupSize]:
     cell, cells = dataset.group * 2 + dataset.outcome, 2 * len(dataset.groups)
-    weighed = np.bincount(cell, dataset.weight, cells).reshape(-1, 2)
+    weighed = tally(cell, cells, dataset.weight).reshape(-1, 2)
     is_survey = dataset.weight is not None and not dataset.weight_is_count
-    people = np.bincount(cell, minlength=cells).reshape(-1, 2) if is_survey else weighed
+    people = tally(cell, cells).reshape(-1, 2) if is_survey else weighed
     distinct, groups = people.sum(axis=1), len(dataset.groups)
     if dataset.person is not None:
         members = np.unique(dataset.person * groups + dataset.group)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import MAX_GROUPS
+from fairness.core.factorize import tally
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping, Spelling
 from fairness.core.phrases import listing
@@ -51,7 +52,7 @@ def text_values(cells: "pd.Series[str]", column: str) -> Values:
     codes, texts = distinct(cells)
     if len(texts) > _MOST_VALUES:
         raise too_many_groups([column], len(texts))
-    rows = np.bincount(codes, minlength=len(texts))
+    rows = tally(codes, len(texts))
     alike: dict[str, list[int]] = defaultdict(list)
     for index in sorted(range(len(texts)), key=lambda i: (-rows[i], texts[i])):
         alike[value_key(texts[index])].append(index)
@@ -126,10 +127,10 @@ def with_stranded(groups: Groups, columns: Sequence[Values]) -> Groups:
     return replace(groups, codes=codes, names=tuple(names))
 
 
-def keep_groups(groups: Groups, used: Flags) -> Groups:
+def keep_groups(groups: Groups, used: Flags | slice) -> Groups:
     """The groups of the ``used`` rows alone."""
     codes = groups.codes[used]
-    present = np.bincount(codes, minlength=len(groups.names)) > 0
+    present = tally(codes, len(groups.names)) > 0
     names = tuple(name for name, there in zip(groups.names, present, strict=True) if there)
     spellings = {name: groups.grouping.spellings[name] for name in names}
     position = (np.cumsum(present) - 1).astype(np.int16)
@@ -169,7 +170,7 @@ def _combine(columns: Sequence[Values], used: Flags) -> tuple[Codes, list[tuple[
     for values in columns:
         size = len(values.names)
         codes = codes * size + values.codes[used]
-        present = np.bincount(codes) > 0
+        present = tally(codes, len(combinations) * size) > 0
         occurring = np.flatnonzero(present).tolist()
         combinations = [(*combinations[c // size], c % size) for c in occurring]
         if len(combinations) > _MOST_VALUES:

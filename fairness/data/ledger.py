@@ -8,6 +8,7 @@ import numpy as np
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.losses import Loss, doubting_losses
+from fairness.core.factorize import tally
 from fairness.core.phrases import listing
 
 _EXAMPLES = 5
@@ -89,7 +90,7 @@ def people_by_group(
 ) -> dict[str, float]:
     """The people in each group that has any. A row whose count is missing is at least someone."""
     weights = None if counts is None else np.where(np.isfinite(counts), np.abs(counts), 1)
-    totals = np.bincount(group + 1, weights, len(names) + 1)[1:].tolist()
+    totals = tally(group + 1, len(names) + 1, weights)[1:].tolist()
     return {name: people for name, people in zip(names, totals, strict=True) if people}
 
 

@@ -8,11 +8,13 @@ from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.precision import reaches
 from fairness.core.rules import Rules
 from fairness.data.audited import positive_for
+from fairness.data.build import build_people
 from fairness.data.dataset import Dataset, People, person_by_id
 from fairness.data.dated import Dates, dates_of
 from fairness.data.decision import read_decision
+from fairness.data.exact_roles import exact_roles
 from fairness.data.files.table import Table
-from fairness.data.load import build_dataset, build_people, exact_roles, with_labels
+from fairness.data.load import build_dataset
 from fairness.data.partitions import Partition, in_combinations, partitions_of
 from fairness.data.roles import Roles
 from fairness.data.rows import Rows
@@ -59,7 +61,7 @@ def build_record(table: Table, roles: Roles, policy: Rules | None = None) -> Rec
     """A missing score or outcome keeps nobody with a decision out of the selection rates."""
     if not roles.outcome and roles.selected_value is None:
         roles = replace(roles, positive=None, selected_value=roles.positive)
-    asked = with_labels(table, exact_roles(table.columns, roles), policy)
+    asked = exact_roles(table, roles, policy)
     roles = in_combinations(table, asked)
     if asked.decision is None:
         return _by_score(table, asked, build_people(table, roles))

@@ -22,6 +22,7 @@ from fairness.errors import InputError
 Decided = Iterable[tuple[Batch, pd.DataFrame]]
 
 _TEXT = pa.large_string()
+_LINES = 2**15
 
 
 def write_decisions(path: Path, people: PeopleFile, decided: Decided) -> None:
@@ -66,10 +67,12 @@ def _write_text(stream: Any, people: PeopleFile, decided: Decided, separator: st
         with io.TextIOWrapper(stream, encoding, newline="") as text:
             for number, (batch, added) in enumerate(decided):
                 if number == 0:
-                    names = [*people.header, *added]
-                    text.write(_lines([pa.array([name]) for name in names], separator))
+                    names = (pa.array([name], _TEXT) for name in [*people.header, *added])
+                    text.write(_lines([_quoted(name, separator) for name in names], separator))
                 new = [_as_text(column, reading.decimal) for column in _arrays(added)]
-                text.write(_lines([*_arrays(batch.cells), *new], separator))
+                columns = [_quoted(column, separator) for column in [*_arrays(batch.cells), *new]]
+                for start in range(0, len(added), _LINES):
+                    text.write(_lines([c[start : start + _LINES] for c in columns], separator))
     except UnicodeError:
         raise InputError(f"The prefix cannot be written in {encoding}. Choose another.") from None
 
@@ -85,17 +88,16 @@ def _as_text(column: Any, decimal: str | None) -> Any:
 
 def _arrays(frame: pd.DataFrame) -> list[Any]:
     table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
-    return [column.combine_chunks() for column in table.columns]
+    return [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
 
 
-def _lines(columns: Sequence[Any], separator: str) -> str:
-    """CSV with only the quotes that it needs. Arrow's own writer would quote every text."""
-    cells = [_quoted(column.cast(_TEXT), separator) for column in columns]
+def _lines(cells: Sequence[Any], separator: str) -> str:
     lines = _joined(*cells[:-1], _joined(cells[-1], "\n"), between=separator)
     return str(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()], "utf-8")
 
 
 def _quoted(column: Any, separator: str) -> Any:
+    """With only the quotes that CSV needs. Arrow's own writer would quote every text."""
     if separator != " " and not may_hold([column], f'"\r\n{separator}'):
         return column
     special = f'["\r\n{re.escape(separator)}]' + ("|^$|\t" if separator == " " else "")

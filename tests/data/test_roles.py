@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from fairness.core.curves.counts import build_curves
+from fairness.data.baseline import default_baseline
 from fairness.data.checks import fragile_groups, group_sizes, groups_to_merge
-from fairness.data.files.numbers import default_baseline
 from fairness.data.files.reading import Reading
 from fairness.data.load import build_dataset, load_dataset, preset_roles
 from fairness.data.regroup import regroup, regroup_columns
@@ -84,6 +84,12 @@ def test_spellings_of_one_group_are_merged_and_all_listed(load):
     assert set(dataset.grouping.spellings["Zoë"]) == {("Zoë",), (" Zoë",), ("Zoe\u0308",), ("ZOË",)}
     assert dataset.grouping.spellings["1"] == (("1",), ("1.0",))
     assert {"spellings-merged", "placeholder-group"} <= codes(dataset)
+
+
+@pytest.mark.parametrize(("column", "members"), [("Gender", "females"), ("g", "people with g F")])
+def test_initials_are_sexes_only_in_a_column_of_that_name(load, column, members):
+    dataset = load("F,1,0.9", "m,0,0.1", header=f"{column},y,s", groups=(column,))
+    assert dataset.wording.people["F"] == members
 
 
 def test_groups_do_not_depend_on_the_order_of_rows(load):

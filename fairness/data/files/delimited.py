@@ -15,7 +15,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from fairness.core.threads import ahead
 from fairness.data.files.cells import may_hold
 from fairness.data.files.kinds import FORMATS, not_a_table
 from fairness.data.files.layout import (
@@ -55,7 +54,7 @@ def open_text(content: Content, reading: Reading) -> Opened:
     by_length = _BATCH_CHARACTERS * len(rows) // sum(map(len, lines), 1) + 1
     size = min(_BATCH_CELLS // len(layout.header), by_length)
     body = _Body(content, reading.encoding, separator, padded, skip, layout, size)
-    return Opened(reading, layout, ahead(body.batches()))
+    return Opened(reading, layout, body.batches())
 
 
 def _first_lines(content: Content, encoding: str) -> list[str]:

@@ -141,24 +141,3 @@ def read_weights(
             setting=setting,
         )
     return weights, unusable | {f"0 in {column!r}": weights == 0}
-
-
-def default_baseline(scores: Floats, weight: Floats | None = None) -> tuple[float, str]:
-    """A cutoff that suits the scale of the scores, and why.
-
-    >>> default_baseline(np.array([-2.0, 0.3, 1.5]))
-    (0.0, 'even odds on a scale of logits')
-    """
-    low, high = scores.min(), scores.max()
-    if low >= 0 and high <= 1:
-        return 0.5, "even odds on a scale of probabilities"
-    if -50 < low < 0 < high < 50:
-        return 0.0, "even odds on a scale of logits"
-    if 0 <= low < 5 < high <= 10:
-        return 5.0, "the middle of a scale up to 10"
-    if 0 <= low < 50 < high <= 100:
-        return 50.0, "the middle of a scale up to 100"
-    middle = float(np.quantile(scores, 0.5, method="inverted_cdf", weights=weight))
-    if middle in (low, high):
-        return float(low / 2 + high / 2), "the middle of the scores' range"
-    return middle, "the median score"

@@ -1,7 +1,7 @@
 """A file as a table of text, without the rows that are not people."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from fairness.core.arrays import Codes
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
+from fairness.core.threads import ahead
 from fairness.data.files.cells import find_column
 from fairness.data.files.formats import check_size, open_file
 from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_id
@@ -63,7 +64,7 @@ def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -
     layout, frames, numbers = opened.layout, [], []
     set_aside: list[Dropped] = []
     rows = size = 0
-    for batch in marked_batches(opened):
+    for batch in marked_batches(replace(opened, batches=ahead(opened.batches))):
         row_numbers = batch.cells.index.to_numpy(np.int32)
         kept, dropped = drop(batch.not_people, row_numbers)
         set_aside += dropped
