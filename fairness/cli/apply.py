@@ -50,8 +50,6 @@ def run(args: argparse.Namespace) -> int:
     data = TABLES / f"{args.data}.csv.gz" if args.data in BUNDLED else Path(args.data)
     if not data.is_file():
         raise InputError(f"There is no file {args.data!r}. Give the path of a saved table.")
-    if args.model_file and args.score:
-        raise InputError("Give --model-file or --score, not both.")
     check_output(args.output, inputs=filter(None, (data, args.policy, args.model_file)))
     policy = load_policy(args.policy)
     applying = Run(

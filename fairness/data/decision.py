@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from fairness.core.inputs import NO, YES
-from fairness.data.files.cells import MISSING, distinct, key, value_key
+from fairness.data.files.cells import MISSING, distinct, key
 from fairness.data.files.table import Table
-from fairness.data.outcome import Asked, Outcome, read_outcome
+from fairness.data.outcome import Asked, Outcome, answer, read_outcome
 
 _DECISION = Asked("decision", "selected_value", "selected", "not selected")
 
@@ -14,8 +13,8 @@ def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
     """Read as an outcome is, except that everybody or nobody may have been selected."""
     codes, texts = distinct(table.worded(column))
     unknown = np.array([key(text) in MISSING for text in texts])
-    answers = {_answer(text) for text, lacks in zip(texts, unknown, strict=True) if not lacks}
-    wanted = _answer(selected or "yes")
+    answers = {answer(text) for text, lacks in zip(texts, unknown, strict=True) if not lacks}
+    wanted = answer(selected or "yes")
     if answers != {wanted} and not (len(answers) == 1 and answers | {wanted} == {"yes", "no"}):
         return read_outcome(table, column, selected, np.ones(len(codes), dtype=bool), _DECISION)
     value = selected or "yes"
@@ -26,8 +25,3 @@ def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
         f"have {column} = {value}",
         f"have {column} ≠ {value}",
     )
-
-
-def _answer(text: str) -> str:
-    plain = value_key(text)
-    return "yes" if plain in YES else "no" if plain in NO else plain

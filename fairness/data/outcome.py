@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags
+from fairness.core.factorize import tally
 from fairness.core.finding import Finding
 from fairness.core.inputs import NO, YES
 from fairness.core.phrases import listing
@@ -62,6 +63,11 @@ def outcome_values(cells: "pd.Series[str]") -> list[str]:
     return sorted(value for value in values.values() if key(value) not in MISSING)
 
 
+def answer(text: str) -> str:
+    """What a value is compared as: "yes" for Y, true or 1, "no" likewise, or else its key."""
+    return _ANSWERS.get(value_key(text), value_key(text))
+
+
 def default_positive(values: list[str]) -> str | None:
     """The value 1, true or yes, in a column that holds only such answers."""
     if not all(value_key(value) in _ANSWERS for value in values):
@@ -90,15 +96,19 @@ def read_outcome(
             f"{asked.column}, or give a cut such as >=10 as the {asked.yes} value.",
             setting=(asked.column, asked.value),
         )
-    present = np.bincount(codes[used], minlength=len(texts)) > 0
-    values = outcome_values(pd.Series(texts, dtype=str)[present])
-    stray = _stray_value(table, codes, texts, used) if len(values) > 2 else ""
+    uses = tally(codes[used], len(texts))
+    unknown = np.array([key(text) in MISSING for text in texts])
+    values = outcome_values(pd.Series(texts, dtype=str)[uses > 0])
+    stray = (
+        _stray_value(table, codes, texts, used & ((uses == 1) & ~unknown)[codes])
+        if len(values) > 2
+        else ""
+    )
     positive = usual_positive(values, labels) if positive is None else labels.label(positive)
     chosen = _positive_values(column, values, positive, table.reading.decimal, stray, asked)
     others = [value for value in values if value not in chosen]
     keys = np.array([value_key(text) for text in texts])
-    unknown = np.array([key(text) in MISSING for text in texts])
-    one_other = len({_ANSWERS.get(value_key(value), value) for value in others}) == 1
+    one_other = len(set(map(answer, others))) == 1
     note = (
         f"In {column!r}, {chosen[0]!r} is {asked.yes}, and {listing(others)} all count as "
         f"{asked.no}."
@@ -113,10 +123,9 @@ def read_outcome(
     )
 
 
-def _stray_value(table: Table, codes: Codes, texts: list[str], used: Flags) -> str:
+def _stray_value(table: Table, codes: Codes, texts: list[str], alone: Flags) -> str:
     """A sentence on the first value that only one row has, which is often a total or a slip."""
-    once = np.bincount(codes[used], minlength=len(texts)) == 1
-    rows = np.flatnonzero((once & [key(text) not in MISSING for text in texts])[codes] & used)
+    rows = np.flatnonzero(alone)
     if not 0 < len(rows) <= _MOST_STRAYS:
         return ""
     value, row = listing([texts[codes[rows[0]]]]), table.row_numbers[rows[0]]
@@ -147,11 +156,8 @@ def _positive_values(
     if positive is None:
         raise InputError(f"{has}.{stray} {remedy}", setting=asked.value)
     # Y, yes and 1 are one answer, unless the column has other values too.
-    synonyms = _ANSWERS if default_positive(values) else {}
-    wanted = synonyms.get(value_key(positive), value_key(positive))
-    chosen = [
-        value for value in values if synonyms.get(value_key(value), value_key(value)) == wanted
-    ]
+    meaning = answer if default_positive(values) else value_key
+    chosen = [value for value in values if meaning(value) == meaning(positive)]
     if not chosen:
         raise InputError(f"{has}, and {positive!r} is not one. {remedy}", setting=asked.value)
     return chosen

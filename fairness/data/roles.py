@@ -166,7 +166,7 @@ class Roles:
     def columns(self) -> tuple[str, ...]:
         """Every column that has a role."""
         named = (self.outcome, *self.groups, self.score, self.id, self.count, self.weight)
-        return tuple(filter(None, (*named, self.decision, self.date))) or (self.outcome,)
+        return tuple(filter(None, (*named, self.decision, self.date)))
 
     def without_score(self) -> Self:
         return replace(self, score=None, baseline=None, lower_is_positive=False, score_order=None)

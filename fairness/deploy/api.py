@@ -72,8 +72,6 @@ def apply_policy(
     0     F   45%     1.0         1
     1     M   45%     0.0         0
     """
-    if model is not None and score is not None:
-        raise InputError("Give a model or a score column, not both.")
     policy = policy if isinstance(policy, Policy) else load_policy(policy)
     is_unscored = (
         isinstance(data, pd.DataFrame) and MODEL_SCORE not in data and not (score or model)

@@ -69,6 +69,8 @@ class Run:
         leave_undecided: bool = False,
         explain: bool = False,
     ) -> None:
+        if model and columns.score is not None:
+            raise InputError("Give a model file or a score column, not both.")
         self.people = people
         self.tally = Tally()
         self.share_done = 0.0

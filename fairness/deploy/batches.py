@@ -12,7 +12,6 @@ from fairness.data.files.cells import find_column, tidy
 from fairness.data.files.expansion import line_ends
 from fairness.data.files.formats import file_format, open_file
 from fairness.data.files.non_people import marked_batches
-from fairness.data.files.opened import Batch as Batch
 from fairness.data.files.opened import Content, Opened, open_bytes
 from fairness.data.files.parquet import parquet_file
 from fairness.data.files.reading import NO_HEADER, Reading

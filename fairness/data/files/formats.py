@@ -6,7 +6,6 @@ from fairness.data import limits
 from fairness.data.files import expansion
 from fairness.data.files.delimited import open_text
 from fairness.data.files.excel import open_excel
-from fairness.data.files.excel import sheet_names as sheet_names
 from fairness.data.files.kinds import SIGNATURE_BYTES, Format, format_of
 from fairness.data.files.layout import HEAD_ROWS
 from fairness.data.files.opened import Content, Opened, open_bytes

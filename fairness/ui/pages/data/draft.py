@@ -113,7 +113,7 @@ def suit_to(table: Table) -> None:
     """After a new reading, suggest roles unless those in the draft still name its columns."""
     inputs, columns = current(), set(table.columns)
     if _draft().is_unread and is_pending():
-        if not columns.issuperset(inputs.roles.columns):
+        if not _has_roles(inputs, columns):
             edit(roles=suggest_roles(table))
         if not columns.issuperset(inputs.training.features or ()):
             edit_training(features=None)
@@ -125,7 +125,11 @@ def _reads_its_columns(inputs: Inputs) -> bool:
         columns = table_for(inputs.source, inputs.reading).columns
     except InputError:
         return False
-    return set(columns).issuperset(inputs.roles.columns)
+    return _has_roles(inputs, set(columns))
+
+
+def _has_roles(inputs: Inputs, columns: set[str]) -> bool:
+    return bool(inputs.roles.columns) and columns.issuperset(inputs.roles.columns)
 
 
 def confirm() -> None:

@@ -7,7 +7,8 @@ from fairness.analysis.settings import Inputs
 from fairness.core.phrases import listing
 from fairness.data.bundled import BUNDLED, Card
 from fairness.data.checks import sample_rows
-from fairness.data.files.formats import file_format, sheet_names
+from fairness.data.files.excel import sheet_names
+from fairness.data.files.formats import file_format
 from fairness.data.files.kinds import FORMATS
 from fairness.data.files.reading import NO_HEADER, SEPARATORS, Reading
 from fairness.data.files.table import Table
