@@ -1,16 +1,16 @@
 """The ``evenodds`` program, which ``python -m fairness`` also starts."""
 
-import gc
 import sys
+
+from fairness.core.garbage import collect_seldom, set_libraries_aside
 
 
 def run() -> int:
-    """Searching the libraries' objects for garbage would take a third of a short command."""
-    gc.set_threshold(100_000)
+    collect_seldom()
     from fairness.cli.main import main
 
     status = main()
-    gc.freeze()  # Python searches once more as it exits.
+    set_libraries_aside()  # Python searches once more as it exits.
     return status
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, Self, get_args
 
 from fairness.analysis.scored_data import ScoredData
@@ -15,9 +14,6 @@ from fairness.data.dataset import Wording
 from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
 from fairness.views.text.price import Price
-
-# What a host calls in the browser. The folder that it is in must be served with it.
-ENTRY = Path(__file__).with_name("web") / "main.js"
 
 # What a drag moves: one group's cutoff, one cutoff for all, or the point that all groups share.
 Move = Literal["each", "all", "shared"]

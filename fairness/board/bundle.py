@@ -7,7 +7,9 @@ import json
 import re
 from pathlib import Path
 
-from fairness.board.board import ENTRY
+# What a host calls in the browser. The folder that it is in must be served with it.
+ENTRY = Path(__file__).with_name("web") / "main.js"
+
 
 _IMPORT = re.compile(r'^import (?:\* as (\w+)|(\w+)|(\{[^}]*\})) from "(\.[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)

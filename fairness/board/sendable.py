@@ -12,8 +12,8 @@ from fairness.analysis.analysis import Analysis
 from fairness.analysis.chances import follows_curves
 from fairness.analysis.options import compare_options
 from fairness.analysis.review import review_of, tuning_review
-from fairness.board.board import ENTRY, Board, notices
-from fairness.board.bundle import board_module
+from fairness.board.board import Board, notices
+from fairness.board.bundle import ENTRY, board_module
 from fairness.board.coarse import POOLED, coarse_chart, coarse_rules, withheld
 from fairness.core.policy import Policy
 from fairness.data.checks import SMALL_GROUP

@@ -6,15 +6,17 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
-from fairness.cli import app, apply, audit, compare, counts, diagnose, fit, lessons, sql
 from fairness.cli.setting_flags import OneValue
 from fairness.errors import InputError
 from fairness.version import VERSION
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+_COMMANDS = ("app", "fit", "audit", "diagnose", "compare", "apply", "sql", "counts", "lessons")
 
 # A full disk, quota or file, or a reader that has gone. Files report these themselves.
 _CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
@@ -34,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # or redirected output loses names on Windows
     try:
-        return _run(sys.argv[1:] if arguments is None else arguments)
+        return _run(_with_command(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:
         print(f"evenodds: {error}" + (f" Use {error.flag}." if error.flag else ""), file=sys.stderr)
         return BAD_INPUT
@@ -45,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: Sequence[str]) -> int:
     try:
         try:
-            args = _parser().parse_args(_with_command(arguments))
+            args = _parser(arguments[0]).parse_args(arguments)
             return int(args.run(args))
         finally:
             print(end="", flush=True)
@@ -59,7 +61,8 @@ def _run(arguments: Sequence[str]) -> int:
         ) from error
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(first: str) -> argparse.ArgumentParser:
+    """Given a command, it loads no other one's code."""
     parser = _Parser(
         prog="evenodds",
         description="See whether a model's mistakes fall equally on different groups, and fix it. "
@@ -67,8 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"evenodds {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (app, fit, audit, diagnose, compare, apply, sql, counts, lessons):
-        command.add_command(commands)
+    for name in [first] if first in _COMMANDS else _COMMANDS:
+        import_module(f"fairness.cli.{name}").add_command(commands)
     return parser
 
 

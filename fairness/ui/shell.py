@@ -7,8 +7,8 @@ from pathlib import Path
 import plotly.graph_objects as go
 import streamlit as st
 
+from fairness.core.garbage import set_libraries_aside
 from fairness.errors import InputError
-from fairness.ui.garbage import set_libraries_aside
 from fairness.ui.session import state
 from fairness.ui.session.tab import resume_visit
 from fairness.ui.sidebar import PAGES, draw_sidebar

@@ -6,7 +6,8 @@ from urllib.parse import urlparse
 import plotly
 from playwright.sync_api import expect
 
-from fairness.board.board import ENTRY, USUAL_ELEMENTS, Board
+from fairness.board.board import USUAL_ELEMENTS, Board
+from fairness.board.bundle import ENTRY
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
 from fairness.core.evidence.evaluation import evaluate_curves

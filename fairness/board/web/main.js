@@ -61,10 +61,9 @@ function headingFor(key) {
 
 /**
  * A board's headline, shown apart from it so that the host's own controls can go between.
- * @type {(parent: HTMLElement, data: Pick<Data, "key" | "plotly">) => Promise<() => void>}
+ * @type {(parent: HTMLElement, data: Pick<Data, "key">) => Promise<() => void>}
  */
-export async function showHeading(parent, { key, plotly }) {
-  loadPlotly(plotly);
+export async function showHeading(parent, { key }) {
   await styled;
   const heading = headingFor(key);
   if (!parent.contains(heading)) parent.append(html("div", { class: "eo-heading" }, heading));

@@ -12,7 +12,7 @@ from typing import Any
 
 import streamlit as st
 
-from fairness.ui.garbage import collect_everything
+from fairness.core.garbage import collect_everything
 from fairness.ui.session import cache, state
 
 KEPT_MINUTES = 30

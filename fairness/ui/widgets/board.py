@@ -1,34 +1,23 @@
 """Streamlit as a host of the board."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
-from fairness.board.board import ENTRY, USUAL_ELEMENTS, Board, Element, Move
+from fairness.board.board import USUAL_ELEMENTS, Board, Element, Move
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.finding import Finding
 from fairness.core.policy import Policy
+from fairness.ui.widgets.board_host import mount, served
 from fairness.views.text.price import Price
 
 # A height: what the page above the chart leaves of the window.
 REST_OF_WINDOW = "clamp(28rem, 100dvh - var(--eo-top, 9rem) - 0.8rem, 58rem)"
-
-_PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
-_mount = st.components.v2.component(
-    "drag",
-    js=Path(__file__).with_name("board_host.js").read_text(encoding="utf-8"),
-    css=Path(__file__).with_name("board_host.css").read_text(encoding="utf-8"),
-    isolate_styles=False,
-)
 
 
 @dataclass(frozen=True)
@@ -69,36 +58,16 @@ def drag_chart(
         if commit and (edited := exchange.receive(commit, board.curves, chart)):
             on_change(edited)
 
-    scripts = [_served(extra.script) for extra in extras]
+    scripts = [served(extra.script) for extra in extras]
     data = {
-        **_addresses(key),
+        "key": key,
         "layout": {"show": sorted(show), "scripts": scripts, "height": height},
         "extras": [extra.data for extra in extras],
         **exchange.data(board, policy, move, held_out, findings, price),
     }
-    _mount(key=key, data=data, on_commit_change=on_commit)
+    mount(key, data, on_commit_change=on_commit)
 
 
 def live_heading(key: str) -> None:
-    """The page's heading: the headline of the chart with this key, which may be drawn later.
-
-    It starts the browser loading Plotly, so call it before anything slow.
-    """
-    _mount(key=f"{key}_heading", data=_addresses(key))
-
-
-def _addresses(key: str) -> dict[str, str]:
-    return {"key": key, "main": _served(ENTRY), "plotly": _served(_PLOTLY)}
-
-
-def _served(script: Path) -> str:
-    """The address of a script, whose folder is declared as a component that is never mounted."""
-    folder = declare_component(_version(script.parent), path=script.parent)
-    return f"component/{folder.name}/{script.name}"
-
-
-@cache
-def _version(folder: Path) -> str:
-    """A name that changes with the files, so that no browser runs an old copy after an upgrade."""
-    files = [(str(file), file.stat().st_mtime_ns) for file in sorted(folder.iterdir())]
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:12]
+    """The page's heading: the headline of the chart with this key, which may be drawn later."""
+    mount(f"{key}_heading", {"key": key})

@@ -5,8 +5,13 @@
  * @param {{data: Data & {main: string}, parentElement: HTMLElement, setStateValue: Function}} run
  */
 export default async function host({ data, parentElement, setStateValue }) {
+  const main = new URL(data.main, document.baseURI);
+  /** @type {typeof import("../../board/web/plot.js")} */
+  const plot = await import(new URL("plot.js", main).href);
+  plot.loadPlotly(data.plotly); // by far the largest script, so it waits for no other
   /** @type {typeof import("../../board/web/main.js")} */
-  const board = await import(new URL(data.main, document.baseURI).href);
+  const board = await import(main.href);
+  if (!data.key) return undefined;
   if (!data.layout) return board.showHeading(parentElement, data);
   const page = '[data-testid="stMainBlockContainer"]';
   const kept = { ...data, memory: sessionStorage };
