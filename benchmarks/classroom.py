@@ -17,6 +17,7 @@ from scripts.dashboard import launch_chromium, serve, settle
 from scripts.gestures import answered, go_to
 
 MODELS = ("logistic", "forest", "boosting")
+TOUR = ("Data", "Diagnose", "Compare", "Review", "Apply", "Explore")
 PATIENCE_MS = 600_000
 
 
@@ -50,7 +51,7 @@ def hold_class(browser: Browser, visitors: int, folder: Path) -> dict[str, str]:
             page.keyboard.press("Enter")
         for page in pages:
             answered(page)
-        errors = sum(tour(pages, name) for name in ("Compare", "Review", "Apply", "Explore"))
+        errors = sum(tour(pages, name) for name in TOUR)
         kept = [page.get_by_label("Female: type a cutoff").input_value() for page in pages]
     for page in pages:
         page.context.close()

@@ -10,7 +10,6 @@ from pathlib import Path
 # What a host calls in the browser. The folder that it is in must be served with it.
 ENTRY = Path(__file__).with_name("web") / "main.js"
 
-
 _IMPORT = re.compile(r'^import (?:\* as (\w+)|(\w+)|(\{[^}]*\})) from "(\.[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
 _DEFAULT = re.compile(r"^export default ", re.MULTILINE)

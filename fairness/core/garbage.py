@@ -1,7 +1,7 @@
 """Keeping Python's garbage collector away from the libraries, which never become garbage.
 
-Searching their objects takes a third of a short command, and a tenth of a second after every run of a
-page, when Streamlit asks for a full collection.
+Searching their objects takes a third of a short command, and a tenth of a second after every run
+of a page, when Streamlit asks for a full collection.
 """
 
 import gc

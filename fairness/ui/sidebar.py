@@ -10,11 +10,11 @@ from fairness.data.bundled import BUNDLED
 from fairness.data.regroup import group_columns
 from fairness.data.roles import Roles
 from fairness.data.source import Bundled, File
-from fairness.scoring.training import MODEL_LABELS, Training
 from fairness.ui.pages.review.reopen import reopen_button
 from fairness.ui.session import state
 from fairness.ui.session.cache import for_visitor, table_for
 from fairness.ui.widgets.mirror import mirror
+from fairness.ui.widgets.models import model_choices
 
 PAGES = {
     "Explore": ("app.py", ":material/drag_pan:"),
@@ -25,7 +25,6 @@ PAGES = {
     "Review": ("pages/Review.py", ":material/fact_check:"),
     "Apply": ("pages/Apply.py", ":material/rocket_launch:"),
 }
-_WORKED_EXAMPLE = "Worked example"
 
 
 def draw_sidebar(*, data_pickers: bool) -> None:
@@ -39,7 +38,8 @@ def draw_sidebar(*, data_pickers: bool) -> None:
             _pick("Dataset", _datasets(inputs), inputs)
             _pick("Group by", _groupings(inputs), inputs)
             if inputs.roles.score is None and not inputs.roles.lacking:
-                _pick("Model", _models(inputs), inputs)
+                models = model_choices(inputs).items()
+                _pick("Model", {name: replace(inputs, training=t) for name, t in models}, inputs)
         reopen_button()
 
 
@@ -88,15 +88,3 @@ def _groupings_of_upload(current: Inputs) -> dict[str, Inputs]:
         " and ".join(groups): replace(current, roles=replace(roles, **other.of_groups))
         for groups, other in offered.items()
     }
-
-
-def _models(current: Inputs) -> dict[str, Inputs]:
-    training = current.training
-    options = {
-        label: replace(current, training=replace(training, model=model, preset=None))
-        for model, label in MODEL_LABELS.items()
-    }
-    if current.source == Bundled("adult"):
-        example = replace(current, training=Training(preset="worked-example"))
-        options[_WORKED_EXAMPLE] = current if training.preset else example
-    return options

@@ -102,6 +102,11 @@ def choose_inputs(inputs: Inputs) -> None:
     propose(settings().with_inputs(inputs))
 
 
+def refuse(why: str) -> None:
+    """Say at the top of the next page drawn why a change was not made."""
+    visit().notice = f"{why} Nothing was changed."
+
+
 def analysis() -> Analysis:
     """The analysis of the latest choices. A page that needs one stops here if there is none."""
     if lacking := settings().inputs.roles.lacking:
@@ -134,7 +139,8 @@ def _tried(work: Callable[[Settings], T]) -> T:
             st.rerun()
         if current.proposed is None:
             raise
-        current.proposed, current.notice = None, f"{with_control(error)} Nothing was changed."
+        current.proposed = None
+        refuse(with_control(error))
         current.epoch += 1
         st.rerun()
     # A run that a click has overtaken still finishes its sums, and must not bring them back.

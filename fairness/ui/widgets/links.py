@@ -44,7 +44,7 @@ def _adopt(given: Query) -> Settings | None:
     try:
         settings = read_query(query)
     except InputError as error:
-        state.visit().notice = f"This link could not be opened. {error} Nothing was changed."
+        state.refuse(f"This link could not be opened. {error}")
         return None
     state.propose(settings)
     return settings

@@ -1,33 +1,20 @@
 """Choosing the model, its features and the split."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import streamlit as st
 
-from fairness.data.source import Bundled
 from fairness.scoring.features import Candidate
-from fairness.scoring.training import MAX_SEED, MODEL_LABELS, Training
+from fairness.scoring.training import MAX_SEED
 from fairness.ui.pages.data import draft
+from fairness.ui.widgets.models import model_choices, model_name
 from fairness.ui.widgets.text import plain
 from fairness.views.text.glossary import GLOSSARY
-
-_WORKED_EXAMPLE = "Worked example"
-
-
-def model_name(training: Training) -> str:
-    return _WORKED_EXAMPLE if training.preset else MODEL_LABELS[training.model]
 
 
 def model_control() -> None:
     inputs = draft.current()
-    options = {
-        label: replace(inputs.training, model=model, preset=None)
-        for model, label in MODEL_LABELS.items()
-    }
-    if inputs.source == Bundled("adult") or inputs.training.preset:
-        options[_WORKED_EXAMPLE] = Training(preset="worked-example")
-    shown = model_name(inputs.training)
+    options, shown = model_choices(inputs), model_name(inputs.training)
     st.selectbox(
         "Model",
         list(options),

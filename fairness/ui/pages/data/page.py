@@ -19,6 +19,7 @@ from fairness.ui.session.cache import table_for
 from fairness.ui.shell import heading
 from fairness.ui.sidebar import PAGES
 from fairness.ui.widgets.errors import show_error
+from fairness.ui.widgets.models import model_name
 from fairness.ui.widgets.text import show_findings
 from fairness.views.text.words import listed, number
 
@@ -207,7 +208,7 @@ def _answer(table: Table, dataset: People | None) -> str:
         return f"{name} has {rows}. Check its columns, then confirm. {_still_open()}"
     if draft.is_pending():
         return f"Your changes to {name} take effect when you confirm them."
-    trained = ("the " if inputs.training.preset else "") + model.model_name(inputs.training).lower()
+    trained = ("the " if inputs.training.preset else "") + model_name(inputs.training).lower()
     grouped = listed([repr(group) for group in roles.groups])
     scorer = repr(roles.score) if roles.score else trained
     how = f"decided as in {roles.decision!r}" if roles.decision else f"scored by {scorer}"

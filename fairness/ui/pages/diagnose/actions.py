@@ -51,14 +51,14 @@ class Actions:
         try:
             self._regroup(by_segment(inputs.roles, table_for(inputs.source, inputs.reading), where))
         except InputError as error:
-            state.visit().notice = f"{error} Nothing was changed."
+            state.refuse(str(error))
 
     def adjust_on(self, name: str) -> None:
         settings = state.settings()
         try:
             goal = replace(settings.goal, adjust=(*self.adjusted, name))
         except InputError as error:
-            state.visit().notice = f"{error} Nothing was changed."
+            state.refuse(str(error))
         else:
             state.propose(replace(settings, goal=goal).solved_by("adjusted"))
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairness.analysis.analysis import Analysis
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.diagnosis import diagnose, what_is_lacking
 from fairness.ui.pages.diagnose.actions import Actions
@@ -12,17 +11,16 @@ from fairness.ui.pages.diagnose.columns import draw_columns
 from fairness.ui.pages.diagnose.segments import draw_segments
 from fairness.ui.session import state
 from fairness.ui.shell import heading
-from fairness.ui.widgets.mirror import remembered
+from fairness.ui.widgets.subject import shows_decisions
 from fairness.ui.widgets.text import plain, show_findings
 from fairness.views.text.diagnosis import cautions, headline, rows_sentence, unexamined
 
 _TITLE = "What does the gap go with?"
-_DECISIONS, _POLICY = "The decisions", "The policy"
 
 
 def draw() -> None:
     st.html(Path(__file__).with_name("page.css"))
-    analysis = _diagnosed()
+    analysis = state.decision_audit() if shows_decisions() else state.analysis()
     if isinstance(analysis, DecisionAudit) and (lacking := what_is_lacking(analysis)):
         heading(_TITLE, lacking)
         st.page_link("pages/Data.py", label="Choose columns", icon=":material/table:")
@@ -47,18 +45,3 @@ def draw() -> None:
         draw_segments(diagnosis, actions)
     if note := unexamined(diagnosis):
         st.caption(plain(note))
-
-
-def _diagnosed() -> Analysis | DecisionAudit:
-    """Recorded decisions come first. With a score as well, there is also a policy."""
-    roles = state.settings().inputs.roles
-    shown: str | None = _DECISIONS if roles.audits_decisions else _POLICY
-    if roles.audits_decisions and not roles.lacking:
-        shown = st.segmented_control(
-            "Diagnose",
-            [_DECISIONS, _POLICY],
-            required=True,
-            label_visibility="collapsed",
-            **remembered("diagnosed-subject", _DECISIONS),
-        )
-    return state.decision_audit() if shown == _DECISIONS else state.analysis()

@@ -11,7 +11,7 @@ from fairness.ui.pages.review import decisions, toolbar
 from fairness.ui.pages.review.details import draw_details
 from fairness.ui.session import state
 from fairness.ui.shell import show_chart
-from fairness.ui.widgets.mirror import remembered
+from fairness.ui.widgets.subject import shows_decisions
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
 from fairness.views.figures.gap_figure import gap_figure
@@ -19,21 +19,9 @@ from fairness.views.periods.sentences import time_sentences
 from fairness.views.tables.review_tables import compared_sentence, overall_table, sides, subject
 from fairness.views.text.verdict import looks_sentence, verdict_details, verdict_sentence
 
-_DECISIONS = "The recorded decisions"
-
 
 def draw() -> None:
-    roles = state.settings().inputs.roles
-    shown = _DECISIONS if roles.audits_decisions else None
-    if shown and not roles.lacking:
-        shown = st.segmented_control(
-            "Review",
-            [_DECISIONS, "The policy"],
-            required=True,
-            label_visibility="collapsed",
-            **remembered("reviewed", _DECISIONS),
-        )
-    if shown == _DECISIONS:
+    if shows_decisions():
         decisions.draw()
     else:
         _draw_policy()
