@@ -20,7 +20,7 @@ from fairness.data.dataset import People
 from fairness.version import VERSION
 from fairness.views.figures.chart import in_own_words
 from fairness.views.html import templates
-from fairness.views.palette import GROUPS_A_PAGE
+from fairness.views.section import GROUPS_A_PAGE
 from fairness.views.tables.html import table_html
 from fairness.views.tables.review_tables import ledger_table
 from fairness.views.text import words

@@ -1,6 +1,6 @@
 """One colour and one marker per group, the same on every chart and in both themes."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 # Okabe and Ito's colour-blind-safe hues, then four more of middle lightness. Past the sixth,
@@ -37,9 +37,6 @@ ALARM = "#D1443A"
 NEUTRAL = "#868B99"
 GRID = "rgba(128, 134, 150, 0.2)"
 
-# No chart or table may outgrow a printed page, so many groups are shown this many at a time.
-GROUPS_A_PAGE = 16
-
 
 @dataclass(frozen=True)
 class GroupStyle:
@@ -61,12 +58,6 @@ def group_styles(
         for index, name in enumerate(groups)
         if only is None or name in only
     }
-
-
-def style_pages(styles: Styles) -> Iterator[Styles]:
-    items = list(styles.items())
-    for start in range(0, len(items), GROUPS_A_PAGE):
-        yield dict(items[start : start + GROUPS_A_PAGE])
 
 
 def translucent(colour: str, opacity: float) -> str:

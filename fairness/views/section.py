@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from fairness.views.palette import Styles
+
 if TYPE_CHECKING:
     import plotly.graph_objects as go
+
+# No chart or table may outgrow a printed page, so many groups are shown this many at a time.
+GROUPS_A_PAGE = 16
 
 
 @dataclass(frozen=True)
@@ -41,3 +47,9 @@ class Section:
     blocks: Sequence[Block]
     numbers: pd.DataFrame | None = None
     file_name: str = ""
+
+
+def paged_charts(label: str, draw: Callable[[Styles], "go.Figure"], styles: Styles) -> list[Chart]:
+    items = list(styles.items())
+    pages = (items[at : at + GROUPS_A_PAGE] for at in range(0, len(items), GROUPS_A_PAGE))
+    return [Chart(label, partial(draw, dict(page))) for page in pages]

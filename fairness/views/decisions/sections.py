@@ -9,9 +9,9 @@ from fairness.core.evidence.departures import all_departures
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.measures import MISTAKES
 from fairness.views.decisions import sentences, tables
-from fairness.views.palette import Styles, group_styles, style_pages
+from fairness.views.palette import Styles, group_styles
 from fairness.views.periods.section import time_section
-from fairness.views.section import Block, Chart, Heading, Note, Section
+from fairness.views.section import Block, Heading, Note, Section, paged_charts
 from fairness.views.tables import review_tables
 from fairness.views.text import words
 from fairness.views.text.sentences import policy_sentences
@@ -54,17 +54,16 @@ def mistakes_section(audit: DecisionAudit) -> Section | None:
         known = precision if mistakes.only_for == "selected" else []
         return Section("Mistakes", [sentences.mistakes_sentence(audit), *known])
     styles = group_styles(dataset.groups, only=mistakes.evaluation.groups)
-    label = "Each group’s rates and intervals. The table below has the figures."
     blocks: list[Block] = [
         wording.say(
             f"People who {wording.positive} are missed if they were not selected, and the others "
             f"are wrongly flagged if they were. {gap_definition(mistakes.evaluation)}"
         ),
         review_tables.verdicts_table(sides, audit.settings.goal),
-        *(Chart(label, partial(_rates_figure, sides, page)) for page in style_pages(styles)),
+        *paged_charts("Mistakes in each group", partial(_rates_figure, sides), styles),
         review_tables.rates_table(sides, *MISTAKES),
         *precision,
-        Note("Each rate comes with its 95% interval. The smaller the group, the wider it is."),
+        Note(review_tables.INTERVALS),
     ]
     return Section("Mistakes", blocks, review_tables.figures_table(sides, wording.selected_is_good))
 

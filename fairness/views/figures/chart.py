@@ -11,6 +11,7 @@ from fairness.views.palette import GRID
 
 # Plotly's own toolbar offers to send the chart to an outside service.
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
+PLAIN_AXIS = {"showgrid": True, "gridcolor": GRID, "zeroline": False, "automargin": True}
 
 
 def literal(text: str) -> str:
@@ -36,7 +37,6 @@ def in_own_words(figure: go.Figure, wording: Wording) -> go.Figure:
 
 def new_figure(*, height: int) -> go.Figure:
     """A transparent figure with a quiet grid, which suits light, dark and paper alike."""
-    axis = {"showgrid": True, "gridcolor": GRID, "zeroline": False, "automargin": True}
     return go.Figure(
         layout={
             "template": "none",
@@ -45,8 +45,8 @@ def new_figure(*, height: int) -> go.Figure:
             "paper_bgcolor": "rgba(0, 0, 0, 0)",
             "plot_bgcolor": "rgba(0, 0, 0, 0)",
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
-            "xaxis": axis,
-            "yaxis": axis,
+            "xaxis": PLAIN_AXIS,
+            "yaxis": PLAIN_AXIS,
         }
     )
 

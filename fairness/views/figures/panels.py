@@ -6,16 +6,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from fairness.views.figures.chart import literal
-from fairness.views.palette import ACCENT, GRID, translucent
+from fairness.views.figures.chart import PLAIN_AXIS, literal
+from fairness.views.palette import ACCENT, translucent
 
-AXIS = {
-    "showgrid": True,
-    "gridcolor": GRID,
-    "zeroline": False,
-    "automargin": True,
-    "ticklabelstandoff": 4,
-}
+AXIS = PLAIN_AXIS | {"ticklabelstandoff": 4}
 
 
 def error_bars(middle: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:

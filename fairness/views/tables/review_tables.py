@@ -21,6 +21,7 @@ from fairness.views.text.ratios import ratio_cell
 from fairness.views.text.sentences import dropped_people, policy_sentences
 from fairness.views.text.verdict import VERDICT_LABELS, gap_definition, gap_range
 
+INTERVALS = "Each rate comes with its 95% interval. The smaller the group, the wider it is."
 _EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
 
 
@@ -143,21 +144,6 @@ def impact_note(wording: Wording, reference: str = "best-treated") -> str:
         f"The impact ratio is the share of a group {favoured}, over that of the {reference} "
         "group. * marks a ratio under four fifths: a screen that calls for a closer look, not a "
         "legal finding either way."
-    )
-
-
-def precision_note(wording: Wording) -> str:
-    return wording.say(
-        f"Precision is the share of those selected who {wording.positive}. Where base rates "
-        "differ, making the mistakes equal leaves precision unequal."
-    )
-
-
-def calibration_note(wording: Wording) -> str:
-    return (
-        f"Calibration: at each score, the share of people who {wording.positive}, with 95% "
-        "intervals. Where a group’s line leaves the other groups’ (in grey), the same score means "
-        "something else for it."
     )
 
 

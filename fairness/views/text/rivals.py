@@ -4,6 +4,7 @@ import pandas as pd
 
 from fairness.analysis.rivals import Rivals
 from fairness.core.evidence.paired import Comparison
+from fairness.views.tables.review_tables import text_table
 from fairness.views.text import words
 
 
@@ -35,8 +36,8 @@ def method_sentence(rivals: Rivals) -> str:
 
 def scores_table(comparison: Comparison) -> pd.DataFrame:
     shown = ("gap", "accuracy", "missed", "fpr", "selection_rate")
-    rows = [words.figures(result, *shown) for result in comparison.scores.values()]
-    return pd.DataFrame(rows, pd.Index(list(comparison.scores), name="Score"))
+    rows = {name: words.figures(result, *shown) for name, result in comparison.scores.items()}
+    return text_table(rows, "Score")
 
 
 def differences_table(comparison: Comparison) -> pd.DataFrame:
@@ -50,7 +51,7 @@ def differences_table(comparison: Comparison) -> pd.DataFrame:
         }
         for pair in comparison.differences
     }
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Pair"))
+    return text_table(rows, "Pair")
 
 
 def _wins(comparison: Comparison, name: str, others: list[str]) -> str:

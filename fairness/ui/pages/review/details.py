@@ -1,38 +1,35 @@
 """The Review page's tabs: people, rates, what else moved, and the policy itself."""
 
-import pandas as pd
-import plotly.graph_objects as go
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from fairness.analysis.cross_check import checked_column
 from fairness.analysis.review import Review
 from fairness.analysis.timeline import timeline_of
-from fairness.core.measures import MISTAKES
 from fairness.data.regroup import regroup_columns
 from fairness.errors import InputError
 from fairness.ui.pages.review.reopen import write_up_for
-from fairness.ui.shell import show_chart
 from fairness.ui.widgets.adjust import show_scorecard
 from fairness.ui.widgets.mirror import mirror
-from fairness.ui.widgets.section import offer_csv, show_section
+from fairness.ui.widgets.section import show_section
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
-from fairness.views.figures.chart import in_own_words
-from fairness.views.figures.group_figures import calibration_figure, people_figure, rates_figure
+from fairness.views import evidence
 from fairness.views.periods.section import OVER_TIME, time_section
-from fairness.views.tables import review_tables as tables
-from fairness.views.text.cross_check import cross_check_view
-from fairness.views.text.price import lottery_sentence
+from fairness.views.section import Section
+from fairness.views.tables.review_tables import policy_table
 
 
 @st.fragment
 def draw_details(review: Review) -> None:
     """Only the open tab is worked out: regrouping by another column reads every row."""
-    sections = {
-        "Who gains, who loses": _people,
-        "Mistakes by group": _mistakes,
-        "Selection and precision": _selection,
-        "Calibration": _calibration,
+    sections: dict[str, Callable[[Review], None]] = {
+        "Who gains, who loses": partial(_show, evidence.people_section),
+        "Mistakes by group": partial(_show, evidence.mistakes_section),
+        "Selection and precision": partial(_show, evidence.selection_section),
+        "Calibration": partial(_show, evidence.calibration_section),
         "Another column": _other_column,
         "Policy and findings": _policy,
     }
@@ -48,43 +45,14 @@ def draw_details(review: Review) -> None:
                 draw(review)
 
 
+def _show(section: Callable[[Review], Section], review: Review) -> None:
+    show_section(section(review), review.analysis.people.wording)
+
+
 def _over_time(review: Review) -> None:
     timeline, wording = timeline_of(review.analysis), review.analysis.scored.dataset.wording
     assert timeline is not None
     show_section(time_section(timeline, wording), wording)
-
-
-def _people(review: Review) -> None:
-    if not review.is_change:
-        st.markdown("Nobody gains or loses, because this is still today’s cutoff.")
-        return
-    st.markdown(plain(f"{tables.people_sentence(review)} {lottery_sentence(review)}"))
-    _chart(review, people_figure(review, tables.judged_styles(review)))
-    _table(review, tables.people_table(review))
-    offer_csv("people", tables.shifts_table(review))
-
-
-def _mistakes(review: Review) -> None:
-    sides = tables.sides(review)
-    st.markdown("Each rate comes with its 95% interval. The smaller the group, the wider it is.")
-    _chart(review, rates_figure(sides, tables.judged_styles(review)))
-    _table(review, tables.rates_table(sides, *MISTAKES))
-    offer_csv("rates", tables.figures_table(sides, _is_good(review)))
-
-
-def _selection(review: Review) -> None:
-    sides = tables.sides(review)
-    wording = review.analysis.scored.dataset.wording
-    st.markdown(plain(tables.impact_note(wording)))
-    _table(review, tables.selection_table(sides, _is_good(review)))
-    st.markdown(plain(tables.precision_note(wording)))
-    _table(review, tables.rates_table(sides, "precision"))
-    offer_csv("selection", tables.figures_table(sides, _is_good(review)))
-
-
-def _calibration(review: Review) -> None:
-    st.markdown(plain(tables.calibration_note(review.analysis.scored.dataset.wording)))
-    _chart(review, calibration_figure(review, tables.judged_styles(review)))
 
 
 def _other_column(review: Review) -> None:
@@ -106,31 +74,16 @@ def _other_column(review: Review) -> None:
         return
     try:
         with st.spinner("Regrouping the rows…"):
-            check = cross_check_view(review, column)
+            section = evidence.other_column_section(review, column)
     except InputError as error:
         draft.other_column = ""
         st.error(plain(str(error)), icon=":material/error:")
         return
-    st.markdown(plain(check.sentence))
-    _table(review, tables.rates_table(check.evaluations, *MISTAKES))
-    _table(review, tables.selection_table(check.evaluations, _is_good(review)))
-    offer_csv("other-column", tables.figures_table(check.evaluations, _is_good(review)))
+    show_section(section, dataset.wording)
 
 
 def _policy(review: Review) -> None:
-    _table(review, tables.policy_table(review))
+    show_table(policy_table(review).rename(columns=review.analysis.people.wording.say))
     if review.analysis.chosen.policy.scorecard:
         show_scorecard(review.analysis)
     show_findings(finding for finding in review.findings if finding.level != "warning")
-
-
-def _table(review: Review, frame: pd.DataFrame) -> None:
-    show_table(frame.rename(columns=review.analysis.scored.dataset.wording.say))
-
-
-def _chart(review: Review, figure: go.Figure) -> None:
-    show_chart(in_own_words(figure, review.analysis.scored.dataset.wording))
-
-
-def _is_good(review: Review) -> bool:
-    return review.analysis.scored.dataset.wording.selected_is_good
