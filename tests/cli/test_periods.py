@@ -138,7 +138,7 @@ def test_decisions_with_no_outcome_are_followed_by_their_impact_ratio(run):
     assert verdicts(result) == ["within"] * 7 + ["exceeds"]
     assert result["periods"][-1]["impact"][0]["groups"]["b"]["impact_ratio"] == pytest.approx(0.6)
     assert "is below the minimum of 0.8 in the latest" in run(f"{DECISIONS} --min-ratio 0.8")
-    assert "is 0.60 in 2024-Q4" in run(f"{DECISIONS} --report r.html")
+    assert "as low as 0.60 in 2024-Q4" in run(f"{DECISIONS} --report r.html")
     assert "Over time" in Path("r.html").read_text()
 
 
