@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairness import FindingWarning, Policy, apply_policy
+from fairness import FindingWarning, InputError, Policy, apply_policy
 from fairness.cli.main import main
 from fairness.core.scorecard.bins import Bins
 from fairness.core.scorecard.scale import Scale
@@ -143,3 +143,10 @@ def test_a_day_gets_its_adjustment_whether_stored_as_text_or_as_a_moment(tmp_pat
         database.register("people", table)
         query = policy_sql(policy, DIALECTS["duckdb"], "people", Columns())
         assert database.sql(query).df()["decision"].tolist() == [1, 0]
+
+
+def test_a_frame_with_half_decoded_text_is_refused():
+    names = pd.Series([b"Jos\xe9".decode(errors="surrogateescape")], dtype=object)
+    table = pd.DataFrame({"score": [0.4], "group": ["a"], "name": names})
+    with pytest.raises(InputError, match="not decoded whole"):
+        apply_policy(Policy.from_cutoffs({"a": 0.5, "b": 0.5}), table)

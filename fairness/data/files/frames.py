@@ -9,13 +9,20 @@ import pyarrow.compute as pc
 
 from fairness.core.inputs import as_text
 from fairness.data.files.opened import Batch
+from fairness.errors import InputError
 
 
 def as_parquet(frame: pd.DataFrame) -> bytes:
     """So that a data frame's typed cells are read by the code that reads a file's."""
     from pyarrow.parquet import write_table
 
-    columns = [_as_arrow(column) for _, column in frame.items()]
+    try:
+        columns = [_as_arrow(column) for _, column in frame.items()]
+    except UnicodeError as error:
+        raise InputError(
+            f"The data frame has a text that was not decoded whole ({error}). Read its file again, "
+            "in the encoding that it was saved in."
+        ) from None
     content = pa.BufferOutputStream()
     write_table(pa.table(columns, list(map(str, frame.columns))), content, compression="none")
     return bytes(content.getvalue())
