@@ -21,7 +21,6 @@ from fairness import fit_policy
 from fairness.analysis.chances import chances
 from fairness.analysis.scored_data import ScoredData, build_scored_data
 from fairness.analysis.settings import Inputs
-from fairness.core.evidence.rows import evaluate_rows
 from fairness.core.goal import Goal
 from fairness.data.bundled import BUNDLED
 from fairness.data.load import load_dataset
@@ -83,18 +82,14 @@ POLICIES = {
 def measured(scored: ScoredData, decide) -> dict[str, float]:
     start = time.process_time()
     chance = decide(scored)
-    seconds, dataset, rows = (
-        time.process_time() - start,
-        scored.dataset,
-        scored.scores.held_out.rows,
-    )
-    judged = (dataset.outcome[rows], chance, dataset.group[rows], dataset.groups, Goal())
-    result = evaluate_rows(*judged)
+    seconds = time.process_time() - start
+    judged = scored.dataset.judged(scored.scores.held_out.rows, None)
+    result = judged.evaluate(chance, Goal())
     small = frozenset(name for name, group in result.groups.items() if group.positives < LARGE)
     shares = {
         "Accuracy": result.accuracy,
         "Gap": result.gap,
-        "Gap, large groups": evaluate_rows(*judged, reported_only=small).gap,
+        "Gap, large groups": replace(judged, reported_only=small).evaluate(chance, Goal()).gap,
         "Selected": result.selection_rate,
         "Lottery": result.lottery_share,
     }

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.rows import evaluate_rows
+from fairness.core.evidence.rows import Judged
 from fairness.core.goal import Goal
 
 # The share missed in each of two groups. Only positives are drawn, so theirs is the whole gap.
@@ -56,15 +56,9 @@ def judged(draw: Draw, truth: tuple[float, float], random: np.random.Generator) 
     missed, weight, person = (
         None if parts[0] is None else np.concatenate(parts) for parts in zip(*groups, strict=True)
     )
-    return evaluate_rows(
-        np.ones(len(missed), dtype=bool),
-        1.0 - missed,
-        np.repeat([0, 1], [len(group.missed) for group in groups]),
-        ["a", "b"],
-        Goal(criterion="equal-opportunity"),
-        weight=weight,
-        person=person,
-    )
+    group = np.repeat([0, 1], [len(group.missed) for group in groups])
+    judged = Judged(np.ones(len(missed), dtype=bool), group, ["a", "b"], weight, person=person)
+    return judged.evaluate(1.0 - missed, Goal(criterion="equal-opportunity"))
 
 
 def by_kish(evaluation: Evaluation) -> Evaluation:

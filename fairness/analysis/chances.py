@@ -1,6 +1,7 @@
 """A policy's decisions on scored rows. It decides by its own groups, however they are reported."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from fairness.core.cache import cached
 from fairness.core.decisions import group_codes
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import Shift, shift_of
-from fairness.core.evidence.rows import evaluate_rows
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from fairness.data.audited import policy_columns
@@ -97,18 +97,11 @@ def evaluate_part(
     absent: Sequence[str] = (),
 ) -> Evaluation:
     """The policy's own decisions on these rows, in the groups of ``by``."""
-    return evaluate_rows(
-        by.outcome[part.rows],
-        chances(policy, scored, part),
-        by.group[part.rows],
-        (*by.groups, *(f"{name} (no rows)" if name in by.groups else name for name in absent)),
-        goal,
-        weight=part.weight,
-        weight_is_count=by.weight_is_count,
-        person=scored.dataset.person_of(part.rows),
-        reported_only=by.reported_only,
-        margin=margin,
+    names = (*by.groups, *(f"{name} (no rows)" if name in by.groups else name for name in absent))
+    judged = replace(
+        by.judged(part.rows, part.weight), names=names, person=scored.dataset.person_of(part.rows)
     )
+    return judged.evaluate(chances(policy, scored, part), goal, margin)
 
 
 def shifts_by_row(before: Policy, after: Policy, scored: ScoredData) -> dict[str, Shift]:

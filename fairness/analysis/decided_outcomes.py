@@ -11,7 +11,6 @@ from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.findings import no_choice
 from fairness.core.evidence.intervals import Sample
 from fairness.core.evidence.ratios import ratio_limits
-from fairness.core.evidence.rows import evaluate_rows
 from fairness.core.finding import Finding
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.dataset import Dataset, People
@@ -54,18 +53,9 @@ def mistakes_of(record: Record, settings: Settings) -> Mistakes | None:
 def evaluate_decisions(dataset: Dataset, settings: Settings) -> Evaluation:
     """The dataset's recorded decisions, by its own groups."""
     lost = [name for name in dataset.ledger.lost_groups if name not in dataset.reported_only]
-    return evaluate_rows(
-        dataset.outcome,
-        _decision(dataset).astype(float),
-        dataset.group,
-        (*dataset.groups, *(name for name in lost if name not in dataset.groups)),
-        settings.goal,
-        weight=dataset.weight,
-        weight_is_count=dataset.weight_is_count,
-        person=dataset.person,
-        reported_only=dataset.reported_only,
-        margin=settings.margin,
-    )
+    names = (*dataset.groups, *(name for name in lost if name not in dataset.groups))
+    judged = replace(dataset.judged(slice(None), dataset.weight), names=names)
+    return judged.evaluate(_decision(dataset).astype(float), settings.goal, settings.margin)
 
 
 def _decision(people: People) -> Flags:

@@ -12,7 +12,6 @@ from fairness.core.arrays import Codes, Floats
 from fairness.core.cache import cached
 from fairness.core.evidence.evaluation import NOBODY, Evaluation
 from fairness.core.evidence.paired import Comparison, check_count, compare_cuts
-from fairness.core.evidence.rows import Judged
 from fairness.core.evidence.verdict import selects_all_or_none
 from fairness.core.finding import Finding, in_order
 from fairness.core.phrases import listing
@@ -108,15 +107,7 @@ def _rivals(
 ) -> Rivals:
     """``rows`` are of the first of the ``datasets``."""
     dataset = datasets[0]
-    judged = Judged(
-        dataset.outcome[rows],
-        dataset.group[rows],
-        dataset.groups,
-        weight,
-        dataset.weight_is_count,
-        dataset.person_of(rows),
-        dataset.reported_only,
-    )
+    judged = dataset.judged(rows, weight)
     share = settings.goal.selection_rate
     as_today = share in (None, "today")
     if share is None or share == "today":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from fairness.core.cache import cached
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.periods import Point, Run, looks_at
 from fairness.core.evidence.ratios import ImpactTable, Selection, lowest_ratio, ratio_verdict
-from fairness.core.evidence.rows import evaluate_rows
 from fairness.core.evidence.verdict import Verdict, worst_verdict
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.dataset import Dataset, People
@@ -110,11 +109,6 @@ class _Decided(NamedTuple):
     def total(self) -> float:
         counts = self.weight if self.people.weight_is_count else None
         return len(self.rows) if counts is None else float(counts.sum())
-
-    @property
-    def sampling(self) -> dict[str, Any]:
-        person, is_count = self.people.person_of(self.rows), self.people.weight_is_count
-        return {"weight": self.weight, "weight_is_count": is_count, "person": person}
 
 
 def timeline_of(result: Analysis | DecisionAudit) -> Timeline | None:
@@ -218,16 +212,9 @@ def _period(
         return Period(name, selection, rate, None, people)
     dataset = known.people
     assert isinstance(dataset, Dataset)
-    evaluation = evaluate_rows(
-        dataset.outcome[known.rows],
-        known.chance,
-        dataset.group[known.rows],
-        tuple(dict.fromkeys((*dataset.groups, *pooled.compared))),
-        settings.goal,
-        reported_only=dataset.reported_only,
-        margin=settings.margin,
-        **known.sampling,
-    )
+    names = tuple(dict.fromkeys((*dataset.groups, *pooled.compared)))
+    judged = replace(dataset.judged(known.rows, known.weight), names=names)
+    evaluation = judged.evaluate(known.chance, settings.goal, settings.margin)
     lacking = _lacking_outcomes(selection, known) if known.total < people else []
     few = [f"most outcomes of {name!r} are not in" for name in lacking if name in pooled.compared]
     evaluation = replace(evaluation, doubts=(*pooled.doubts, *few), looks=looks_at(place))

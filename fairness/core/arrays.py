@@ -1,4 +1,4 @@
-"""Names for the array types that the maths passes around."""
+"""Names for the array types that the maths passes around, and rows sorted by their codes."""
 
 from typing import Any
 
@@ -8,3 +8,20 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Codes = NDArray[np.integer[Any]]
+
+# For up to this many codes, a pass for each is quicker than one sort.
+_FEW_CODES = 5
+
+
+def rows_of_each(codes: Codes, count: int) -> list[Codes]:
+    """The rows with each code from 0 to ``count - 1``, in order.
+
+    >>> [[len(rows) for rows in rows_of_each(np.array([2, -1, 0, 2]), n)] for n in (3, 6)]
+    [[1, 0, 2], [1, 0, 2, 0, 0, 0]]
+    """
+    codes = codes.astype(np.min_scalar_type(-count - 1), copy=False)
+    if count <= _FEW_CODES:
+        return [np.flatnonzero(codes == code) for code in range(count)]
+    order = np.argsort(codes, kind="stable")
+    starts = np.searchsorted(codes, np.arange(count + 1, dtype=codes.dtype), sorter=order)
+    return list(np.split(order, starts)[1:-1])

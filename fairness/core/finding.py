@@ -31,10 +31,10 @@ class FindingWarning(UserWarning):
         return f"{self.finding.code}: {self.finding.message}"
 
 
-def warn_of(findings: Iterable[Finding]) -> None:
-    """Warn at the line that called the caller."""
+def warn_of(findings: Iterable[Finding], *, depth: int = 1) -> None:
+    """Warn at the user's line, which is so many calls above the caller."""
     for finding in findings:
-        warnings.warn(FindingWarning(finding), stacklevel=3)
+        warnings.warn(FindingWarning(finding), stacklevel=2 + depth)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

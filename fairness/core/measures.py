@@ -25,6 +25,11 @@ class Measure:
     def label(self) -> str:
         return self.words.capitalize()
 
+    @property
+    def among(self) -> tuple[bool, bool]:
+        """Whether it is a share of negatives, and of positives: only a positive can be missed."""
+        return "fp" in self.whole, "tp" in self.whole
+
 
 MEASURES = {
     "tpr": Measure("not missed", "higher", "tp", "tp fn"),

@@ -129,11 +129,7 @@ class Policy(Rules):
         >>> policy.chance([0.6, 0.6], sensitive_features=["Male", "male"], leave_undecided=True)
         array([ 1., nan])
         """
-        decisions = decide_rows(self, y_score, sensitive_features, None, adjust)
-        warn_of(self._findings(decisions, y_score, sensitive_features, None, adjust))
-        if not leave_undecided:
-            self._refuse_faults(decisions, y_score)
-        return decisions.chance
+        return self._decided(y_score, sensitive_features, None, adjust, leave_undecided).chance
 
     def decide(
         self,
@@ -174,12 +170,8 @@ class Policy(Rules):
                 "The policy has a lottery, which is drawn on each person's ID. Give ids, "
                 "or fit with method='cutoffs' for a policy that needs none."
             )
-        decisions = decide_rows(self, y_score, sensitive_features, ids, adjust)
-        warn_of(self._findings(decisions, y_score, sensitive_features, ids, adjust))
-        if leave_undecided:
-            return decisions.decision
-        self._refuse_faults(decisions, y_score)
-        return decisions.decision.astype(int)
+        decided = self._decided(y_score, sensitive_features, ids, adjust, leave_undecided).decision
+        return decided if leave_undecided else decided.astype(int)
 
     def explain(
         self,
@@ -209,15 +201,20 @@ class Policy(Rules):
         >>> policy.explain([0.5], sensitive_features=["M"])
         ["Score 0.5, in the 'never' band: not selected. For M, that band is scores below 0.6."]
         """
-        decisions = decide_rows(self, y_score, sensitive_features, ids, adjust)
-        warn_of(self._findings(decisions, y_score, sensitive_features, ids, adjust))
-        if not leave_undecided:
-            self._refuse_faults(decisions, y_score)
-        return reasons(self, decisions)
+        return reasons(
+            self, self._decided(y_score, sensitive_features, ids, adjust, leave_undecided)
+        )
 
-    def _findings(self, decisions: Decisions, *inputs: object) -> Iterator[Finding]:
-        names = ("y_score", "sensitive_features", "ids", "adjust")
-        yield from index_findings(**dict(zip(names, inputs, strict=True)))
+    def _decided(self, scores: Any, groups: Any, ids: Any, adjust: Any, lenient: bool) -> Decisions:
+        decisions = decide_rows(self, scores, groups, ids, adjust)
+        order = index_findings(y_score=scores, sensitive_features=groups, ids=ids, adjust=adjust)
+        warn_of((*order, *self._findings(decisions, adjust)), depth=2)
+        if decisions.faults and not lenient:
+            faults = describe_faults(self, decisions, scores)
+            raise InputError(f"{faults} Correct those rows, or pass leave_undecided=True.")
+        return decisions
+
+    def _findings(self, decisions: Decisions, adjust: Any) -> Iterator[Finding]:
         if self.scorecard:
             unlisted = self.scorecard.unlisted(decisions.bins)
             yield from unlisted_findings(unlisted, len(decisions.score))
@@ -225,14 +222,9 @@ class Policy(Rules):
         sample = decisions.score[:: len(decisions.score) // _SCALE_SAMPLE + 1]
         found = self.basis.scores.finding(sample) if self.basis else None
         unlike = [found] if found else []
-        if self.basis and self.basis.columns and inputs[-1] is not None:
-            unlike += self.basis.column_findings(named_columns(inputs[-1], "adjust"))
+        if self.basis and self.basis.columns and adjust is not None:
+            unlike += self.basis.column_findings(named_columns(adjust, "adjust"))
         yield from (finding for finding in unlike if finding.code in OTHER_SCALE)
-
-    def _refuse_faults(self, decisions: Decisions, y_score: ArrayLike) -> None:
-        if decisions.faults:
-            faults = describe_faults(self, decisions, y_score)
-            raise InputError(f"{faults} Correct those rows, or pass leave_undecided=True.")
 
 
 def policy_from_dict(data: object) -> Policy:

@@ -8,6 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.evidence.rows import Judged
 from fairness.core.finding import Finding
 from fairness.core.grouping import Grouping
 from fairness.core.levels import Order, word_at
@@ -121,7 +122,7 @@ class People:
         """Each row's person by the ID column, or None while every row is a person of its own."""
         return None if self.roles.id is None else person_by_id(self.table[self.roles.id])
 
-    def person_of(self, rows: Codes) -> Codes | None:
+    def person_of(self, rows: Codes | slice) -> Codes | None:
         return None if self.person is None else self.person[rows]
 
 
@@ -135,6 +136,11 @@ class Dataset(People):
     outcome: Flags
     positive: str
     waiting: People | None = None
+
+    def judged(self, rows: Codes | slice, weight: Floats | None) -> Judged:
+        """Some of these people, as the maths takes them. ``weight`` is that of those rows."""
+        design = weight, self.weight_is_count, self.person_of(rows), self.reported_only
+        return Judged(self.outcome[rows], self.group[rows], self.groups, *design)
 
 
 def person_by_id(ids: "pd.Series[str]") -> Codes | None:

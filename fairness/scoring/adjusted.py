@@ -42,7 +42,7 @@ def rows_to_fit(dataset: Dataset, part: ScoredRows, names: Sequence[str]) -> Row
         reader.read(dataset.table[name], dataset.row_numbers)
         reader.check()
     own = {name: cells.iloc[part.rows] for name, cells in columns.items()}
-    return Rows(part.judged(dataset), part.score, own)
+    return Rows(dataset.judged(part.rows, part.weight), part.score, own)
 
 
 def bins_of(scorecard: Scorecard, dataset: People) -> list[Codes]:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.curves.counts import Curves
-from fairness.core.evidence.rows import Judged
 from fairness.core.finding import Finding
 from fairness.data.dataset import Dataset
 from fairness.scoring.predictor import Predictor
@@ -25,18 +24,7 @@ class ScoredRows:
     weight: Floats | None
 
     def curves(self, dataset: Dataset) -> Curves:
-        return self.judged(dataset).curves(self.score)
-
-    def judged(self, dataset: Dataset) -> Judged:
-        return Judged(
-            dataset.outcome[self.rows],
-            dataset.group[self.rows],
-            dataset.groups,
-            self.weight,
-            dataset.weight_is_count,
-            dataset.person_of(self.rows),
-            dataset.reported_only,
-        )
+        return dataset.judged(self.rows, self.weight).curves(self.score)
 
 
 @dataclass(frozen=True, eq=False)

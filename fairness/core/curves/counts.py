@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.arrays import Codes, Flags, Floats, rows_of_each
 from fairness.core.cache import cached
 from fairness.core.curves.hull import Hull, find_hull
 from fairness.core.goal import Rate
@@ -192,11 +192,9 @@ def build_curves(
     reported_only: frozenset[str] = frozenset(),
 ) -> Curves:
     """Count each group's people at every cutoff. A group without people gets no curve."""
-    # Each group is found by a pass over the codes, which is quickest when they are narrow.
-    group = group.astype(np.min_scalar_type(-len(names) - 1), copy=False)
     curves = {}
-    for code, name in enumerate(names):
-        rows = np.flatnonzero(group == code if weight is None else (group == code) & (weight > 0))
+    group = group if weight is None else np.where(weight > 0, group, np.int8(-1))
+    for name, rows in zip(names, rows_of_each(group, len(names)), strict=True):
         if len(rows) == 0:
             continue
         if weight is None and person is None:

@@ -1,6 +1,7 @@
 """The convex hull of a curve: every pair of rates that some mix of its cutoffs reaches."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ class Hull:
     upper: Codes
     lower: Codes
 
-    @property
+    @cached_property
     def vertices(self) -> Codes:
         return np.union1d(self.upper, self.lower)
 

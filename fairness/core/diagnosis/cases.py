@@ -64,9 +64,7 @@ class Cases:
         return replace(self, **{name: array[places] for name, array in arrays.items()})
 
     def is_open_to(self, measure: str) -> Flags:
-        """The rows that a measure is a share of: only a positive can be missed."""
-        whole = MEASURES[measure].whole.split()
-        return np.where(self.outcome, "tp" in whole, "fp" in whole)
+        return np.take(MEASURES[measure].among, self.outcome)
 
     def open_to(self, measure: str) -> Self:
         return self.take(self.is_open_to(measure))

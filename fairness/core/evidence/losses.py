@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.measures import CELLS
 
 # Far more is this much more, and either twice the share lost or half the share kept.
 _UNEVEN = 0.1
@@ -81,7 +82,7 @@ def _could_reverse(evaluation: Evaluation, loss: Loss) -> bool:
     fillings = (
         {name: replace(group, **{cell: getattr(group, cell) + lost})}
         for name, group in groups.items()
-        for cell in ("tp", "fp", "fn", "tn")
+        for cell in CELLS
     )
     return evaluation.margin is not None and any(
         replace(evaluation, compared={**evaluation.compared, **filled}, doubts=()).verdict

@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 import scipy
 
-from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.arrays import Codes, Floats
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.intervals import TAIL, Interval
 from fairness.core.evidence.rows import Judged
-from fairness.core.goal import GAP_RATES, Goal, Rate
+from fairness.core.goal import GAP_RATES, Goal
+from fairness.core.measures import MEASURES
 from fairness.errors import InputError
 
 # How fast a rate rises with the share selected is read this far, relatively, to either side.
@@ -110,7 +111,7 @@ def _cut(rows: Judged, score: Floats, share: float, goal: Goal, margin: float | 
     slope = (chance_at(share + reach) - chance_at(share - reach)) / (2 * reach)
     rates, slopes, pulls = [], [], []
     for rate in GAP_RATES[goal.criterion]:
-        counted = _counted(rows, rate)
+        counted = np.take(MEASURES[rate].among, rows.outcome)
         total = np.bincount(rows.group, people * counted, len(rows.names))
         each = counted / np.where(total > 0, total, np.inf)[rows.group]
         rates.append(np.bincount(rows.group, people * each * chance, len(total)))
@@ -119,12 +120,6 @@ def _cut(rows: Judged, score: Floats, share: float, goal: Goal, margin: float | 
     pulls.append((chance - share) / people.sum())
     evaluation = rows.evaluate(chance, goal, margin)
     return _Cut(evaluation, np.array(rates), np.array(slopes), np.array(pulls))
-
-
-def _counted(rows: Judged, rate: Rate) -> Flags:
-    if rate == "selection_rate":
-        return np.ones_like(rows.outcome)
-    return rows.outcome if rate == "tpr" else ~rows.outcome
 
 
 def _sizes(rows: Judged, evaluation: Evaluation) -> Floats:

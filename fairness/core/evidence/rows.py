@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.arrays import Codes, Flags, Floats, rows_of_each
 from fairness.core.curves.counts import Curves, build_curves
 from fairness.core.evidence.evaluation import NOBODY, Confusion, Evaluation, summarise
 from fairness.core.goal import Goal
@@ -32,36 +32,19 @@ class Judged:
         return build_curves(score=score, **vars(self))
 
     def evaluate(self, chance: Floats, goal: Goal, margin: float | None = None) -> Evaluation:
-        return evaluate_rows(chance=chance, goal=goal, margin=margin, **vars(self))
-
-
-def evaluate_rows(
-    outcome: Flags,
-    chance: Floats,
-    group: Codes,
-    names: Sequence[str],
-    goal: Goal,
-    *,
-    weight: Floats | None = None,
-    weight_is_count: bool = False,
-    person: Codes | None = None,
-    reported_only: frozenset[str] = frozenset(),
-    margin: float | None = None,
-) -> Evaluation:
-    """Evaluate each row's chance of selection. The verdict answers for every one of ``names``."""
-    groups = {}
-    for code, name in enumerate(names):
-        rows = np.flatnonzero(group == code if weight is None else (group == code) & (weight > 0))
-        groups[name] = confusion_of(
-            outcome[rows],
-            chance[rows],
-            weight=None if weight is None else weight[rows],
-            weight_is_count=weight_is_count,
-            person=None if person is None else person[rows],
-        )
-    drawn = (chance > 0) & (chance < 1)
-    in_lottery = float(drawn.sum() if weight is None else weight[drawn].sum())
-    return summarise(groups, reported_only, in_lottery, goal, margin)
+        """Judge each row's chance of selection. The verdict answers for every one of ``names``."""
+        weight, person, groups = self.weight, self.person, {}
+        for name, rows in zip(self.names, rows_of_each(self.group, len(self.names)), strict=True):
+            rows = rows if weight is None else rows[weight[rows] > 0]
+            groups[name] = confusion_of(
+                self.outcome[rows],
+                chance[rows],
+                weight=None if weight is None else weight[rows],
+                weight_is_count=self.weight_is_count,
+                person=None if person is None else person[rows],
+            )
+        in_lottery = float(self.people[(chance > 0) & (chance < 1)].sum())
+        return summarise(groups, self.reported_only, in_lottery, goal, margin)
 
 
 def confusion_of(

@@ -11,6 +11,7 @@ from fairness.core.arrays import Flags, Floats
 from fairness.core.curves.counts import Curves
 from fairness.core.goal import Goal, Rate
 from fairness.core.limits import Limits
+from fairness.core.measures import MEASURES
 from fairness.core.solvers.problem import ROUNDING, first_least
 
 # A rate that rests on fewer people than this is pursued only to within its own noise: so many
@@ -18,7 +19,6 @@ from fairness.core.solvers.problem import ROUNDING, first_least
 ENOUGH, ERRORS = 200, 2.0
 # A selection rate this near the one asked for is as good as any.
 _NEAR_ENOUGH = 0.005
-_COUNTED = {"fpr": (1, 0), "tpr": (0, 1), "selection_rate": (1, 1)}
 
 
 class _Bound(NamedTuple):
@@ -101,7 +101,7 @@ def _gaps(curves: Curves, goal: Goal, people: Floats, usual: Floats) -> Iterator
     sizes = np.array([(c.effective_negatives, c.effective_positives) for c in groups]).ravel()
     for rate in goal.constrained_rates:
         terms = {n: t for n, t in _terms(curves, rate, people).items() if n in curves.constraining}
-        counted = people * np.tile(_COUNTED[rate], len(groups))
+        counted = people * np.tile(MEASURES[rate].among, len(groups))
         share = np.clip(counted @ usual / (counted.sum() or 1), 0.02, 0.98)
         noise = {name: _noise(share, sizes @ (term > 0)) for name, term in terms.items()}
         for a, b in permutations(terms, 2):
@@ -117,7 +117,7 @@ def _ceilings(curves: Curves, limits: Limits, people: Floats) -> Iterator[_Bound
 
 def _terms(curves: Curves, rate: Rate, people: Floats) -> dict[str, Floats]:
     """Each group's rate, where it is defined, as a weighted sum of the cells' rates."""
-    own = np.kron(np.eye(len(curves.groups)), _COUNTED[rate]) * people
+    own = np.kron(np.eye(len(curves.groups)), MEASURES[rate].among) * people
     return {n: row / row.sum() for n, row in zip(curves.groups, own, strict=True) if row.any()}
 
 

@@ -81,5 +81,4 @@ def _adjusted(rows: Rows, curves: Curves, goal: Goal) -> tuple[Policy, Evaluatio
     policy = best_adjusted(rows, curves, goal, Limits.of(curves, goal))
     assert policy.scorecard is not None and policy.everyone is not None
     adjusted = policy.scorecard.adjusted(rows.score, policy.scorecard.codes(rows.columns))
-    judged = replace(rows.judged, reported_only=curves.reported_only)
-    return policy, judged.evaluate(policy.everyone.chance(adjusted), goal)
+    return policy, rows.judged.evaluate(policy.everyone.chance(adjusted), goal)

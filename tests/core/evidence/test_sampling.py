@@ -8,7 +8,7 @@ from fairness.core.evidence.calibration import calibration
 from fairness.core.evidence.curve_noise import confidence_band, real_crossings
 from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.evidence.noise import noise_gap, rows_to_settle
-from fairness.core.evidence.rows import confusion_of, evaluate_rows
+from fairness.core.evidence.rows import Judged, confusion_of
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase, Step
@@ -77,7 +77,7 @@ def test_rows_and_curves_give_one_answer(person, weight_is_count):
     names = [*ROWS.names, "absent"]
     expected = evaluate_curves(LOTTERY, curves, Goal(), margin=0.1, expected=names)
     chance = ROWS.chances(LOTTERY)
-    found = evaluate_rows(ROWS.outcome, chance, ROWS.group, names, Goal(), margin=0.1, **design)
+    found = Judged(ROWS.outcome, ROWS.group, names, **design).evaluate(chance, Goal(), margin=0.1)
     assert sizes(found) == pytest.approx(sizes(expected))
     for figure in ("accuracy", "gap", "gap_interval", "lottery_share", "verdict"):
         assert getattr(found, figure) == pytest.approx(getattr(expected, figure))
