@@ -1,5 +1,6 @@
 """Names for the array types that the maths passes around, and rows sorted by their codes."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ Codes = NDArray[np.integer[Any]]
 _FEW_CODES = 5
 
 
-def rows_of_each(codes: Codes, count: int) -> list[Codes]:
+def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
     """The rows with each code from 0 to ``count - 1``, in order.
 
     >>> [[len(rows) for rows in rows_of_each(np.array([2, -1, 0, 2]), n)] for n in (3, 6)]
@@ -21,7 +22,7 @@ def rows_of_each(codes: Codes, count: int) -> list[Codes]:
     """
     codes = codes.astype(np.min_scalar_type(-count - 1), copy=False)
     if count <= _FEW_CODES:
-        return [np.flatnonzero(codes == code) for code in range(count)]
+        return (np.flatnonzero(codes == code) for code in range(count))
     order = np.argsort(codes, kind="stable")
     starts = np.searchsorted(codes, np.arange(count + 1, dtype=codes.dtype), sorter=order)
-    return list(np.split(order, starts)[1:-1])
+    return np.split(order, starts)[1:-1]

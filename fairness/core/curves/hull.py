@@ -35,8 +35,12 @@ def _side(x: Floats, y: Floats, corners: Codes) -> Codes:
     from scipy.optimize import isotonic_regression
 
     vertices = np.concatenate([[0], corners, [len(x) - 1]])
-    rise = np.diff(y[vertices])
-    length = rise + np.diff(x[vertices])
+    x, y = x[vertices], y[vertices]
+    # Under a useful score's curve there is only the diagonal. One corner rules that out elsewhere.
+    if all((y[at] * x[-1] < x[at] * y[-1]).all() for at in (len(x) // 2, slice(1, -1))):
+        return vertices[[0, -1]]
+    rise = np.diff(y)
+    length = rise + np.diff(x)
     if not length.all():
         moves = length > 0
         vertices, rise, length = np.append(0, vertices[1:][moves]), rise[moves], length[moves]
