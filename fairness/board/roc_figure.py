@@ -15,7 +15,7 @@ from fairness.core.curves.counts import Curve
 from fairness.core.curves.thinning import thin
 from fairness.core.evidence.curve_noise import confidence_band
 from fairness.core.measures import MEASURES
-from fairness.views.figures.chart import PLOTLY_CONFIG, literal
+from fairness.views.figures.chart import PLOTLY_CONFIG, label, literal
 from fairness.views.palette import ACCENT, GRID, NEUTRAL, translucent
 from fairness.views.text import words
 
@@ -180,11 +180,7 @@ def _hover(board: Board, mark: Mark) -> str:
     for name, position in zip(crossing.groups, crossing.positions, strict=True):
         cutoff = float(board.curves.groups[name].cutoffs[max(round(position), 1)])
         [shown] = board.written([cutoff])
-        lines.append(literal(f"{_clipped(name)}: cutoff near {shown}"))
+        lines.append(f"{label(name, _LONGEST_NAME)}: cutoff near {literal(shown)}")
     if mark.size > 1:
         lines.append(f"The best of {words.number(mark.size)} crossings close together")
     return "<br>".join([*lines, mark.worth, "<i>Click to adopt</i>"])
-
-
-def _clipped(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"

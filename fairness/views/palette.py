@@ -37,6 +37,9 @@ ALARM = "#D1443A"
 NEUTRAL = "#868B99"
 GRID = "rgba(128, 134, 150, 0.2)"
 
+# A chart that sets groups side by side, again and again, shows only this many of the largest.
+MOST_GROUPS = 8
+
 
 @dataclass(frozen=True)
 class GroupStyle:

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import fairness
 from fairness.analysis.audit import analyse_source, audit_decisions
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
@@ -171,3 +173,14 @@ def test_a_small_group_that_is_always_missed_is_in_the_first_sentence():
     headline = text.headline(audited(table))
     assert headline.startswith("Over all groups the measured gap is")
     assert "'few'" in headline
+
+
+def test_the_chart_of_a_column_s_values_stays_readable_with_many_groups():
+    rng = np.random.default_rng(0)
+    group = np.repeat([f"g{n:02}" for n in range(12)], 400 + 20 * np.arange(12))
+    outcome = rng.random(len(group)) < 0.5
+    people = {"g": group, "y": outcome, "s": (outcome + 2 * rng.random(len(group))) / 3}
+    frame = pd.DataFrame(people).assign(town=rng.choice(["north", "south"], len(group)))
+    found = fairness.analyse(frame, outcome="y", group="g", score="s").diagnose()
+    names = {trace.name for trace in found.figure("town").data}
+    assert names == {f"g{n:02}" for n in range(4, 12)}

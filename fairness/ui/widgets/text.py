@@ -21,9 +21,9 @@ def plain(text: str) -> str:
 
 
 def show_findings(findings: Iterable[Finding]) -> None:
-    """Warnings as boxes, notes as captions."""
-    for finding in findings:
-        if finding.level == "warning":
-            st.warning(plain(finding.message), icon=":material/warning:")
-        else:
-            st.caption(plain(finding.message))
+    """Warnings in one box, and then notes as captions."""
+    listed = list(findings)
+    if warnings := [plain(each.message) for each in listed if each.level == "warning"]:
+        st.warning("\n\n".join(warnings), icon=":material/warning:")
+    for note in (each for each in listed if each.level != "warning"):
+        st.caption(plain(note.message))

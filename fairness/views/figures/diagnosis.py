@@ -10,7 +10,7 @@ from fairness.core.diagnosis.within import Gap
 from fairness.core.measures import MEASURES
 from fairness.views.figures.chart import label, literal, new_figure
 from fairness.views.figures.panels import AXIS, domain, error_bars, row_axis
-from fairness.views.palette import ACCENT, NEUTRAL, group_styles, translucent
+from fairness.views.palette import ACCENT, MOST_GROUPS, NEUTRAL, group_styles, translucent
 from fairness.views.text.diagnosis import gap_with_range, group_words
 
 MOST_RANKED = 15
@@ -67,7 +67,9 @@ def values_figure(diagnosis: Diagnosis, column: Column) -> go.Figure | None:
     dataset, measures = diagnosis.dataset, diagnosis.measures
     counts = {measure: counts_by_value(diagnosis.cases, column, measure) for measure in measures}
     values = sorted(set().union(*counts.values()), key=lambda value: (value == UNKNOWN, value))
-    groups = sorted({g for table in counts.values() for row in table.values() for g in row})
+    measured = {g for table in counts.values() for row in table.values() for g in row}
+    sizes = np.bincount(dataset.group, dataset.weight)
+    groups = sorted(sorted(measured, key=lambda group: -sizes[group])[:MOST_GROUPS])
     if not values:
         return None
     figure = new_figure(height=max(84 + (15 + 7 * len(groups)) * len(values), 260))
@@ -79,7 +81,7 @@ def values_figure(diagnosis: Diagnosis, column: Column) -> go.Figure | None:
             shown = [(c.rate(measure), *(c.interval(measure) or ())) if c else _NONE for c in cells]
             rate, low, high = np.array(shown, dtype=float).T
             figure.add_scatter(
-                name=literal(name),
+                name=label(name, _LONGEST),
                 x=rate,
                 y=np.arange(len(values)) + 0.6 * ((rank + 0.5) / len(groups) - 0.5),
                 xaxis=f"x{panel}",

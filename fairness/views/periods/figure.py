@@ -15,8 +15,15 @@ from fairness.core.goal import GAP_RATES
 from fairness.core.measures import MEASURES, READ_AS
 from fairness.data.dataset import Wording
 from fairness.views.figures.chart import literal, new_figure
-from fairness.views.palette import ACCENT, ALARM, GRID, NEUTRAL, group_styles, translucent
-from fairness.views.periods.sentences import MOST_GROUPS
+from fairness.views.palette import (
+    ACCENT,
+    ALARM,
+    GRID,
+    MOST_GROUPS,
+    NEUTRAL,
+    group_styles,
+    translucent,
+)
 from fairness.views.periods.tables import NOT_IN, group_rate, verdict_words
 from fairness.views.text.verdict import margin_points
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from fairness.analysis.timeline import Timeline
 from fairness.data.dataset import Wording
+from fairness.views.palette import MOST_GROUPS
 from fairness.views.periods import tables
-from fairness.views.periods.sentences import MOST_GROUPS, method_notes
+from fairness.views.periods.sentences import method_notes
 from fairness.views.section import Block, Chart, Heading, Note, Section
 
 OVER_TIME = "Over time"

@@ -8,8 +8,6 @@ from fairness.views.text import words
 from fairness.views.text.ratios import ratio_text
 from fairness.views.text.verdict import margin_points
 
-# In the chart.
-MOST_GROUPS = 8
 _MOST_NAMED = 3
 
 

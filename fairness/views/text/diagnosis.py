@@ -58,8 +58,8 @@ def headline(diagnosis: Diagnosis) -> str:
         return f"{say(f'{only}{_shares(diagnosis.compared)} alone.')} {_answer(diagnosis, gap)}"
     if (every := diagnosis.gap_of_all) > gap.interval()[1]:
         return (
-            f"Over all groups the measured gap is {words.points(every)}, but some are too small to "
-            f"look into. {' '.join(uncompared(diagnosis))} What follows is about the others. "
+            f"Over all groups the measured gap is {words.points(every)}. "
+            f"{' '.join(uncompared(diagnosis))} What follows is about the others. "
             f"{_answer(diagnosis, gap)}"
         )
     return _answer(diagnosis, gap)

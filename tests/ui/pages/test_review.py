@@ -48,8 +48,9 @@ def test_a_second_policy_makes_the_verdict_optimistic(open_page):
     by_hand = Policy.from_cutoffs({"A": 0.8, "B": 0.5})
     app.session_state["visit"].proposed = Settings(inputs_of(), choice=by_hand)
     assert "2 policies were looked at" in text(app.run())
-    assert "far fewer people" in app.warning[0].value
-    assert "levelling down" in app.warning[1].value
+    first, second, *_ = app.warning[0].value.split("\n\n")
+    assert "far fewer people" in first
+    assert "levelling down" in second
 
 
 def test_without_held_out_rows_the_page_says_why_and_offers_some(open_page):

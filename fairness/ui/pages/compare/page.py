@@ -26,6 +26,8 @@ from fairness.views.text.scorecard import NOTHING_TO_ADJUST
 from fairness.views.text.sentences import LEGAL_CAUTION
 from fairness.views.text.words import CRITERION_LABELS
 
+_MOST_LETTERS_SHOWN = 400
+
 
 def draw() -> None:
     """The answer takes one solve, and is on screen before the other options are sought."""
@@ -115,6 +117,8 @@ def _draw_options(
     said = {best.name, *(option.name for option, policy in found if policy == chosen)}
     unsaid = [option for option in options[1:] if option.name not in said]
     if notes := option_notes([options[0], *unsaid]):
-        st.caption("  \n".join(f":material/warning: {plain(note)}" for note in notes))
+        is_long = sum(map(len, notes)) > _MOST_LETTERS_SHOWN
+        place = st.expander("What is wrong with the others") if is_long else st.container()
+        place.caption("  \n".join(f":material/warning: {plain(note)}" for note in notes))
     if allowed.group and not any(option.settings.goal.way.adjusts for option in options[1:]):
         st.caption(NOTHING_TO_ADJUST)

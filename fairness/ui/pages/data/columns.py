@@ -57,6 +57,7 @@ def group_controls(table: Table) -> None:
         "Group by",
         table.columns,
         placeholder="Choose columns",
+        select_all=False,
         help=f"{GLOSSARY['Group']} Several columns give every combination.",
         **draft.field("groups", list(roles.groups), _set_groups),
     )

@@ -16,6 +16,7 @@ from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain
 from fairness.views.figures.chart import PLOTLY_CONFIG
 from fairness.views.figures.diagnosis import columns_figure, values_figure
+from fairness.views.palette import MOST_GROUPS
 from fairness.views.tables.diagnosis import columns_table
 from fairness.views.text.diagnosis import (
     NO_EXCUSE,
@@ -83,7 +84,10 @@ def _draw_column(diagnosis: Diagnosis, found: ColumnGap, actions: Actions) -> No
             )
     if figure := values_figure(diagnosis, column):
         show_chart(figure)
-    st.caption(f"The commonest values, with 95% ranges. A rate needs {FEWEST} people.")
+    largest = f" and the {MOST_GROUPS} largest groups" * (
+        len(diagnosis.dataset.groups) > MOST_GROUPS
+    )
+    st.caption(f"The commonest values{largest}, with 95% ranges. A rate needs {FEWEST} people.")
 
 
 def _choice() -> dict[str, str]:
