@@ -13,8 +13,8 @@ from fairness.views.text.price import price_of
 
 
 def options_table(options: Sequence[Option], *, held_out: bool = False) -> pd.DataFrame:
-    """One row of text per option, on the tuning rows and, if asked, the held-out rows."""
-    rows = {option.name: _row(option, held_out) for option in options}
+    """A row for each option that has a policy, on the tuning rows and, if asked, the held-out."""
+    rows = {option.name: _row(option, held_out) for option in options if option.analysis}
     return text_table(rows, "Option").fillna("–")
 
 
@@ -40,8 +40,7 @@ def option_notes(options: Sequence[Option]) -> list[str]:
 
 
 def _row(option: Option, held_out: bool) -> dict[str, str]:
-    if option.analysis is None:
-        return {}
+    assert option.analysis is not None
     result, goal = option.analysis.chosen, option.settings.goal
     shown = result.tuning or result.held_out
     assert shown is not None

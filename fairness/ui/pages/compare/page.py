@@ -100,7 +100,7 @@ def _draw_options(
     if held_out:
         state.count_looks(analysis, *policies)
     chosen, say = analysis.chosen.policy, analysis.scored.dataset.wording.say
-    table = options_table([option for option, _ in found], held_out=held_out)
+    table = options_table(options, held_out=held_out)
     if allowed != Allowed():
         table["Allowed"] = ["yes" if allowed.admits(policy) else "no" for policy in policies]
     offers = {option.name: option.settings for option in options}
