@@ -11,7 +11,7 @@ from fairness.report.diagnosis import diagnosis_sections
 from fairness.views import evidence
 from fairness.views.figures.group_figures import roc_figure
 from fairness.views.figures.scorecard import scorecard_figure
-from fairness.views.section import Block, Chart, Note, Section, paged_charts
+from fairness.views.section import AS_TABLE, Block, Chart, Note, Section, paged_charts
 from fairness.views.tables.options import option_notes, options_table
 from fairness.views.tables.review_tables import judged_styles, subject
 from fairness.views.tables.scorecard import scorecard_table
@@ -38,7 +38,7 @@ def evidence_sections(review: Review, other_column: str | None) -> Iterator[Sect
 def _scorecard(analysis: Analysis) -> Iterator[Block]:
     yield how_to_read(analysis.chosen.policy)
     if lines := scorecard_lines(analysis.chosen.policy, analysis.scored):
-        yield Chart("Each adjustment as a bar", partial(scorecard_figure, lines))
+        yield Chart("Each adjustment as a bar" + AS_TABLE, partial(scorecard_figure, lines))
         yield scorecard_table(analysis)
         rows = "tuning" if analysis.scored.tuning else "audited"
         yield Note(f"The table counts the {rows} rows. A person can be in one line of each column.")

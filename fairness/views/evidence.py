@@ -6,7 +6,7 @@ from fairness.analysis.cross_check import cross_check
 from fairness.analysis.review import Review
 from fairness.core.measures import MISTAKES
 from fairness.views.figures.group_figures import calibration_figure, people_figure, rates_figure
-from fairness.views.section import Block, Section, paged_charts
+from fairness.views.section import AS_TABLE, Block, Section, paged_charts
 from fairness.views.tables import review_tables as tables
 from fairness.views.text import words
 from fairness.views.text.price import lottery_sentence
@@ -19,7 +19,9 @@ def people_section(review: Review) -> Section:
         return Section(title, ["Nobody gains or loses, because this is still today’s cutoff."])
     blocks: list[Block] = [
         f"{tables.people_sentence(review)} {lottery_sentence(review)}",
-        *paged_charts(title, partial(people_figure, review), tables.judged_styles(review)),
+        *paged_charts(
+            title + AS_TABLE, partial(people_figure, review), tables.judged_styles(review)
+        ),
         tables.people_table(review),
     ]
     return Section(title, blocks, tables.shifts_table(review), "people")
@@ -29,7 +31,7 @@ def mistakes_section(review: Review) -> Section:
     title, sides = "Mistakes in each group", tables.sides(review)
     blocks: list[Block] = [
         tables.INTERVALS,
-        *paged_charts(title, partial(rates_figure, sides), tables.judged_styles(review)),
+        *paged_charts(title + AS_TABLE, partial(rates_figure, sides), tables.judged_styles(review)),
         tables.rates_table(sides, *MISTAKES),
     ]
     return Section(title, blocks, tables.figures_table(sides, _is_good(review)), "rates")

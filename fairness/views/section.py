@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # No chart or table may outgrow a printed page, so many groups are shown this many at a time.
 GROUPS_A_PAGE = 16
+# Ends a chart's label, for those who cannot see it.
+AS_TABLE = ". The table below has the figures."
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from fairness.core.measures import MISTAKES
 from fairness.views.decisions import sentences, tables
 from fairness.views.palette import Styles, group_styles
 from fairness.views.periods.section import time_section
-from fairness.views.section import Block, Heading, Note, Section, paged_charts
+from fairness.views.section import AS_TABLE, Block, Heading, Note, Section, paged_charts
 from fairness.views.tables import review_tables
 from fairness.views.text import words
 from fairness.views.text.sentences import policy_sentences
@@ -60,7 +60,7 @@ def mistakes_section(audit: DecisionAudit) -> Section | None:
             f"are wrongly flagged if they were. {gap_definition(mistakes.evaluation)}"
         ),
         review_tables.verdicts_table(sides, audit.settings.goal),
-        *paged_charts("Mistakes in each group", partial(_rates_figure, sides), styles),
+        *paged_charts("Each group’s rates" + AS_TABLE, partial(_rates_figure, sides), styles),
         review_tables.rates_table(sides, *MISTAKES),
         *precision,
         Note(review_tables.INTERVALS),
