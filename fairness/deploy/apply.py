@@ -16,7 +16,7 @@ from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.core.reasons import reasons
 from fairness.core.scorecard.table import unlisted_findings
-from fairness.data.files.cells import key, tidy
+from fairness.data.files.cells import key, value_key
 from fairness.data.files.labels import Labels
 from fairness.data.files.numbers import NumberColumn
 from fairness.data.files.opened import Batch
@@ -163,10 +163,10 @@ class Run:
         yield from _not_people(batch, np.isnan(decisions.decision))
         if decisions.membership:
             grouping = grouping_of(self._policy)
-            tidied = {tuple(map(tidy, spelling)) for spelling in grouping.group_of}
+            known = {tuple(map(value_key, spelling)) for spelling in grouping.group_of}
             unknown = (each for each in decisions.membership.spellings if not grouping.find(each))
-            if any(tuple(map(tidy, spelling)) in tidied for spelling in unknown):
-                yield "A spelling differs only in spaces, Unicode form or a final '.0'."
+            if any(tuple(map(value_key, spelling)) in known for spelling in unknown):
+                yield "A spelling differs only in case, spacing, Unicode form or its ending."
 
     def _findings(self) -> Iterator[Finding]:
         columns = self._column_checks.values()

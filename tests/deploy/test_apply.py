@@ -169,7 +169,9 @@ def test_a_late_fault_stops_the_run_and_leaves_the_old_output(evenodds, monkeypa
     [
         (PEOPLE + "Total,,1.3\n", "Row 5 seems to be a row of totals"),
         (PEOPLE + PEOPLE, "Row 5 seems to be the header again"),
-        (PEOPLE.replace("F", "F\u200b"), "differs only in spaces, Unicode form"),
+        (PEOPLE.replace("F", "F\u200b"), "differs only in case, spacing, Unicode form"),
+        (PEOPLE.replace("F", "f."), "differs only in case, spacing, Unicode form"),
+        (PEOPLE.replace("\n", "\n,,-\n", 1), "Row 2 seems to be units under the header"),
     ],
 )
 def test_a_cause_that_the_values_do_not_show_is_named(evenodds, text, cause):

@@ -163,4 +163,5 @@ def _is_data(row: Sequence[str], numeric: Sequence[int], width: int) -> bool:
 
 def _is_units(row: Sequence[str], numeric: Sequence[int]) -> bool:
     cells = [row[position] for position in numeric if position < len(row)]
-    return any(map(_is_word, cells)) and not any(map(_is_number, cells))
+    only_dashes = not "".join(row).strip(" -")
+    return only_dashes or (any(map(_is_word, cells)) and not any(map(_is_number, cells)))
