@@ -150,8 +150,10 @@ def _positive_values(
             "Error rates need both outcomes: choose another outcome column or file.",
             setting="outcome",
         )
-    numeric = not np.isnan(parse_numbers(pd.Series(values), decimal)).any()
-    remedy = f"Choose the {asked.yes} one" + (", or a cut such as >=1." if numeric else ".")
+    numbers = np.sort(parse_numbers(pd.Series(values), decimal))
+    can_cut = len(numbers) > 2 and not np.isnan(numbers).any()
+    cut = f", or a cut such as >={numbers[1]:.15g}" if can_cut else ""
+    remedy = f"Choose the {asked.yes} one{cut}."
     has = f"Column {column!r} has {len(values)} value{'s' * (len(values) > 1)} ({listing(values)})"
     if positive is None:
         raise InputError(f"{has}.{stray} {remedy}", setting=asked.value)
