@@ -49,6 +49,12 @@ class Trial:
     rates: Floats
     harms: bool
     rank: tuple[bool, bool, float]
+    miss: float
+    cost: float
+
+    def beats(self, other: "Trial") -> bool:
+        """Whether it is as near to the goal and as cheap, by the figures that a user is shown."""
+        return not self.harms and self.miss <= other.miss and self.cost <= other.cost
 
     @property
     def is_enough(self) -> bool:
@@ -68,7 +74,9 @@ def best_adjusted(rows: Rows, curves: Curves, goal: Goal, limits: Limits) -> Pol
     cutoff = rungs[aim.start] / PER_UNIT
     trials = [_tried(binned, aim, nothing, cutoff, NEAR)]
     if not trials[0].is_enough:
-        trials += [_tried(binned, aim, nothing, cutoff, np.inf), *_search(binned, aim, cutoff)]
+        trials.append(_tried(binned, aim, nothing, cutoff, np.inf))
+        tables = _search(binned, aim, cutoff)
+        trials += [table for table in tables if not any(plain.beats(table) for plain in trials)]
     best = min(trials, key=lambda trial: (trial.harms, trial.rank))
     if best.harms:
         raise UnmetError
@@ -143,7 +151,9 @@ def _tried(rows: Binned, aim: LinearGoal, points: Codes, cutoff: float, near: fl
         allowed = allowed[harmless]
     tried = allowed[:: len(allowed) // _MOST_CUTOFFS + 1]
     strict, lenient = aim.excess(rates[tried])
-    cost = rates[tried] @ aim.cost + WORTH * lenient + TOLL * np.abs(points).sum() / POINTS_PER_UNIT
+    price = rates[tried] @ aim.cost
+    cost = price + WORTH * lenient + TOLL * np.abs(points).sum() / POINTS_PER_UNIT
     best = np.lexsort([cost, lenient > 0, strict > 0])[0]
     rank = (bool(strict[best] > 0), bool(lenient[best] > 0), float(cost[best]))
-    return Trial(points, int(rungs[tried[best]]), rates[away.argmin()], not harmless.any(), rank)
+    rung, harms = int(rungs[tried[best]]), not harmless.any()
+    return Trial(points, rung, rates[away.argmin()], harms, rank, strict[best], price[best])

@@ -11,7 +11,7 @@ from fairness.core.phrases import listed_groups
 from fairness.core.scorecard.reveals import caution, reveals_group
 from fairness.core.scorecard.table import Scorecard
 from fairness.core.solvers.binned import Rows
-from fairness.core.solvers.linear_goal import ENOUGH
+from fairness.core.solvers.linear_goal import ENOUGH, TOO_FEW
 
 
 def column_findings(rows: Rows) -> Iterator[Finding]:
@@ -26,14 +26,15 @@ def outcome_findings(scorecard: Scorecard, goal: Goal, result: Evaluation) -> It
     if goal.constrained_rates and gap > goal.allowed_gap + SLACK:
         limited = goal.no_worse_off or goal.selection_rate is not None or goal.capacity is not None
         enough = math.ceil(1000 * gap) / 1000
-        yield Finding(
-            "gap-exceeds-tolerance",
-            f"These columns bring the gap no lower than {100 * gap:.3g} points. Allow other "
-            f"columns, {'another share selected, ' * limited}or a tolerance of {100 * enough:g} "
-            f"points ({enough:g}).",
-            "warning",
+        remedy = (
+            f"Too few are in {listed_groups(tiny)} to match: merge them, or only report on them."
+            if (tiny := result.thin_groups(TOO_FEW))
+            else f"Allow other columns, {'another share selected, ' * limited}or a tolerance of "
+            f"{100 * enough:g} points ({enough:g})."
         )
-        if small := result.thin_groups(ENOUGH):
+        message = f"These columns bring the gap no lower than {100 * gap:.3g} points. {remedy}"
+        yield Finding("gap-exceeds-tolerance", message, "warning")
+        if small := [name for name in result.thin_groups(ENOUGH) if name not in tiny]:
             yield Finding(
                 "matched-within-noise",
                 f"In {listed_groups(small)} a rate rests on fewer than {ENOUGH} people, so it is "

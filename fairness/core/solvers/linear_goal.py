@@ -17,6 +17,8 @@ from fairness.core.solvers.problem import ROUNDING, first_least
 # A rate that rests on fewer people than this is pursued only to within its own noise: so many
 # times the amount by which its standard error exceeds theirs.
 ENOUGH, ERRORS = 200, 2.0
+# On fewer than this it is not pursued at all, or a whole table would move to turn one person.
+TOO_FEW = 10
 # A selection rate this near the one asked for is as good as any.
 _NEAR_ENOUGH = 0.005
 
@@ -122,5 +124,6 @@ def _terms(curves: Curves, rate: Rate, people: Floats) -> dict[str, Floats]:
 
 
 def _noise(share: float, size: float) -> float:
-    extra = max(max(size, 1) ** -0.5 - ENOUGH**-0.5, 0)
-    return float(ERRORS * np.sqrt(share * (1 - share)) * extra)
+    if size < TOO_FEW:
+        return 1.0
+    return float(ERRORS * np.sqrt(share * (1 - share)) * max(size**-0.5 - ENOUGH**-0.5, 0))

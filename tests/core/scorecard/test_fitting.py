@@ -216,3 +216,28 @@ def test_scores_that_differ_only_by_rounding_or_are_vast_get_a_rising_scale(valu
     scale = Scale.fitted(rows.y.to_numpy(), np.array(values)[place], np.ones(2000))
     rungs = scale.rungs(np.array(values))
     assert np.isfinite(scale.knots).all() and rungs[0] < rungs[1] <= rungs[2] < rungs[3]
+
+
+def with_tiny_groups(rows, seed):
+    """Four more groups, of one to three people each."""
+    tiny = people(8, seed).assign(g=[10, 11, 12, 12, 12, 13, 13, 13])
+    return pd.concat([rows, tiny], ignore_index=True)
+
+
+def test_groups_of_a_few_people_cost_the_others_nothing():
+    fair = people(8000, bias=0)
+    for seed in range(6):
+        policy, _ = fitted(with_tiny_groups(fair, seed), tolerance=0.05)
+        assert policy.scorecard.columns == ()
+        assert judged(policy, fair).accuracy > ((fair.score >= 0.5) == fair.y).mean() - 0.003
+
+
+def test_no_table_is_returned_where_the_plain_cutoff_is_as_fair_and_cheaper():
+    """Here the shift and the hours do bear on the outcome, so adjusting on them has a price."""
+    rows = people(4000, bias=1.0)
+    rows["y"] = np.random.default_rng(1).random(len(rows)) < rows.score
+    ends = rows[:2].assign(y=True, score=[0.0001, 0.9999], g=[2, 3])
+    assert fitted(rows, selection_rate="today")[0].scorecard.columns
+    policy, findings = fitted(pd.concat([rows, ends], ignore_index=True), selection_rate="today")
+    assert policy.scorecard.columns == ()
+    assert "'2' and '3'" in findings["gap-exceeds-tolerance"]
