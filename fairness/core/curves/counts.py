@@ -192,13 +192,13 @@ def build_curves(
     reported_only: frozenset[str] = frozenset(),
 ) -> Curves:
     """Count each group's people at every cutoff. A group without people gets no curve."""
-    curves = {}
+    curves, score = {}, np.asarray(score, dtype=np.float64)
     group = group if weight is None else np.where(weight > 0, group, np.int8(-1))
     for name, rows in zip(names, rows_of_each(group, len(names)), strict=True):
         if len(rows) == 0:
             continue
         if weight is None and person is None:
-            curves[name] = _count(outcome.take(rows), score.take(rows))
+            curves[name] = _count(*_sort_falling(outcome, score, rows))
             continue
         rows = rows[np.argsort(-score[rows])]
         curves[name] = _weigh(
@@ -211,8 +211,7 @@ def build_curves(
     return Curves(curves, reported_only)
 
 
-def _count(outcome: Flags, score: Floats) -> Curve:
-    cutoffs, positive = _sort_falling(outcome, score)
+def _count(cutoffs: Floats, positive: Codes) -> Curve:
     tp = np.cumsum(positive, dtype=np.min_scalar_type(len(positive))).astype(np.float64)
     fp = np.arange(len(tp), dtype=np.float64)
     fp -= tp
@@ -222,17 +221,19 @@ def _count(outcome: Flags, score: Floats) -> Curve:
     return Curve(cutoffs, tp, fp, float(tp[-1]), float(fp[-1]))
 
 
-def _sort_falling(outcome: Flags, score: Floats) -> tuple[Floats, Codes]:
-    """The scores from ``inf`` down, and the outcome at each.
+def _sort_falling(outcome: Flags, score: Floats, rows: Codes) -> tuple[Floats, Codes]:
+    """These rows' scores from ``inf`` down, and the outcome at each.
 
     Sorting values is three times as fast as sorting rows, so each value carries its outcome. A
     float's bits sort as its size does: with the negative scores set apart, the sign bit can be
     shifted out to make room at the other end.
     """
-    negative = score < 0
-    keys = np.concatenate([[np.inf], score], dtype=np.float64).view(np.uint64)
+    falling = np.empty(len(rows) + 1)
+    falling[0] = np.inf
+    negative = score.take(rows, out=falling[1:], mode="clip") < 0
+    keys = falling.view(np.uint64)
     keys <<= 1
-    keys[1:] |= outcome
+    keys[1:] |= outcome.take(rows)
     turn = len(keys) - np.count_nonzero(negative)
     if turn < len(keys):
         keys[1:] = np.append(keys[1:].compress(~negative), keys[1:].compress(negative))
@@ -245,7 +246,6 @@ def _sort_falling(outcome: Flags, score: Floats) -> tuple[Floats, Codes]:
 
     positive = keys.astype(np.uint8) & 1
     keys >>= 1
-    falling = keys.view(np.float64)
     falling[turn:] *= -1
     return falling, positive
 
