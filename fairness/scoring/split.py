@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.factorize import tally
+from fairness.core.arrays import Codes, Flags, Floats, rows_of_each
 from fairness.data.dataset import Dataset
 
 # NumPy draws without replacement only from fewer people than this.
@@ -104,8 +103,7 @@ def _standing_rows(outcome: Flags, group: Codes, person: Codes) -> Codes:
 def _strata(outcome: Flags, group: Codes) -> list[Codes]:
     """The rows of each outcome and group, with all the negative strata first."""
     stratum = group.astype(np.int16) + outcome * np.int16(group.max() + 1)
-    ends = np.cumsum(tally(stratum, int(stratum.max()) + 1))[:-1]
-    return [rows for rows in np.split(np.argsort(stratum, kind="stable"), ends) if len(rows)]
+    return [rows for rows in rows_of_each(stratum, int(stratum.max()) + 1) if len(rows)]
 
 
 def _to_hold_out(size: int, share: float) -> int:
