@@ -25,7 +25,6 @@ from fairness.core.api.given import read_tuning
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.basis import Basis, ScoreSpread
 from fairness.core.curves.counts import build_curves
-from fairness.core.evidence.findings import TUNED_ON_FEW
 from fairness.core.finding import in_order, warn_of
 from fairness.core.goal import Criterion, Goal
 from fairness.core.inputs import (
@@ -201,7 +200,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         self.findings_ = in_order((*solution.findings, *leak))
         self._draws_on_rounded_rows = True
         if sensitive is not None:
-            warn_of(f for f in self.findings_ if f.level == "warning" or f.code == TUNED_ON_FEW)
+            warn_of(f for f in self.findings_ if f.level == "warning")
         return self
 
     def predict_chance(self, X: Any, *, sensitive_features: ArrayLike | None = None) -> Floats:

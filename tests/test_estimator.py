@@ -60,10 +60,12 @@ def test_a_frozen_estimator_is_used_as_it_is():
     model = RidgeClassifier().fit(X[:300], Y[:300])
     fair = FairThresholdClassifier(FrozenEstimator(model))
     rows = {"sample_weight": 1 + X[300:, 1], "sensitive_features": SEX[300:]}
+    fair.fit(X[300:], Y[300:], **rows)
+    scores = model.decision_function(X[300:])
+    assert fair.policy_ == fit_policy(Y[300:], scores, **rows)
+    assert "tuned-on-few" in [finding.code for finding in fair.findings_]
     with pytest.warns(FindingWarning, match="tuned-on-few"):
-        fair.fit(X[300:], Y[300:], **rows)
-    with pytest.warns(FindingWarning, match="tuned-on-few"):
-        assert fair.policy_ == fit_policy(Y[300:], model.decision_function(X[300:]), **rows)
+        fit_policy(Y[300:], scores, **rows, explain=True)
 
 
 def test_without_groups_it_is_the_cheapest_plain_cutoff():
@@ -128,8 +130,7 @@ def test_texts_as_rows_and_labels_with_the_positive_one_first():
     texts = [f"w{round(3 * score) + 20} n{row}" for row, score in enumerate(ROWS.score)]
     model = make_pipeline(CountVectorizer(), RidgeClassifier())
     fair = FairThresholdClassifier(model, pos_label="approve", capacity=0.1)
-    with pytest.warns(FindingWarning, match="tuned-on-few"):
-        fair.fit(texts[:700], np.where(Y, "approve", "refuse")[:700], sensitive_features=SEX[:700])
+    fair.fit(texts[:700], np.where(Y, "approve", "refuse")[:700], sensitive_features=SEX[:700])
     approved = fair.predict(texts[700:], sensitive_features=SEX[700:]) == "approve"
     assert 0.02 < approved.mean() < 0.2 and Y[700:][approved].mean() > 0.6
 

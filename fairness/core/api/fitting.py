@@ -13,6 +13,7 @@ from fairness.core.api.given import Tuning, misordered, read_tuning
 from fairness.core.arrays import Floats
 from fairness.core.basis import Basis, ScoreSpread, column_spreads
 from fairness.core.curves.counts import Curves
+from fairness.core.evidence.findings import TUNED_ON_FEW
 from fairness.core.finding import warn_of
 from fairness.core.goal import Criterion, Goal
 from fairness.core.grouping import GroupColumn
@@ -86,7 +87,8 @@ def fit_policy(
     sample_weight : array-like of shape (n,), optional
         A weight of 0 or more for each row.
     explain : bool, default False
-        Also warn of the group that limits the result, which takes up to two more solves.
+        Also warn of groups with few people to tune on, and of the group that limits the result,
+        which takes up to two more solves.
     score_order : sequence of str, optional
         For scores that are words: every word, from the lowest to the highest. True/false, yes/no,
         Low/Medium/High and an ordered ``pandas.Categorical`` need none.
@@ -132,7 +134,8 @@ def fit_policy(
         baseline = float(scores_in(order, [baseline])[0])
     curves = knowing_today(tuning.curves, goal, baseline, selected_is_good)
     solution = solve(curves, goal, explain=explain, rows=rows)
-    warn_of(solution.findings)
+    # Programs that treat warnings as errors already fit on small groups, and must keep working.
+    warn_of(f for f in solution.findings if explain or f.code != TUNED_ON_FEW)
     banded = solution.policy.scorecard.banded if solution.policy.scorecard else ()
     basis = Basis(ScoreSpread.of(curves), columns=column_spreads({n: columns[n] for n in banded}))
     return replace(solution.policy, grouping=tuning.grouping, basis=basis, score_order=order)
