@@ -64,8 +64,9 @@ def test_a_frozen_estimator_is_used_as_it_is():
     scores = model.decision_function(X[300:])
     assert fair.policy_ == fit_policy(Y[300:], scores, **rows)
     assert "tuned-on-few" in [finding.code for finding in fair.findings_]
-    with pytest.warns(FindingWarning, match="tuned-on-few"):
+    with pytest.warns(FindingWarning) as warned:
         fit_policy(Y[300:], scores, **rows, explain=True)
+    assert "tuned-on-few" in [warning.message.finding.code for warning in warned]
 
 
 def test_without_groups_it_is_the_cheapest_plain_cutoff():
