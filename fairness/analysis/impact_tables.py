@@ -27,6 +27,8 @@ from fairness.data.record import Record
 from fairness.errors import InputError
 
 REPORTED, SMALL = "only reported", f"under {SMALL_SHARE:.0%}"
+# No pass is given where the groups that are too small for a ratio come to more than this together.
+_MOST_EXCLUDED = 0.1
 
 
 def impact_tables(record: Record, screen: Screen) -> tuple[ImpactTable, ...]:
@@ -42,9 +44,9 @@ def impact_tables(record: Record, screen: Screen) -> tuple[ImpactTable, ...]:
     lost = [name for name in people.ledger.lost_groups if name not in people.reported_only]
     tables[-1] = replace(tables[-1], absent=tuple(dict.fromkeys((*tables[-1].absent, *lost))))
     shared = people.ledger.uncounted_doubts(people.reported_only)
-    shared = shared or _lost_lately(record, tables, screen)
+    shared = shared or _doubts_lately(record, tables, screen)
     return tuple(
-        replace(table, doubts=_lost(record, table, partition, slice(None), screen) or shared)
+        replace(table, doubts=_doubts(record, table, partition, screen) or shared)
         for table, partition in zip(tables, record.decided.partitions, strict=True)
     )
 
@@ -63,22 +65,33 @@ def tables_among(
         weight=None if decided.weight is None else decided.weight[rows],
         person=None if decided.person is None else decided.person[rows],
     )
-    tables = []
+    then, tables = replace(record, decided=some), []
     for partition, whole in zip(decided.partitions, pooled, strict=True):
         theirs = replace(partition, group=partition.group[rows])
-        table = _table(replace(record, decided=some), theirs, Screen())
+        table = _table(then, theirs, Screen())
         absent = tuple(name for name in table.absent if name not in whole.excluded)
         named = whole.named_reference
         table = replace(table, named_reference=named, excluded=whole.excluded, absent=absent)
         doubts = _lost(record, table, partition, lost, screen, fewest=SMALL_GROUP)
+        doubts += tuple(_unjudged(then, table, theirs, screen, fewest=SMALL_GROUP))
         tables.append(replace(table, doubts=doubts))
     return tuple(tables)
 
 
-def _lost_lately(record: Record, pooled: Sequence[ImpactTable], screen: Screen) -> tuple[str, ...]:
-    """Blanks that are few in the whole file can still hide an alarm in the latest period."""
+def _doubts(
+    record: Record, table: ImpactTable, partition: Partition, screen: Screen
+) -> tuple[str, ...]:
+    lost = _lost(record, table, partition, slice(None), screen)
+    return (*lost, *_unjudged(record, table, partition, screen))
+
+
+def _doubts_lately(
+    record: Record, pooled: Sequence[ImpactTable], screen: Screen
+) -> tuple[str, ...]:
+    """What is slight in the whole file can still hide an alarm in the latest period."""
     decided = record.decided
-    if not (decided.dates and screen.min_ratio and len(decided.partitions[0].lost)):
+    may_hide = len(decided.partitions[0].lost) or screen.references or screen.exclude_small
+    if not (decided.dates and screen.min_ratio and may_hide):
         return ()
     for period in reversed(list(decided.dates.rows_by_period)):
         tables = tables_among(record, pooled, period, screen)
@@ -88,6 +101,26 @@ def _lost_lately(record: Record, pooled: Sequence[ImpactTable], screen: Screen) 
         if min((t.groups[n].n for t in tables for n in t.favoured), default=0) >= SMALL_GROUP:
             break
     return ()
+
+
+def _unjudged(
+    record: Record, table: ImpactTable, partition: Partition, screen: Screen, fewest: int = 0
+) -> Iterator[str]:
+    """A doubt for each choice that keeps too much from the verdict: exclusions, or a reference."""
+    if not (minimum := screen.min_ratio):
+        return
+    small = [name for name, why in table.excluded.items() if why == SMALL and name in table.groups]
+    if small and sum(table.groups[name].n for name in small) >= fewest:
+        share = _shares(record, partition)[:, np.isin(partition.names, small)].sum(axis=1).max()
+        if share > _MOST_EXCLUDED:
+            yield (
+                f"the groups {SMALL} by {listing(table.by)} have no ratio, and together they are "
+                f"{share:.0%} of the people"
+            )
+    if reference := table.named_reference:
+        against_best = replace(table, named_reference=None).intervals()
+        if reference in against_best and against_best[reference][1] < minimum:
+            yield f"the reference, {reference!r}, is below the minimum against {table.best!r}"
 
 
 def _lost(
@@ -109,11 +142,11 @@ def _lost(
     return tuple(
         loss.doubt
         for loss in uneven_losses(kept, lost)
-        if minimum and loss.lost >= fewest and _could_reverse(table, loss, minimum)
+        if minimum and loss.lost >= fewest and could_fall_short(table, loss, minimum)
     )
 
 
-def _could_reverse(table: ImpactTable, loss: Loss, minimum: float) -> bool:
+def could_fall_short(table: ImpactTable, loss: Loss, minimum: float) -> bool:
     """Whether the ratios could fall short, had all those at stake been selected, or none."""
     if (group := table.groups.get(loss.name)) is None:
         return True
@@ -151,7 +184,7 @@ def impact_findings(tables: Sequence[ImpactTable], screen: Screen) -> Iterator[F
             if ratio < (screen.min_ratio or FOUR_FIFTHS):
                 message = (
                     f"The reference, {table.named_reference!r}, has an impact ratio of only "
-                    f"{ratio:.2f} against {best!r}. Ratios and verdicts that are measured from "
+                    f"{ratio:.2f} against {best!r}. Ratios that are measured from "
                     "it say nothing of that."
                 )
                 yield Finding("reference-treated-worse", message, "warning")
@@ -206,7 +239,13 @@ def _table(record: Record, partition: Partition, screen: Screen) -> ImpactTable:
 
 
 def _small(record: Record, partition: Partition) -> set[str]:
-    """A group must be small however it is counted: by rows, by weight and by ID."""
+    """A group must be small however it is counted."""
+    is_small = _shares(record, partition).max(axis=0) < SMALL_SHARE
+    return {name for name, small in zip(partition.names, is_small, strict=True) if small}
+
+
+def _shares(record: Record, partition: Partition) -> Floats:
+    """Each group's share of the people, in a row for each way to count: by weight, rows and ID."""
     decided, size, known = record.decided, len(partition.names), partition.group >= 0
     group = partition.group[known]
     totals = [] if decided.weight is None else [np.bincount(group, decided.weight[known], size)]
@@ -215,8 +254,7 @@ def _small(record: Record, partition: Partition) -> set[str]:
         if decided.person is not None:
             members = np.unique(decided.person[known] * size + group)
             totals.append(np.bincount(members % size, minlength=size))
-    is_small = np.all([total < SMALL_SHARE * total.sum() for total in totals], axis=0)
-    return {name for name, small in zip(partition.names, is_small, strict=True) if small}
+    return np.array([total / (total.sum() or 1) for total in totals])
 
 
 def _check_named(references: Sequence[str], tables: Sequence[ImpactTable]) -> None:
