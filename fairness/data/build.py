@@ -140,7 +140,8 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
         waiting = _set_waiting_aside(rows, outcome, dates, groups) if dates else None
         rows.drop(outcome.unusable)
     used = slice(None) if rows.used.all() else rows.used
-    losses = rows.losses(groups, weight, is_count=bool(roles.count), lately=lately, waiting=waiting)
+    late = waiting & dates.may_be_late(rows.used) if dates and waiting is not None else None
+    losses = rows.losses(groups, weight, is_count=bool(roles.count), lately=lately, late=late)
     ledger = replace(rows.ledger(groups, counts), uneven_losses=losses)
     return _Read(
         table, roles, used, ledger, groups, order, score, weight, decision, dates, outcome, waiting

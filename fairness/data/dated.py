@@ -53,11 +53,13 @@ class Dates:
         return self.days.astype("datetime64[M]").astype(np.int64) // MONTHS_IN[every]
 
     def not_in_yet(self, has_outcome: Flags) -> Flags:
-        """The rows that are later than every outcome, or in a month that has none."""
-        seen = np.bincount(self.place[has_outcome] + 1, minlength=len(self.days) + 1)[1:] > 0
-        month = self.spans("month")
-        awaited = ~np.isin(month, month[seen]) | (np.cumsum(seen[::-1])[::-1] == 0)
-        return np.asarray(np.append(awaited, False)[self.place])
+        """The rows that are later than every outcome."""
+        return np.asarray(self.place > self.place[has_outcome].max(initial=NO_DATE))
+
+    def may_be_late(self, has_outcome: Flags) -> Flags:
+        """The rows from the start of the last period that has an outcome."""
+        spans, last = self.spans(self.every), self.place[has_outcome].max(initial=0)
+        return np.asarray(self.place >= np.searchsorted(spans, spans[last]))
 
 
 def period_name(span: int, every: Every) -> str:

@@ -88,9 +88,9 @@ class Rows:
         *,
         is_count: bool,
         lately: Sequence[Loss],
-        waiting: Flags | None,
+        late: Flags | None,
     ) -> tuple[Loss, ...]:
-        """The outcomes of ``waiting`` rows may only be late, so a slight excess of them is none."""
+        """The outcomes of ``late`` rows may still come, so a slight excess of them is none."""
         if not self._dropped:
             return ()
         kept, counts = groups.codes[self.used], weight if is_count else None
@@ -105,7 +105,7 @@ class Rows:
         lost = self.lost
         found = [*(loss for loss in among(lost) if loss.is_far_more)]
         found += self._unplaced(groups, counts)
-        for loss in (*lately, *among(lost if waiting is None else lost & ~waiting)):
+        for loss in (*lately, *among(lost if late is None else lost & ~late)):
             if loss.name in used and loss.name not in {each.name for each in found}:
                 found.append(loss)
         return tuple(found)

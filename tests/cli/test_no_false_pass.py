@@ -365,3 +365,47 @@ def test_two_combinations_are_never_pooled_under_one_name(run):
 def test_the_largest_float_is_no_score(run):
     rows = table(FAIR + " b,1,1.7976931348623157e308,5")
     assert "Row 6 has 1.79769e+308" in run(f"audit {rows} {ROLES} --cutoff 0.5", 2)
+
+
+@pytest.mark.parametrize(("small", "status"), [(5, 0), (6, 1), (40, 1)])
+def test_small_groups_that_are_many_people_together_rule_out_a_pass(run, small, status):
+    few = " ".join(f"s{n},0,190" for n in range(small))
+    rows = table(f"a,1,2200 a,0,2200 b,1,2200 b,0,2200 {few}", "g,d,n")
+    obstacles = run(f"audit {rows} {RATIO} --exclude-small", status)["ratio_obstacles"]
+    assert ["groups under 2%" in each for each in obstacles] == [True] * status
+
+
+def test_small_groups_are_added_up_by_survey_weight_too(run):
+    few = " ".join(f"s{n},0,30" for n in range(20))
+    line = f"audit {table('a,1,1 a,0,1 b,1,1 b,0,1 ' * 500 + few, 'g,d,n')} --exclude-small"
+    result = run(f"{line} {RATIO.replace('--count', '--weight')}", 1)
+    assert "23% of the people" in result["ratio_obstacles"][0]
+
+
+@pytest.mark.parametrize(("worst", "status"), [("b,1,2000 b,0,8000", 1), ("b,1,40 b,0,60", 0)])
+def test_a_reference_that_is_surely_below_the_minimum_rules_out_a_pass(run, worst, status):
+    rows = table(f"a,1,7000 a,0,6000 {worst}", "g,d,n")
+    result = run(f"audit {rows} {RATIO} --reference b", status)
+    assert "reference-treated-worse" in findings(result)
+    assert ["the reference, 'b'," in each for each in result["ratio_obstacles"]] == [True] * status
+
+
+@pytest.mark.parametrize(
+    ("flag", "latest"),
+    [("--reference b", "b,1,50 b,0,450"), ("--exclude-small", "b,1,500 b,0,500 c,0,900")],
+)
+def test_no_reference_or_exclusion_hides_the_latest_period(run, flag, latest):
+    latest = " ".join(f"{row},2020-06-01" for row in f"a,1,500 a,0,500 {latest}".split())
+    rows = table(f"{years('ab')} {latest}", "g,d,n,t")
+    result = run(f"audit {rows} {RATIO} --date t --every year {flag}", 1)
+    assert result["ratio_obstacles"][0].startswith("in 2020, ")
+
+
+@BOTH_ROUTES
+@pytest.mark.parametrize("people", [90, 1500])
+@pytest.mark.parametrize(("day", "status"), [("2024-02-01", 1), ("2025-09-01", 0)])
+def test_only_the_latest_outcomes_can_be_still_to_come(run, rule, people, day, status):
+    fair = " ".join(f"{g},{row},900,2025-06-01" for g in "ab" for row in ("1,0.8,1", "0,0.2,0"))
+    table(f"{fair} b,,0.2,0,{people},{day} b,,0.8,1,{people},{day}", "g,y,s,d,n,t")
+    result = run(f"audit t.csv --outcome y --group g --count n --date t --json {rule}")
+    assert result["held_out"]["verdict"] == ("undecided" if status else "within")

@@ -108,7 +108,7 @@ def test_a_period_without_outcomes_shows_selection_rates_and_is_nobodys_loss(run
     assert last.keys() == result["periods"][0].keys()
     assert result["rows"]["dropped"] == {"the outcome is not in yet": 4}
     assert "uneven-loss" not in codes(result)
-    assert "outcomes not in yet" in run(AUDIT) and "30.0% of 18,000" in run(AUDIT)
+    assert "no outcomes" in run(AUDIT) and "30.0% of 18,000" in run(AUDIT)
 
 
 def test_a_group_with_no_outcome_at_all_still_rules_out_a_pass(run):

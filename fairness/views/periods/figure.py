@@ -24,7 +24,7 @@ from fairness.views.palette import (
     group_styles,
     translucent,
 )
-from fairness.views.periods.tables import NOT_IN, group_rate, verdict_words
+from fairness.views.periods.tables import NO_OUTCOMES, group_rate, verdict_words
 from fairness.views.text.verdict import margin_points
 
 _TALL, _LOW, _BETWEEN, _AROUND = 190, 80, 36, 100
@@ -190,7 +190,7 @@ def _mark_waiting(figure: go.Figure, axis: str, periods: tuple[Period, ...]) -> 
                 **{"x0": places[0] - 0.5, "x1": places[-1] + 0.5, "y0": 0, "y1": 1},
                 **{"yref": f"{axis} domain", "fillcolor": translucent(NEUTRAL, 0.12)},
                 line_width=0,
-                label={"text": NOT_IN, "textangle": -90 * is_narrow, "font": {"size": 12}},
+                label={"text": NO_OUTCOMES, "textangle": -90 * is_narrow, "font": {"size": 12}},
             )
 
 

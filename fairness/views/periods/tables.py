@@ -13,7 +13,7 @@ from fairness.views.text import words
 from fairness.views.text.ratios import ratio_range, ratio_text
 from fairness.views.text.verdict import gap_range, widest
 
-NOT_IN = "outcomes not in yet"
+NO_OUTCOMES = "no outcomes"
 _NONE = "–"
 
 
@@ -21,7 +21,7 @@ def gap_table(timeline: Timeline, wording: Wording) -> pd.DataFrame:
     def row(period: Period) -> dict[str, str]:
         found, gap = period.evaluation, period.gap
         if found is None or gap is None:
-            return {"People": words.number(period.people), "Verdict": NOT_IN}
+            return {"People": words.number(period.people), "Verdict": NO_OUTCOMES}
         known = period.people - period.without_outcome
         people = [known, period.people] if period.without_outcome else [known]
         return {
