@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.draws import draws
+from fairness.core.draws import draws, refuse_rounded
 from fairness.core.grouping import NAME_JOINER, Grouping
 from fairness.core.inputs import as_text, check_lengths, one_column
 from fairness.core.levels import MOST_WORDS, places
@@ -59,6 +59,7 @@ def decide_rows(
     in_lottery = (chance > 0) & (chance < 1)
     draw = np.full(len(scores), np.nan)
     if ids is not None:
+        refuse_rounded(ids, in_lottery)
         draw[in_lottery] = _draws(policy.salt, ids[in_lottery])
     faults = {
         UNKNOWN_GROUP: group == UNKNOWN,

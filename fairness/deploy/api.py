@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from fairness.core.draws import refuse_rounded
 from fairness.core.finding import warn_of
 from fairness.core.policy import Policy
 from fairness.data.files.frames import as_parquet
@@ -95,6 +96,11 @@ def apply_policy(
         pd.concat(p, ignore_index=True)
         for p in zip(*((b.cells, new) for b, new in run), strict=True)
     )
+    if isinstance(data, pd.DataFrame) and id is not None:
+        # Floats among objects or categories reach the run as text, which hides what they were.
+        ids = data.iloc[:, run.people.layout.names.index(run.people.column(id, "id"))]
+        drawn = added[f"{prefix}chance"].between(0, 1, inclusive="neither").to_numpy()
+        refuse_rounded(ids, drawn, "in row", start=1)
     warn_of(run.findings)
     table = (
         data

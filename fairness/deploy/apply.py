@@ -138,7 +138,7 @@ class Run:
         for name, check in self._column_checks.items():
             check.add(adjust[name][batch.is_person])
         if self._lottery_check and ids is not None:
-            self._lottery_check.add(ids, decisions.draw)
+            self._lottery_check.add(ids, decisions.draw, batch.rounded.get(str(self._id)))
         values: dict[str, Callable[[], Any]] = {
             MODEL_SCORE: lambda: scores,
             "chance": lambda: decisions.chance,

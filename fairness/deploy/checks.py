@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.basis import OTHER_SCALE
+from fairness.core.draws import rounded_id_error
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.core.policy import Policy
@@ -75,16 +76,19 @@ class LotteryCheck:
         self._rows: list[Codes] = []
         self._first: dict[str, tuple[int, str]] = {}
 
-    def add(self, ids: "pd.Series[str]", draws: Floats) -> None:
+    def add(self, ids: "pd.Series[str]", draws: Floats, rounded: Codes | None) -> None:
+        """Raises ``InputError`` for a draw in one of the ``rounded`` rows."""
         drawn = np.flatnonzero(np.isfinite(draws))
         ids, draws = ids.iloc[drawn], draws[drawn]
+        if rounded is not None and len(rows := np.intersect1d(ids.index, rounded)):
+            raise rounded_id_error(ids[rows[0]], f"in row {rows[0]:,}")
         absent = ids.str.strip().str.lower().isin(_NO_ID).to_numpy()
         kinds = {"absent": absent, "digits": ids.str.isdecimal().to_numpy()}
         if "altered" not in self._first and not holds_only(ids, _PLAIN_ID):
             kinds["altered"] = ids.str.fullmatch(_ALTERED_ID).to_numpy()
-        for kind, rows in kinds.items():
-            if rows.any():
-                first = int(rows.argmax())
+        for kind, found in kinds.items():
+            if found.any():
+                first = int(found.argmax())
                 self._first.setdefault(kind, (ids.index[first], ids.iloc[first]))
         self._draws.append(draws[~absent])
         self._rows.append(ids.index.to_numpy(np.int64)[~absent])

@@ -215,3 +215,48 @@ def test_parquet_batches_stay_small_whatever_their_dictionaries_hold(evenodds, m
     given, written = pq.read_table("in.parquet"), pq.read_table("out.parquet").select(range(4))
     assert written.schema.equals(given.schema)
     assert written.to_pydict() == given.to_pydict()
+
+
+def with_ids(ids, score=0.4):
+    return pd.DataFrame({"id": ids, "sex": "F", "score": score})
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "limit"),
+    [
+        ("in.parquet", "float64", 2**53),
+        ("in.parquet", "float32", 2**24),
+        ("in.dta", "float64", 2**53),
+        ("in.dta", "float32", 2**24),
+        ("in.xlsx", "int64", 10**15),
+    ],
+)
+def test_an_id_that_was_stored_without_all_its_digits_is_refused(evenodds, name, kind, limit):
+    def apply(people, **expected):
+        if name == "in.dta":
+            people.to_stata(name, write_index=False)
+        else:
+            (people.to_excel if name == "in.xlsx" else people.to_parquet)(name, index=False)
+        return evenodds(f"apply policy.json {name} --id id --output out.csv", **expected)
+
+    ids = np.array([limit - 1, limit]).astype(kind)
+    assert f"'{limit}' in row" in apply(with_ids(ids), fails=True)
+    assert not Path("out.csv").exists()
+    apply(with_ids(ids, score=[0.4, 0.9]))  # the long one is in no lottery
+    Path("out.csv").unlink()
+    apply(with_ids([str(limit), str(2**70)]))
+
+
+@pytest.mark.parametrize("kind", ["float64", "Float64", "float32", "object", "category"])
+def test_python_refuses_a_rounded_id_too(save_policy, kind):
+    ids = pd.Series([7.0, 2.0**24 if kind == "float32" else 2.0**60]).astype(kind)
+    with pytest.raises(InputError, match=r"in row 2 .* as text"):
+        apply_policy("policy.json", with_ids(ids), id="id")
+    with pytest.raises(InputError, match=r"at position 1 .* as text"):
+        load_policy("policy.json").decide([0.4, 0.4], sensitive_features=["F", "F"], ids=ids)
+
+
+def test_long_integer_ids_are_exact_beside_a_missing_one(save_policy):
+    people = with_ids(pd.array([2**60 + 1, None], dtype="Int64"))
+    decided = apply_policy("policy.json", people, id="id", leave_undecided=True)
+    assert decided["decision"].isna().tolist() == [False, True]

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
 
+import numpy as np
 import pandas as pd
 
+from fairness.core.arrays import Codes
 from fairness.core.phrases import listing
 from fairness.data.files import expansion
 from fairness.data.files.cells import key
@@ -16,6 +18,8 @@ from fairness.data.files.reading import Reading
 from fairness.errors import InputError
 
 _ZIP = b"PK\x03\x04"
+# Excel keeps this many digits of a number, and turns the rest into zeros.
+_DIGITS = 15
 
 
 def sheet_names(content: Content) -> list[str]:
@@ -53,7 +57,15 @@ def open_excel(content: Content, reading: Reading) -> Opened:
     reading = Reading(None, decimal, layout.header_row, sheet=sheet)
     others = tuple(name for name in names if name != sheet and not chosen)
     body = cells.loc[layout.first_row :].set_axis(layout.names, axis="columns")
-    return Opened(reading, layout, iter([Batch(body)]), others)
+    rounded = {name: _rounded(typed[at], cells[at]) for at, name in enumerate(layout.names)}
+    return Opened(reading, layout, iter([Batch(body, rounded=rounded)]), others)
+
+
+def _rounded(stored: pd.Series, texts: "pd.Series[str]") -> Codes:
+    """The rows, counted from 1, that hold a whole number with more digits than are kept."""
+    long = stored[(texts.str.len() > _DIGITS).to_numpy()]
+    is_rounded = [isinstance(cell, int) and abs(cell) >= 10**_DIGITS for cell in long]
+    return np.asarray(long.index[is_rounded] + 1)
 
 
 @contextmanager

@@ -1,12 +1,15 @@
 """Typed columns, as Parquet, a statistical package or a data frame holds them, as text."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fairness.core.arrays import Codes
+from fairness.core.draws import may_be_rounded
 from fairness.core.inputs import as_text
 from fairness.data.files.opened import Batch
 from fairness.errors import InputError
@@ -50,14 +53,22 @@ def typed_batches(
         texts = (_as_cells(column, decimal) for column in typed.columns)
         cells = pd.DataFrame(dict(zip(names, texts, strict=True)))
         cells.index += row
+        rounded: dict[str, Codes] = {
+            name: row + np.flatnonzero(may_be_rounded(column))
+            for name, column in zip(names, typed.columns, strict=True)
+            if pa.types.is_floating(column.type)
+        }
         row += len(cells)
-        yield Batch(cells, typed if keep else None)
+        yield Batch(cells, typed if keep else None, rounded=rounded)
 
 
 def _as_cells(column: pa.Array, decimal: str | None) -> "pd.Series[str]":
     """A float's text reads back as the same double, and a whole one is written in digits."""
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
+    if getattr(column.type, "extension_name", None) == "pandas.period":
+        with suppress(ValueError):  # a unit that pandas no longer knows stays a number
+            column = _as_arrow(column.to_pandas().astype("category"))
     is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
     if pa.types.is_floating(column.type):
         numbers = column.cast(pa.float64()).to_numpy(zero_copy_only=False)

@@ -23,7 +23,7 @@ def marked_batches(opened: Opened, *, keep_typed: bool = False) -> Iterator[Batc
     With ``keep_typed``, rows that will be written back in their own types all stay.
     """
     layout = opened.layout
-    filled = (b if keep_typed and b.typed else _without_blanks(b.cells) for b in opened.batches)
+    filled = (b if keep_typed and b.typed else _without_blanks(b) for b in opened.batches)
     for batch, following in pairwise(chain((b for b in filled if len(b.cells)), [None])):
         assert batch is not None
         cells, none = batch.cells, np.zeros(len(batch.cells), dtype=bool)
@@ -35,9 +35,10 @@ def marked_batches(opened: Opened, *, keep_typed: bool = False) -> Iterator[Batc
         yield replace(batch, not_people=found)
 
 
-def _without_blanks(cells: pd.DataFrame) -> Batch:
+def _without_blanks(batch: Batch) -> Batch:
+    cells = batch.cells
     blank = _rows_like(cells, [""] * cells.shape[1])
-    return Batch(cells[~blank] if blank.any() else cells)
+    return replace(batch, cells=cells[~blank] if blank.any() else cells, typed=None)
 
 
 def _rows_like(cells: pd.DataFrame, texts: Sequence[str]) -> Flags:

@@ -13,7 +13,7 @@ from typing import IO, Any, cast
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Flags
+from fairness.core.arrays import Codes, Flags
 from fairness.data.files.layout import Layout
 from fairness.data.files.reading import Reading
 from fairness.errors import InputError
@@ -27,12 +27,14 @@ _GZIP = b"\x1f\x8b"
 class Batch:
     """Rows as text, indexed by row number. ``typed`` is the same rows as Parquet holds them.
 
-    ``not_people`` has the rows that seem to be something else, by what that is.
+    ``not_people`` has the rows that seem to be something else, by what that is. ``rounded`` has,
+    by column, the rows whose number was stored with too few digits to be exact as a whole one.
     """
 
     cells: pd.DataFrame
     typed: Any = None
     not_people: dict[str, Flags] = field(default_factory=dict)
+    rounded: dict[str, Codes] = field(default_factory=dict)
 
     @cached_property
     def is_person(self) -> Flags:

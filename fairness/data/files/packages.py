@@ -45,11 +45,19 @@ def _pieces(content: Content, kind: Format, encoding: str, rows: int) -> Iterato
     """So many rows at a time. A value that the file marks as missing is null."""
     with open_bytes(content) as stream:
         for start in count(0, rows):
-            columns, _ = _read(stream, kind, encoding, row_offset=start, row_limit=rows)
-            piece = pa.record_batch({n: pa.array(v, from_pandas=True) for n, v in columns.items()})
+            columns, about = _read(stream, kind, encoding, row_offset=start, row_limit=rows)
+            kinds = about.readstat_variable_types
+            piece = pa.record_batch({n: _as_stored(v, kinds[n]) for n, v in columns.items()})
             yield piece
             if len(piece) < rows:
                 return
+
+
+def _as_stored(values: Any, kind: str) -> pa.Array:
+    """Stata's "float" has 32 bits, and so fewer exact digits than the double that it is read as."""
+    column = pa.array(values, from_pandas=True)
+    is_single = kind == "float" and pa.types.is_floating(column.type)
+    return column.cast(pa.float32()) if is_single else column
 
 
 def _read(stream: IO[bytes], kind: Format, encoding: str, **options: Any) -> tuple[Any, Any]:

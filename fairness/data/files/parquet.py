@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from fairness.data.files.frames import typed_batches
@@ -24,6 +25,8 @@ _INDEX_BYTES = 4
 def parquet_file(content: Content, **options: Any) -> Iterator[Any]:
     from pyarrow.parquet import ParquetFile
 
+    # Only on converting a period does pandas teach Arrow that type. Until then it reads as a count.
+    pa.array(pd.PeriodIndex([], freq="M"))
     try:
         with open_bytes(content) as stream:
             yield ParquetFile(stream, **options)

@@ -95,3 +95,10 @@ def test_dates_that_a_file_stores_as_dates(read, save):
     when = [dt.datetime(2025, 4, 3, 23, 30), None, dt.datetime(2025, 1, 2)]
     getattr(pd.DataFrame({"n": [1, 2, 3], "when": when}), save)(file := io.BytesIO(), index=False)
     assert written(read_dates(read(file.getvalue()), "when")) == ["2025-04-03", None, "2025-01-02"]
+
+
+@pytest.mark.parametrize(("unit", "first"), [("D", "05-14"), ("M", "05-01"), ("Q", "04-01")])
+def test_pandas_periods_in_parquet(read, unit, first):
+    when = pd.PeriodIndex(["2025-05-14", None], freq=unit)
+    pd.DataFrame({"n": [1, 2], "when": when}).to_parquet(file := io.BytesIO())
+    assert written(read_dates(read(file.getvalue()), "when")) == [f"2025-{first}", None]
