@@ -1,6 +1,8 @@
 """``evenodds fit``: choose a policy on the tuning rows, and judge it on the held-out rows."""
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +28,11 @@ def add_command(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     analysing.check_outputs(args, args.save_policy, args.save_model)
-    settings = analysing.read_settings(args)
+    # A large file's digest takes as long as loading the solver, so they go side by side.
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(analysing.read_settings, args)
+        import_module("scipy.optimize")
+    settings = reading.result()
     if args.save_model and settings.inputs.roles.score is not None:
         raise InputError("The scores come from a column, so there is no model for --save-model.")
     with analysing.progress_bar() as progress:

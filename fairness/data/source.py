@@ -36,8 +36,12 @@ class File:
             check_bytes(path.stat().st_size)
             if not path.is_file():
                 raise InputError(f"{str(path)!r} is not a file. Give the path of a saved table.")
+            digest = hashlib.sha256()
             with path.open("rb") as stream:
-                return cls(path.name, hashlib.file_digest(stream, "sha256").hexdigest(), path)
+                # In large blocks, since each one waits for Python's lock.
+                while block := stream.read(2**22):
+                    digest.update(block)
+            return cls(path.name, digest.hexdigest(), path)
         except OSError as error:
             raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
 

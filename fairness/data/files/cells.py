@@ -64,8 +64,12 @@ def _bytes_of(cells: Any) -> Iterator[bytes]:
 
 def distinct(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
     """Each cell's index among the column's distinct texts, and those texts."""
-    parts = pa.chunked_array(list(_in_parts(cells, pc.dictionary_encode))).combine_chunks()
-    return parts.indices.to_numpy(), parts.dictionary.to_pylist()
+    codes = np.empty(len(cells), dtype=np.int32)
+    texts: dict[str, int] = {}
+    for rows, part in _in_parts(cells, pc.dictionary_encode):
+        own = [texts.setdefault(text, len(texts)) for text in part.dictionary.to_pylist()]
+        codes[rows] = np.array(own, dtype=np.int32)[part.indices.to_numpy()]
+    return codes, list(texts)
 
 
 def parse_numbers(cells: "pd.Series[str]", decimal: str | None) -> Floats:
@@ -83,16 +87,17 @@ def parse_numbers(cells: "pd.Series[str]", decimal: str | None) -> Floats:
         except pa.ArrowInvalid:
             return pc.cast(_plain_numbers(text, decimal), pa.float64())
 
-    numbers, start = np.empty(len(cells)), 0
-    for part in _in_parts(cells, parse):
-        numbers[start : (start := start + len(part))] = part.to_numpy(zero_copy_only=False)
+    numbers = np.empty(len(cells))
+    for rows, part in _in_parts(cells, parse):
+        numbers[rows] = part.to_numpy(zero_copy_only=False)
     return numbers
 
 
-def _in_parts(cells: "pd.Series[str]", work: Callable[[pa.Array], pa.Array]) -> Iterator[pa.Array]:
+def _in_parts(cells: "pd.Series[str]", work: Callable[[Any], Any]) -> Iterator[tuple[slice, Any]]:
     """A long column is held in parts, which are worked on side by side."""
-    text = pa.chunked_array(pa.array(cells, pa.large_string()))
-    return each_of(text.chunks or [text.combine_chunks()], work, len(text))
+    start, parts = 0, pa.chunked_array(pa.array(cells, pa.large_string())).chunks
+    for part in each_of(parts, work, len(cells)):
+        yield slice(start, start := start + len(part)), part
 
 
 def holds_numbers(cells: "pd.Series[str]", decimal: str | None) -> bool:
