@@ -1,6 +1,6 @@
 """Deploying at scale: ``evenodds apply`` beside Arrow copying the file, and a round trip in DuckDB.
 
-python -m benchmarks.deploy [--file-rows 1e7] [--table-rows 1e8] [--repeats 3]
+python -m benchmarks.deploy [--file-rows 1e7] [--table-rows 1e8] [--repeats 3] [--pause 0]
 """
 
 import argparse
@@ -50,7 +50,7 @@ def timed(step: str, rows: int) -> Iterator[list[str]]:
     print(f"| {step} | {rows:,} | {seconds:.1f} | {cpu:.1f} | {', '.join(remarks)} |", flush=True)
 
 
-def apply_to_file(rows: int, repeats: int) -> None:
+def apply_to_file(rows: int, options: argparse.Namespace) -> None:
     duckdb.execute("SET enable_progress_bar = false")
     duckdb.sql(PEOPLE.format(rows=100_000)).write_csv("past.csv")
     duckdb.sql(PEOPLE.format(rows=rows)).write_csv("new.csv")
@@ -58,7 +58,7 @@ def apply_to_file(rows: int, repeats: int) -> None:
     print(f"{rows:,} rows, {Path('new.csv').stat().st_size / 2**20:,.0f} MB\n")
     apply = ["apply", "policy.json", "new.csv", "--id", "id", "--output", "decided.csv"]
     copying = "from pyarrow import csv; csv.write_csv(csv.read_csv('new.csv'), 'copy.csv')"
-    printed = processes.beside_floor(apply, "Arrow reading and writing it", copying, repeats)
+    printed = processes.beside_floor(apply, "Arrow reading and writing it", copying, options)
     print(f"\n{printed.decode()}")
     if duckdb.sql("SELECT COUNT(decision) FROM 'decided.csv'").fetchall() != [(rows,)]:
         sys.exit("Some rows were not decided.")
@@ -84,11 +84,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--file-rows", type=float, default=1e7)
     parser.add_argument("--table-rows", type=float, default=1e8, help="0 leaves DuckDB out")
-    parser.add_argument("--repeats", type=int, default=3, help="medians are shown")
+    processes.add_options(parser)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         # The file goes first, since a command's peak memory starts from that of this process.
-        apply_to_file(int(options.file_rows), options.repeats)
+        apply_to_file(int(options.file_rows), options)
         if options.table_rows:
             round_trip(int(options.table_rows))
 

@@ -1,6 +1,6 @@
 """``evenodds fit`` on a large scored CSV file, beside Arrow merely reading it.
 
-python -m benchmarks.large_files [--rows 1e7] [--repeats 5]
+python -m benchmarks.large_files [--rows 1e7] [--repeats 3] [--pause 0]
 """
 
 import argparse
@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from benchmarks.processes import beside_floor
+from benchmarks.processes import add_options, beside_floor
 
 ROLES = ["--outcome", "outcome", "--group", "sex", "--score", "score"]
 BLOCK = 100_000
@@ -39,14 +39,14 @@ def write_scored(path: Path, rows: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=float, default=1e7)
-    parser.add_argument("--repeats", type=int, default=5, help="medians are shown")
+    add_options(parser)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         write_scored(path := Path(folder) / "scored.csv", int(args.rows))
         print(f"{args.rows:,.0f} rows, {path.stat().st_size / 2**20:,.0f} MB\n")
         reading = f"from pyarrow import csv; csv.read_csv({str(path)!r})"
         fit = ["fit", str(path), *ROLES, "--json"]
-        output = beside_floor(fit, "Arrow reading it", reading, args.repeats)
+        output = beside_floor(fit, "Arrow reading it", reading, args)
     if json.loads(output)["rows"]["used"] != args.rows:
         raise SystemExit("Some rows were not used.")
 

@@ -1,5 +1,6 @@
 """Timing whole processes from start to exit, and a command beside the least that it could take."""
 
+import argparse
 import compileall
 import os
 import subprocess
@@ -26,9 +27,22 @@ def timed(*arguments: str) -> Timed:
     return _python("-m", "fairness", *arguments)
 
 
-def beside_floor(arguments: list[str], floor: str, code: str, repeats: int) -> bytes:
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--repeats", type=int, default=3, help="medians are shown")
+    parser.add_argument(
+        "--pause",
+        type=float,
+        default=0,
+        help="seconds before each process. A virtual machine can hand back idle memory, and "
+        "without a pause only the floor starts soon enough to reuse what was just freed",
+    )
+
+
+def beside_floor(arguments: list[str], floor: str, code: str, options: argparse.Namespace) -> bytes:
     """Run a command and the ``floor``'s code in turn, print their medians, and give its output."""
-    pairs = [(timed(*arguments), _python("-c", code)) for _ in range(repeats)]
+    _compile()
+    both = (["-m", "fairness", *arguments], ["-c", code])
+    pairs = [[_python(*each, pause=options.pause) for each in both] for _ in range(options.repeats)]
     ours, least = (
         [median(figures) for figures in list(zip(*runs, strict=True))[1:]]
         for runs in zip(*pairs, strict=True)
@@ -50,7 +64,8 @@ def _compile() -> None:
     compileall.compile_dir(ROOT / "fairness", quiet=1)
 
 
-def _python(*arguments: str) -> Timed:
+def _python(*arguments: str, pause: float = 0) -> Timed:
+    time.sleep(pause)
     command, started = [sys.executable, *arguments], time.perf_counter()
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
