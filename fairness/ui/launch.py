@@ -2,13 +2,15 @@
 
 import socket
 from pathlib import Path
-from threading import Thread
+from threading import Timer
 
 from streamlit.web import cli
 
 from fairness.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
+# The server goes first, since training would hold up its start.
+_HEAD_START_SECONDS = 0.5
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
@@ -21,12 +23,14 @@ def launch(address: str, port: int | None) -> None:
     if address in _EVERY_INTERFACE:
         # Without a name to print, Streamlit asks an outside service for this computer's address.
         options.append(f"--browser.serverAddress={socket.gethostname()}")
-    Thread(target=_warm_up, daemon=True).start()
+    warming = Timer(_HEAD_START_SECONDS, _warm_up)
+    warming.daemon = True
+    warming.start()
     cli.main(["run", str(script), *options], prog_name="evenodds", standalone_mode=False)
 
 
 def _warm_up() -> None:
-    """Train the first page's model while the server starts and the browser loads."""
+    """Train the first page's model while the browser opens."""
     from fairness.analysis.settings import Inputs
     from fairness.ui.session.cache import start_scoring
 

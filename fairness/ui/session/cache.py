@@ -77,9 +77,11 @@ def scored_data_for(inputs: Inputs) -> ScoredData:
     """The scored data of these inputs, with a progress bar while it is being built."""
     bar = st.empty()
     job = start_scoring(inputs)
+    shown = None
     while not wait([job.scored], _POLL_SECONDS).done:
-        share, doing = job.progress
-        bar.progress(share, f"{doing}…")
+        if shown != job.progress:  # the browser draws the page again for each message
+            shown = share, doing = job.progress
+            bar.progress(share, f"{doing}…")
     bar.empty()
     return job.scored.result()
 
