@@ -6,6 +6,7 @@ from typing import Literal, Self, get_args
 
 from fairness.analysis.scored_data import ScoredData
 from fairness.core.curves.counts import Curves
+from fairness.core.evidence.findings import TUNED_ON_FEW
 from fairness.core.finding import Finding
 from fairness.core.goal import Goal
 from fairness.core.levels import Order
@@ -90,7 +91,7 @@ class Board:
 
 def is_up_front(finding: Finding) -> bool:
     """Whether a finding goes beside the chart."""
-    return finding.level == "warning" or finding.code == "weak-model"
+    return finding.level == "warning" or finding.code in ("weak-model", TUNED_ON_FEW)
 
 
 def notices(findings: Iterable[Finding], price: Price) -> list[Finding]:
