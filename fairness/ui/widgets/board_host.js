@@ -6,9 +6,12 @@
  */
 export default async function host({ data, parentElement, setStateValue }) {
   const main = new URL(data.main, document.baseURI);
-  /** @type {typeof import("../../board/web/plot.js")} */
-  const plot = await import(new URL("plot.js", main).href);
-  plot.loadPlotly(data.plotly); // by far the largest script, so it waits for no other
+  if (!data.key) {
+    // There is nothing to draw yet, so the largest script goes first.
+    /** @type {typeof import("../../board/web/plot.js")} */
+    const plot = await import(new URL("plot.js", main).href);
+    plot.loadPlotly(data.plotly);
+  }
   /** @type {typeof import("../../board/web/main.js")} */
   const board = await import(main.href);
   if (!data.key) return undefined;
