@@ -10,6 +10,7 @@ of its own:
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.processes import ROOT
 from benchmarks.solver_speed import GROUPS, duration, print_table, simulate
 from fairness.data.files.reading import Reading
 from fairness.data.load import load_dataset, preset_roles
@@ -47,6 +49,7 @@ def run_worker(peer_python: str, tool: str, *task: object) -> dict:
         stdout=subprocess.PIPE,
         text=True,
         check=True,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
     )
     answer = json.loads(done.stdout)
     if answer["version"]:
