@@ -18,6 +18,7 @@ from fairness.core.evidence.ratios import (
 from fairness.core.evidence.rows import confusion_of
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER
+from fairness.core.people import people_in_each
 from fairness.core.phrases import listing
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.files.cells import key
@@ -252,8 +253,7 @@ def _shares(record: Record, partition: Partition) -> Floats:
     if not record.people.weight_is_count:
         totals.append(np.bincount(group, minlength=size))
         if decided.person is not None:
-            members = np.unique(decided.person[known] * size + group)
-            totals.append(np.bincount(members % size, minlength=size))
+            totals.append(people_in_each(group, decided.person[known], size))
     return np.array([total / (total.sum() or 1) for total in totals])
 
 

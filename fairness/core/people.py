@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from fairness.core.arrays import Codes
 from fairness.core.inputs import one_column
@@ -24,3 +24,12 @@ def number_people(ids: ArrayLike, name: str = "ids") -> Codes | None:
         return None
     codes[unknown] = len(known) + np.arange(len(unknown))
     return pd.factorize(codes)[0] if len(unknown) else codes
+
+
+def people_in_each(group: Codes, person: Codes, groups: int) -> NDArray[np.intp]:
+    """Each group's people, counted once however many rows they have in it.
+
+    >>> people_in_each(np.array([0, 0, 1, 0]), np.array([0, 0, 0, 1]), 3).tolist()
+    [2, 1, 0]
+    """
+    return np.bincount(np.unique(person * groups + group) % groups, minlength=groups)

@@ -9,6 +9,7 @@ from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import build_curves
 from fairness.core.factorize import tally
 from fairness.core.finding import Finding
+from fairness.core.people import people_in_each
 from fairness.core.phrases import listing
 from fairness.data.dataset import Dataset, People
 from fairness.data.ledger import Ledger
@@ -48,8 +49,7 @@ def group_sizes(dataset: Dataset) -> list[GroupSize]:
     people = tally(cell, cells).reshape(-1, 2) if is_survey else weighed
     distinct, groups = people.sum(axis=1), len(dataset.groups)
     if dataset.person is not None:
-        members = np.unique(dataset.person * groups + dataset.group)
-        distinct = np.bincount(members % groups, minlength=groups)
+        distinct = people_in_each(dataset.group, dataset.person, groups)
     return [
         GroupSize(name, float(n.sum()), float(n[1]), float(w[1] / w.sum()), float(each_once))
         for name, n, w, each_once in zip(dataset.groups, people, weighed, distinct, strict=True)
