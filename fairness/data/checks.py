@@ -123,8 +123,11 @@ def dropped_sentence(dataset: People, reasons: str = "") -> str:
     if dataset.weight_is_count:
         everyone = ledger.people_used + ledger.people_dropped
         text += f" They hold {ledger.people_dropped:,.0f} of the {everyone:,.0f} people."
-    by_group = ledger.unused_by_group
-    return f"{text} That is {group_counts(by_group)}." if by_group else text
+    if by_group := ledger.unused_by_group:
+        text += f" That is {group_counts(by_group)}."
+    if _loses_many(ledger):
+        text += " So many can hide a gap, so find out why before you rely on a pass."
+    return text
 
 
 def group_counts(people: Mapping[str, float], most: int = 6) -> str:
@@ -176,11 +179,14 @@ def _check_ledger(dataset: People) -> list[Finding]:
         for entry in ledger.dropped
     )
     message = dropped_sentence(dataset, reasons)
+    return [Finding("rows-dropped", message, "warning" if _loses_many(ledger) else "note")]
+
+
+def _loses_many(ledger: Ledger) -> bool:
     unasked = sum(
         e.rows if e.people is None else e.people for e in ledger.dropped if not e.on_request
     )
-    many = unasked > _MANY_DROPPED * (unasked + ledger.people_used)
-    return [Finding("rows-dropped", message, "warning" if many else "note")]
+    return unasked > _MANY_DROPPED * (unasked + ledger.people_used)
 
 
 def _check_direction(dataset: Dataset) -> list[Finding]:

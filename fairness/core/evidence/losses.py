@@ -1,17 +1,18 @@
 """People who could not be used, where one group loses more of them than the others."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
+
 from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.evidence.intervals import TAIL
 from fairness.core.measures import CELLS
 
 # Far more is this much more, and either twice the share lost or half the share kept.
 _UNEVEN = 0.1
-# A smaller excess is put down to chance, up to this many standard errors.
-_BY_CHANCE = 3
 
 
 class Loss(NamedTuple):
@@ -57,14 +58,21 @@ def uneven_losses(kept: Mapping[str, float], lost: Mapping[str, float]) -> Itera
     ['b']
     """
     all_lost = sum(lost.get(name, 0) for name in kept)
-    overall = all_lost and all_lost / (all_lost + sum(kept.values()))
     for name in (name for name in kept if lost.get(name, 0) > 1 and len(kept) > 1):
-        size = kept[name] + lost[name]
         others = sum(kept[other] + lost.get(other, 0) for other in kept if other != name)
         loss = Loss(name, kept[name], lost[name], (all_lost - lost[name]) / others, (name,))
-        noise = math.sqrt(overall * (1 - overall) * (1 / size + 1 / others))
-        if loss.is_far_more or loss.share - loss.usual > _BY_CHANCE * noise:
+        if loss.is_far_more or _is_beyond_chance(loss, others, TAIL / len(kept)):
             yield loss
+
+
+def _is_beyond_chance(loss: Loss, others: float, tail: float) -> bool:
+    """A one-sided likelihood ratio test, which holds its level better than a z test on few rows."""
+    if loss.share <= loss.usual:
+        return False
+    seen = np.array([[loss.lost, loss.kept], [others * loss.usual, others * (1 - loss.usual)]])
+    even = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
+    some = seen > 0
+    return bool(2 * seen[some] @ np.log(seen[some] / even[some]) > NormalDist().inv_cdf(tail) ** 2)
 
 
 def doubting_losses(evaluation: Evaluation, losses: Iterable[Loss]) -> Evaluation:

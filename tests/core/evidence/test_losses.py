@@ -11,3 +11,8 @@ def test_rows_lost_at_random_seldom_block_a_pass():
 def test_a_loss_that_hides_the_gap_seldom_passes():
     without_rule, with_rule = false_passes(2000, 0.05, runs=200)
     assert without_rule > 0.9 and with_rule <= 0.025
+
+
+def test_heavy_loss_all_round_seldom_masks_it():
+    without_rule, with_rule = false_passes(1000, 0.1, runs=200)
+    assert without_rule > 0.7 and with_rule <= 0.07
