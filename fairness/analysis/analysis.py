@@ -93,7 +93,7 @@ def judge(policy: Policy, settings: Settings, scored: ScoredData) -> Result:
         tuning = on(scores.tuning, scored.tuning, None)
     if scores.held_out and scored.held_out:
         held_out = on(scores.held_out, scored.held_out, settings.margin)
-        held_out = dataset.ledger.doubting(held_out)
+        held_out = dataset.ledger.doubting(held_out, since=scores.held_out_since)
         if dataset.roles.positive is None:
             held_out = doubting_positive(held_out, scored.held_out)
     return Result(policy, tuning, held_out)

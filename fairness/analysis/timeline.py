@@ -15,6 +15,7 @@ from fairness.analysis.settings import Settings
 from fairness.core.arrays import Codes, Floats
 from fairness.core.cache import cached
 from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.evidence.losses import doubts_in
 from fairness.core.evidence.periods import Point, Run, looks_at
 from fairness.core.evidence.ratios import ImpactTable, Selection, lowest_ratio, ratio_verdict
 from fairness.core.evidence.verdict import Verdict, worst_verdict
@@ -217,7 +218,8 @@ def _period(
     evaluation = judged.evaluate(known.chance, settings.goal, settings.margin)
     lacking = _lacking_outcomes(selection, known) if known.total < people else []
     few = [f"most outcomes of {name!r} are not in" for name in lacking if name in pooled.compared]
-    evaluation = replace(evaluation, doubts=(*pooled.doubts, *few), looks=looks_at(place))
+    doubts = (*doubts_in(name, pooled, dataset.ledger.periods), *few)
+    evaluation = replace(evaluation, doubts=doubts, looks=looks_at(place))
     return Period(name, selection, rate, evaluation, people - known.total)
 
 

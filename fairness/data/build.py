@@ -142,7 +142,8 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
     used = slice(None) if rows.used.all() else rows.used
     late = waiting & dates.may_be_late(rows.used) if dates and waiting is not None else None
     losses = rows.losses(groups, weight, is_count=bool(roles.count), lately=lately, late=late)
-    ledger = replace(rows.ledger(groups, counts), uneven_losses=losses)
+    periods = rows.periods(groups, weight, dates, is_count=bool(roles.count)) if dates else ()
+    ledger = replace(rows.ledger(groups, counts), uneven_losses=losses, periods=periods)
     return _Read(
         table, roles, used, ledger, groups, order, score, weight, decision, dates, outcome, waiting
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.losses import Loss, doubting_losses
+from fairness.core.evidence.losses import Loss, PeriodRows, doubting_holes, doubting_losses
 from fairness.core.factorize import tally
 from fairness.core.phrases import listing
 
@@ -38,6 +38,7 @@ class Ledger:
     ``training_only`` of the used rows train the model, and neither tune nor judge the policy.
     ``used_by_group`` counts people, in each group that has any left. ``uneven_losses`` are the
     groups that lose more than the others, and ``uncounted`` those with a row that has no count.
+    ``periods`` are listed only where one of them is a hole.
     """
 
     read: int
@@ -47,6 +48,7 @@ class Ledger:
     used_by_group: Mapping[str, float] = field(default_factory=dict, compare=False)
     uneven_losses: tuple[Loss, ...] = field(default=(), compare=False)
     uncounted: tuple[str, ...] = field(default=(), compare=False)
+    periods: tuple[PeriodRows, ...] = field(default=(), compare=False)
 
     @property
     def people_used(self) -> float:
@@ -79,10 +81,14 @@ class Ledger:
         names = listing([name for name in self.uncounted if name not in reported_only])
         return (f"a row of {names} has no count, and could be any number of people",) * bool(names)
 
-    def doubting(self, evaluation: Evaluation) -> Evaluation:
-        """The evaluation of the used rows, with no pass where the others could reverse it."""
+    def doubting(self, evaluation: Evaluation, since: str = "") -> Evaluation:
+        """The evaluation of the used rows, with no pass where the others could reverse it.
+
+        ``since`` is the first period that it speaks for.
+        """
         doubts = (*evaluation.doubts, *self.uncounted_doubts(evaluation.reported_only))
-        return doubting_losses(replace(evaluation, doubts=doubts), self.uneven_losses)
+        evaluation = doubting_losses(replace(evaluation, doubts=doubts), self.uneven_losses)
+        return doubting_holes(evaluation, [each for each in self.periods if each.name >= since])
 
 
 def people_by_group(

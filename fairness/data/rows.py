@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.evidence.losses import Loss, uneven_losses
+from fairness.core.evidence.losses import Loss, PeriodRows, uneven_losses
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.dated import Dates
 from fairness.data.decision import read_decision
@@ -61,10 +62,7 @@ class Rows:
 
     def ledger(self, groups: Groups, counts: Floats | None) -> Ledger:
         """``groups`` and ``counts`` are those of every row, used or not."""
-
-        def by_group(rows: Codes | Flags) -> dict[str, float]:
-            theirs = None if counts is None else counts[rows]
-            return people_by_group(groups.codes[rows], groups.names, theirs)
+        by_group = partial(_by_group, groups, counts)
 
         def people(rows: Codes) -> float | None:
             return None if counts is None else float(np.nan_to_num(counts[rows], posinf=0).sum())
@@ -93,16 +91,13 @@ class Rows:
         """The outcomes of ``late`` rows may still come, so a slight excess of them is none."""
         if not self._dropped:
             return ()
-        kept, counts = groups.codes[self.used], weight if is_count else None
-        used = people_by_group(kept, groups.names, None if counts is None else counts[self.used])
+        counts, lost = weight if is_count else None, self.lost
+        used = _by_group(groups, counts, self.used)
+        stakes = self._stakes(groups, weight, is_count=is_count)
 
         def among(rows: Flags) -> Iterator[Loss]:
-            group, each = groups.codes[rows], None if weight is None else weight[rows]
-            if weight is not None and not is_count:
-                each = in_typical_rows(group, weight[rows], kept, weight[self.used])
-            return uneven_losses(used, people_by_group(group, groups.names, each))
+            return uneven_losses(used, _by_group(groups, stakes, rows))
 
-        lost = self.lost
         found = [*(loss for loss in among(lost) if loss.is_far_more)]
         found += self._unplaced(groups, counts)
         for loss in (*lately, *among(lost if late is None else lost & ~late)):
@@ -110,16 +105,36 @@ class Rows:
                 found.append(loss)
         return tuple(found)
 
+    def _stakes(self, groups: Groups, weight: Floats | None, *, is_count: bool) -> Floats | None:
+        """How many people each row is worth. By survey weight, a used row is 1."""
+        if weight is None or is_count:
+            return weight
+        stakes, lost, used = np.ones(len(weight)), ~self.used, self.used
+        stakes[lost] = in_typical_rows(
+            groups.codes[lost], weight[lost], groups.codes[used], weight[used]
+        )
+        return stakes
+
+    def periods(
+        self, groups: Groups, weight: Floats | None, dates: Dates, *, is_count: bool
+    ) -> tuple[PeriodRows, ...]:
+        """Those at the end that lose most of their people are still to come, and so no holes."""
+        if not (is_lost := self.lost).any():
+            return ()
+        stakes, is_past = self._stakes(groups, weight, is_count=is_count), False
+        found: list[PeriodRows] = []
+        for name, rows in reversed(dates.rows_by_period.items()):
+            kept, lost = (_by_group(groups, stakes, rows[f[rows]]) for f in (self.used, is_lost))
+            here, gone = sum(kept.values()), sum(lost.values())
+            found.append(PeriodRows(name, kept, lost, is_past and here < gone >= SMALL_GROUP))
+            is_past = is_past or gone <= here >= SMALL_GROUP
+        return (*reversed(found),) if any(period.is_hole for period in found) else ()
+
     def _unplaced(self, groups: Groups, counts: Floats | None) -> Iterator[Loss]:
         """The values of one group column that lack another more often than the rest do."""
         unknown = groups.codes < 0
         for values in self._columns if len(self._columns) > 1 and unknown.any() else ():
-            kept, lost = (
-                people_by_group(
-                    values.codes[rows], values.names, None if counts is None else counts[rows]
-                )
-                for rows in (self.used, unknown)
-            )
+            kept, lost = (_by_group(values, counts, rows) for rows in (self.used, unknown))
             for loss in uneven_losses(kept, lost):
                 theirs = self.used & (values.codes == values.names.index(loss.name))
                 among = tuple(groups.names[code] for code in np.unique(groups.codes[theirs]))
@@ -129,12 +144,7 @@ class Rows:
         """Uneven losses so far in the latest period, looking past any that have barely begun."""
         is_lost = self.lost
         for period, rows in reversed(dates.rows_by_period.items()) if is_lost.any() else ():
-            kept, lost = (
-                people_by_group(
-                    groups.codes[some], groups.names, None if counts is None else counts[some]
-                )
-                for some in (rows[self.used[rows]], rows[is_lost[rows]])
-            )
+            kept, lost = (_by_group(groups, counts, rows[f[rows]]) for f in (self.used, is_lost))
             losses = uneven_losses(dict.fromkeys(lost, 0.0) | kept, lost)
             many = (loss for loss in losses if loss.is_far_more and loss.lost >= SMALL_GROUP)
             found = [loss._replace(period=period) for loss in many]
@@ -202,3 +212,7 @@ class Rows:
         values = labelled_values(self.table.frame[column], column, self.table.labels_of(column))
         self.drop({f"no value in {column!r}": values.codes < 0})
         return values
+
+
+def _by_group(of: Groups | Values, counts: Floats | None, rows: Codes | Flags) -> dict[str, float]:
+    return people_by_group(of.codes[rows], of.names, None if counts is None else counts[rows])

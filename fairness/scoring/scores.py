@@ -57,3 +57,11 @@ class Scores:
     held_out: ScoredRows | None
     model: TrainedModel | None = None
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def held_out_since(self) -> str:
+        """The first period with held-out rows, unless no row is earlier."""
+        if not (self.held_out and (dates := self.dataset.dates)):
+            return ""
+        first = dates.of(self.held_out.rows).first_period
+        return "" if first == dates.first_period else first

@@ -124,6 +124,36 @@ def test_a_period_with_few_of_one_groups_outcomes_does_not_pass(run):
     assert result["periods"][1]["without_outcome"] == 3000
 
 
+@pytest.mark.parametrize("line", [AUDIT, f"{DECISIONS} --outcome y"])
+@pytest.mark.parametrize("day", ["2022-01-15", "2023-04-15"])
+def test_a_past_period_without_outcomes_rules_out_a_pass_if_it_could_reverse_it(run, line, day):
+    known = [*period("2023-01-15"), *period("2023-07-15")]
+    save(known, period(day, outcomes=False))
+    result = run(f"{line} --json --strict", 1)
+    assert f"most of the people in '{day[:4]}-Q" in result["held_out"]["obstacles"][0]
+    assert [each for each in verdicts(result) if each] == ["within", "within"]
+    save(known, period(day, 0, 10, outcomes=False))
+    assert run(f"{line} --json --strict")["held_out"]["verdict"] == "within"
+
+
+def test_outcomes_that_come_in_slowly_leave_no_hole(run):
+    slow = [
+        rows
+        for day, known in (("2023-07-15", 400), ("2023-10-15", 100))
+        for rows in (period(day, 0, known), period(day, 0, 1000 - known, outcomes=False))
+    ]
+    save(*quarters(0, 0), *slow)
+    assert run(f"{AUDIT} --json --strict")["held_out"]["verdict"] == "within"
+
+
+def test_a_hole_counts_against_fit_only_in_the_time_that_is_held_out(run):
+    line = f"fit t.csv {RULE} --json"
+    save(*quarters(*[0] * 8), period("2022-01-15", outcomes=False))
+    assert run(line)["held_out"]["verdict"] == "within"
+    save(*quarters(*[0] * 7), period("2024-10-15", outcomes=False), period("2025-01-15"))
+    assert "'2024-Q4'" in run(line)["held_out"]["obstacles"][0]
+
+
 def test_rows_with_no_date_stay_in_the_pooled_verdict(run):
     save(*quarters(0), period("", 0.6))
     result = run(f"{AUDIT} --json --check", 1)

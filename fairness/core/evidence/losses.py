@@ -1,6 +1,6 @@
-"""People who could not be used, where one group loses more of them than the others."""
+"""People who could not be used, where one group or period loses more of them than the others."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import NormalDist
 from typing import NamedTuple
@@ -10,9 +10,11 @@ import numpy as np
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.intervals import TAIL
 from fairness.core.measures import CELLS
+from fairness.core.phrases import listing
 
 # Far more is this much more, and either twice the share lost or half the share kept.
 _UNEVEN = 0.1
+_HOLES = "most of the people in "
 
 
 class Loss(NamedTuple):
@@ -51,6 +53,15 @@ class Loss(NamedTuple):
         return f"{self.phrase}{more}, and they could reverse the verdict"
 
 
+class PeriodRows(NamedTuple):
+    """A period's people by group. It ``is_hole`` if it loses most and a later period does not."""
+
+    name: str
+    kept: Mapping[str, float]
+    lost: Mapping[str, float]
+    is_hole: bool
+
+
 def uneven_losses(kept: Mapping[str, float], lost: Mapping[str, float]) -> Iterator[Loss]:
     """The ``kept`` groups that lose far more than the others, or more than chance explains.
 
@@ -79,6 +90,28 @@ def doubting_losses(evaluation: Evaluation, losses: Iterable[Loss]) -> Evaluatio
     """No pass is given where those lost could take the gap's range past the margin."""
     doubts = [loss.doubt for loss in losses if _could_reverse(evaluation, loss)]
     return replace(evaluation, doubts=(*evaluation.doubts, *doubts)) if doubts else evaluation
+
+
+def doubting_holes(evaluation: Evaluation, periods: Sequence[PeriodRows]) -> Evaluation:
+    """A rule can change with time, so the other periods do not speak for one that is missing."""
+    holes = [period for period in periods if period.is_hole]
+
+    def loss(name: str) -> Loss:
+        kept = sum(period.kept.get(name, 0) for period in periods)
+        return Loss(name, kept, sum(hole.lost.get(name, 0) for hole in holes), 0, (name,))
+
+    losses = map(loss, evaluation.compared if holes else ())
+    if not any(each.lost and _could_reverse(evaluation, each) for each in losses):
+        return evaluation
+    names = listing([hole.name for hole in holes])
+    doubt = f"{_HOLES}{names} had to be left out, and they could reverse the verdict"
+    return replace(evaluation, doubts=(*evaluation.doubts, doubt))
+
+
+def doubts_in(period: str, pooled: Evaluation, periods: Sequence[PeriodRows]) -> list[str]:
+    """A period shares the pooled doubts, but does not answer for a hole elsewhere."""
+    is_hole = any(each.is_hole and each.name == period for each in periods)
+    return [doubt for doubt in pooled.doubts if is_hole or not doubt.startswith(_HOLES)]
 
 
 def _could_reverse(evaluation: Evaluation, loss: Loss) -> bool:
