@@ -15,14 +15,11 @@ from sklearn.utils.validation import has_fit_parameter
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.inputs import as_scores
-from fairness.data.checks import sample_rows
 from fairness.errors import InputError
-from fairness.scoring.carry_over import FoldScores
+from fairness.scoring.carry_over import FoldScores, Scorer, score_folds
 from fairness.scoring.split import assign_folds, people_by_outcome
 
 Folds = list[tuple[Codes, Codes]]
-
-_MOST_PROBED = 10
 
 
 def scores_of(model: Any, features: Any, positive: Any) -> Floats:
@@ -64,16 +61,12 @@ def cross_fit(
         weights = {} if weight is None else {"sample_weight": weight[rows]}
         return clone(model).fit(_safe_indexing(features, rows), labels[rows], **weights)
 
-    final = trained_on(np.arange(len(labels)))
-    fold, unseen = np.empty(len(labels), dtype=int), np.empty(len(labels))
-    probe, probed = sample_rows(len(labels)), []
-    for index, (train, test) in enumerate(folds):
+    def scorer(train: Codes) -> Scorer:
         fitted = trained_on(train)
-        fold[test] = index
-        unseen[test] = scores_of(fitted, _safe_indexing(features, test), positive)
-        if index < _MOST_PROBED:
-            probed.append(scores_of(fitted, _safe_indexing(features, probe), positive))
-    return final, FoldScores(fold, unseen, probe, np.array(probed))
+        return lambda rows: scores_of(fitted, _safe_indexing(features, rows), positive)
+
+    final = trained_on(np.arange(len(labels)))
+    return final, score_folds(len(labels), ((test, scorer(train)) for train, test in folds))
 
 
 def make_folds(

@@ -5,18 +5,23 @@ Where people's scores tie or nearly tie, the folds' small differences set their 
 then splits people whom the final model keeps together. There the final model's own scores serve.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
+from fairness.data.checks import sample_rows
 
 # A cutoff must not sit on a tie's last bits, which can differ from one batch to the next.
 _GRID = 1e9
 # Two sets of scores differ to no purpose while their rates at any cutoff are within this over the
 # root of their number, which is one and a half standard errors at the median.
 _NOISE = 0.75
+_MOST_PROBED = 10
+
+Scorer = Callable[[Codes], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,17 @@ class FoldScores:
     unseen: Floats
     probe: Codes
     probed: Floats
+
+
+def score_folds(rows: int, folds: Iterable[tuple[Codes, Scorer]]) -> FoldScores:
+    """Each fold is its own rows, and what scores any rows by a model trained without them."""
+    fold, unseen = np.empty(rows, dtype=int), np.empty(rows)
+    probe, probed = sample_rows(rows), []
+    for index, (own, score) in enumerate(folds):
+        fold[own], unseen[own] = index, score(own)
+        if index < _MOST_PROBED:
+            probed.append(score(probe))
+    return FoldScores(fold, unseen, probe, np.array(probed))
 
 
 def tuning_scores(

@@ -14,8 +14,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.data.checks import sample_rows
-from fairness.scoring.carry_over import FoldScores
+from fairness.scoring.carry_over import FoldScores, Scorer, score_folds
 from fairness.scoring.extract import extract_predictor
 from fairness.scoring.scores import Progress, TrainedModel
 from fairness.scoring.training import MODEL_LABELS, Training
@@ -45,17 +44,18 @@ def cross_fit(
     inputs = encoder.fit_transform(features)
     classifier = _classifier(training, inputs.shape[1])
     weight = np.ones(len(outcome)) if weight is None else weight / weight.mean()
-    scores, probe, probed = np.empty(len(outcome)), sample_rows(len(outcome)), []
-    for index in range(FOLDS):
+
+    def without(index: int) -> tuple[Codes, Scorer]:
         progress((index + 1) / (FOLDS + 2), f"{label}: fold {index + 1} of {FOLDS}")
-        seen, unseen = fold != index, fold == index
+        seen = fold != index
         fitted = _fit(classifier, inputs[seen], outcome[seen], weight[seen])
-        scores[unseen] = fitted.predict_proba(inputs[unseen])[:, 1]
-        probed.append(fitted.predict_proba(inputs[probe])[:, 1])
+        return np.flatnonzero(~seen), lambda rows: fitted.predict_proba(inputs[rows])[:, 1]
+
+    folds = score_folds(len(outcome), map(without, range(FOLDS)))
     progress((FOLDS + 1) / (FOLDS + 2), f"{label}: the final model")
     final = _fit(classifier, inputs, outcome, weight)
     pipeline = Pipeline([("encode", encoder), ("classify", final)])
-    return pipeline, FoldScores(fold, scores, probe, np.array(probed))
+    return pipeline, folds
 
 
 def describe(pipeline: Pipeline, features: pd.DataFrame, fold_scores: Floats) -> TrainedModel:
