@@ -12,7 +12,7 @@ from fairness.core.evidence.findings import no_choice
 from fairness.core.evidence.intervals import Sample
 from fairness.core.evidence.ratios import ratio_limits
 from fairness.core.finding import Finding
-from fairness.data.checks import SMALL_GROUP
+from fairness.data.checks import SMALL_GROUP, group_counts
 from fairness.data.dataset import Dataset, People
 from fairness.data.record import Record
 
@@ -148,8 +148,11 @@ def _filled_in(dataset: Dataset) -> Iterator[tuple[str, Finding]]:
 def _missing(record: Record, dataset: Dataset) -> Iterator[Finding]:
     everyone, known = _sides(record.people).sum(), _sides(dataset).sum()
     if known < everyone:
+        seen = dataset.ledger.used_by_group
+        lacking = {g: n - seen.get(g, 0) for g, n in record.people.ledger.used_by_group.items()}
         message = (
-            f"{everyone - known:,.0f} of the {everyone:,.0f} people have no outcome. They count in "
+            f"{everyone - known:,.0f} of the {everyone:,.0f} people have no outcome: "
+            f"{group_counts({name: n for name, n in lacking.items() if n > 0})}. They count in "
             "the selection rates and impact ratios, and not in the error rates."
         )
         yield Finding("outcomes-missing", message)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -88,16 +88,23 @@ def band_values(numbers: Floats, column: str, edges: Sequence[float]) -> Values:
 
 
 def form_groups(columns: Sequence[Values], used: Flags, merges: Sequence[Merge] = ()) -> Groups:
-    """A group for each combination of values among the ``used`` rows, after ``merges``."""
+    """A group for each combination of values among the ``used`` rows, after ``merges``.
+
+    One column's values are merged in every combination that has them.
+    """
     codes, combinations = _combine(columns, used)
-    merged = {key(member): tidy(merge.name) for merge in merges for member in merge.members}
-    merged = {key(merge.name): tidy(merge.name) for merge in merges} | merged
+    members = {key(member): tidy(merge.name) for merge in merges for member in merge.members}
+    merged = {key(merge.name): tidy(merge.name) for merge in merges} | members
     spellings: dict[str, list[Spelling]] = defaultdict(list)
-    originals, finals = [], []
+    originals, finals, known = [], [], set()
     for combination in combinations:
         parts = list(zip(columns, combination, strict=True))
-        originals.append(NAME_JOINER.join(values.names[code] for values, code in parts))
-        finals.append(merged.get(key(originals[-1]), originals[-1]))
+        own = [values.names[code] for values, code in parts]
+        originals.append(name := NAME_JOINER.join(own))
+        if len(own) > 1 and key(name) not in merged:
+            name = NAME_JOINER.join(merged[key(v)] if key(v) in members else v for v in own)
+        finals.append(merged.get(key(name), name))
+        known |= {name, *own}
         spellings[finals[-1]] += product(*(values.spellings[code] for values, code in parts))
     if twice := [name for name, times in Counter(originals).items() if times > 1]:
         raise InputError(
@@ -113,7 +120,7 @@ def form_groups(columns: Sequence[Values], used: Flags, merges: Sequence[Merge] 
         {name: tuple(written) for name, written in spellings.items()},
     )
     findings = [finding for values in columns for finding in values.findings]
-    return Groups(group, tuple(spellings), grouping, (*findings, *_unmerged(merges, originals)))
+    return Groups(group, tuple(spellings), grouping, (*findings, *_unmerged(merges, known)))
 
 
 def with_stranded(groups: Groups, columns: Sequence[Values]) -> Groups:
@@ -199,7 +206,7 @@ def _placeholders(grouping: Grouping) -> tuple[Finding, ...]:
     return (Finding("placeholder-group", message),)
 
 
-def _unmerged(merges: Sequence[Merge], names: Sequence[str]) -> list[Finding]:
+def _unmerged(merges: Sequence[Merge], names: Iterable[str]) -> list[Finding]:
     known = set(map(key, names))
     absent = [member for merge in merges for member in merge.members if key(member) not in known]
     if not absent:

@@ -1,13 +1,19 @@
-"""Signs that a table has several rows for one person, and has not been told so."""
+"""Signs that a table has not one row for each person, and has not been told so."""
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from fairness.core.finding import Finding
 from fairness.data.dataset import People
-from fairness.data.files.cells import is_missing
-from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_id, names_people
+from fairness.data.files.cells import is_missing, parse_numbers
+from fairness.data.files.id_names import (
+    MOST_ROWS_CHECKED,
+    named_as_count,
+    named_as_id,
+    names_people,
+)
 
 # With fewer values, or more rows for each, a column holds categories: a type, a branch.
 _FEWEST_IDS = 15
@@ -27,6 +33,7 @@ def people_findings(dataset: People) -> Iterator[Finding]:
         )
     elif rows <= MOST_ROWS_CHECKED and not dataset.weight_is_count:
         others = [str(name) for name in dataset.table if name not in dataset.roles.columns]
+        yield from _unused_counts(dataset, others)
         for name in sorted(filter(named_as_id, others), key=lambda name: not names_people(name)):
             if repeats := repeated_ids(name, dataset.table[name]):
                 yield Finding(
@@ -38,6 +45,23 @@ def people_findings(dataset: People) -> Iterator[Finding]:
                     "warning" if repeats >= _MANY_REPEATS * rows else "note",
                 )
                 return
+
+
+def _unused_counts(dataset: People, others: list[str]) -> Iterator[Finding]:
+    """No model is trained on counts, so there such a column is a feature."""
+    if dataset.weight is not None or not (dataset.roles.score or dataset.roles.decision):
+        return
+    for name in filter(named_as_count, others):
+        counts = parse_numbers(dataset.table[name], dataset.decimal)
+        counts = counts[np.isfinite(counts)]
+        if (counts > 1).any() and (counts >= 0).all() and not (counts % 1).any():
+            yield Finding(
+                "count-not-used",
+                f"{name!r} looks like a count, and adds up to {counts.sum():,.0f}. If each row "
+                "stands for that many people, choose it as the count column. Until then each row "
+                "is one person, and every rate may be wrong.",
+                "warning",
+            )
 
 
 def repeated_ids(name: str, cells: "pd.Series[str]") -> int:

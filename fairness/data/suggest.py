@@ -8,7 +8,7 @@ import pandas as pd
 from fairness.core.levels import usual_order
 from fairness.data.checks import sample_rows
 from fairness.data.files.cells import holds_numbers, key, parse_numbers, tidy
-from fairness.data.files.id_names import name_words, names_people
+from fairness.data.files.id_names import name_words, named_as_count, names_people
 from fairness.data.files.table import Table
 from fairness.data.outcome import outcome_values, usual_positive
 from fairness.data.people import repeated_ids
@@ -23,7 +23,6 @@ _GROUP = ("sex", "gender", "race", "ethnicity", "group", "marital", "religion", 
 _SCORE = ("score", "probability", "proba", "prob", "prediction", "pred", "logit", "decile", "risk")
 # These may also name a code or a year, so they count only in a column that could hold chances.
 _CHANCE = ("pd", "propensity", "likelihood", "chance", "predicted", "phat", "yhat", "model", "p")
-_COUNT = ("people", "count", "n", "freq", "frequency")
 _ID = ("id", "uuid", "guid", "index", "key", "unnamed")
 _HARMFUL = ("default", "recid", "recidivism", "rearrest", "rearrested", "fraud", "reoffend")
 _FEW_VALUES = 12
@@ -53,7 +52,7 @@ def suggest_roles(table: Table) -> Roles:
     group = group or min(worded, key=lambda name: sizes[name], default=None)
     free = [name for name in table.columns if name not in (outcome, group, score, decision)]
     counts = (
-        name for name in free if (score or decision) and name in numeric and key(name) in _COUNT
+        name for name in free if (score or decision) and name in numeric and named_as_count(name)
     )
     count = next(counts, None)
     ids = (name for name in free if name != count and looks_like_id(name, sample[name], decimal))

@@ -30,6 +30,7 @@ from fairness.deploy.columns import (
     grouping_of,
     id_column,
     score_column,
+    stand_in_findings,
 )
 from fairness.deploy.model_file import model_scores
 from fairness.errors import InputError
@@ -172,6 +173,7 @@ class Run:
         columns = self._column_checks.values()
         for check in (self._score_check, *columns, self._feature_check, self._lottery_check):
             yield from check.findings() if check else ()
+        yield from stand_in_findings(self._policy, self._groups, self.people.layout.names)
         yield from unlisted_findings(self._unlisted, self.tally.rows)
         if self._not_people:
             remedy = (

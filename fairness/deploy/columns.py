@@ -1,10 +1,12 @@
 """Which columns of a new table a policy reads, and which it adds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from fairness.core.finding import Finding
 from fairness.core.grouping import Grouping
 from fairness.core.policy import Policy
+from fairness.data.files.cells import key
 from fairness.errors import InputError
 
 # The column that is added when a model scores the rows.
@@ -53,6 +55,20 @@ def group_columns(policy: Policy, columns: Columns) -> tuple[str, ...]:
             setting="group",
         )
     return tuple(columns.groups) or own
+
+
+def stand_in_findings(
+    policy: Policy, used: Sequence[str], present: Sequence[str]
+) -> Iterator[Finding]:
+    """Another column can hold the same codes as the policy's own, and mean something else."""
+    own = policy.grouping.columns if policy.grouping else ()
+    for column, name in zip(own, used, strict=False):
+        if key(name) != key(column.name) and key(column.name) in map(key, present):
+            message = (
+                f"The policy decides by {column.name!r}, which the file has, but {name!r} was read "
+                "in its place. Unless they mean the same, decide again without naming a group."
+            )
+            yield Finding("group-column-replaced", message, "warning")
 
 
 def adjust_columns(policy: Policy) -> tuple[str, ...]:

@@ -409,3 +409,13 @@ def test_only_the_latest_outcomes_can_be_still_to_come(run, rule, people, day, s
     table(f"{fair} b,,0.2,0,{people},{day} b,,0.8,1,{people},{day}", "g,y,s,d,n,t")
     result = run(f"audit t.csv --outcome y --group g --count n --date t --json {rule}")
     assert result["held_out"]["verdict"] == ("undecided" if status else "within")
+
+
+def test_one_columns_values_are_merged_in_every_combination(run):
+    large = "F,W,1,5000 F,W,0,5000 M,W,1,5000 M,W,0,5000"
+    small = " ".join(f"F,{r},1,40 F,{r},0,110 M,{r},1,110 M,{r},0,40" for r in "ABC")
+    line = f"audit {table(f'{large} {small}', 'g,r,d,n')} {RATIO} --group r --exclude-small"
+    result = run(f"{line} --merge Other A B C", 1)
+    assert result["impact"][-1]["groups"].keys() == {"F & W", "M & W", "F & Other", "M & Other"}
+    assert result["lowest_ratio"]["impact_ratio"] == pytest.approx(40 / 110)
+    assert "nothing-to-merge" not in findings(result)

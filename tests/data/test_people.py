@@ -55,3 +55,12 @@ def test_categories_and_missing_ids_are_not_people():
 def test_a_score_that_gives_the_outcome_away_is_warned_of():
     found = findings(TABLE.assign(score=TABLE["repaid"] + TABLE["score"]))
     assert "'score' all but gives" in found["feature-gives-outcome-away"].message
+
+
+def test_a_count_that_is_not_named_is_warned_of():
+    found = findings(TABLE.assign(People=np.arange(600) % 3 + 1))["count-not-used"]
+    assert (
+        found.level == "warning"
+        and "'People' looks like a count, and adds up to 1,200" in found.message
+    )
+    assert not findings(TABLE.assign(people=1, frequency=0.5))

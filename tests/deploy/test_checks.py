@@ -260,3 +260,9 @@ def test_long_integer_ids_are_exact_beside_a_missing_one(save_policy):
     people = with_ids(pd.array([2**60 + 1, None], dtype="Int64"))
     decided = apply_policy("policy.json", people, id="id", leave_undecided=True)
     assert decided["decision"].isna().tolist() == [False, True]
+
+
+def test_another_column_in_place_of_the_policys_own_is_warned_of(evenodds):
+    write(sex=["F", "NA"], partner=["NA", "F"])
+    assert "but 'partner' was read in its place" in evenodds(f"{APPLY} --group partner")
+    assert "in its place" not in evenodds(f"{APPLY} --group SEX")

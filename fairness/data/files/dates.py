@@ -1,7 +1,9 @@
 """A column of dates as people save them. The day is taken as written, whatever time follows it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -28,6 +30,8 @@ _EXCEL_TIME = r"^ *(\d{5})[.,]\d+ *$"
 _ISO_DAY = r"^(?:\d{4}-\d\d-\d\d[T ]\d\d:|.{0,10}$)"
 _DAY_THEN_TIME = r"^(?:\d+[/.-]\d+[/.-]\d+,? \d\d?:|[^ ]*$)"
 _SAMPLE = 1_000
+# Days of the month that are read as years scatter over more than this, or into the future.
+_DECADE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,7 @@ def read_dates(table: Table, column: str, order: DateOrder | None = None) -> Dat
     if not dated:
         raise InputError(f"Column {column!r} holds no dates. Choose another.", setting="date")
     days = _in_one_order(dated, order, column, where)
+    _check_years(dated, days, column, where)
     firsts = np.array([day.first for day in days], dtype="datetime64[D]")
     known, ranks = np.unique(firsts, return_inverse=True)
     places = np.full(len(texts), NO_DATE, dtype=np.int32)
@@ -107,6 +112,28 @@ def _in_one_order(
                     setting="date_order",
                 )
     return readings[first]
+
+
+def _check_years(
+    texts: dict[int, str], days: Sequence[Day], column: str, where: Callable[[int], str]
+) -> None:
+    """Two forms read as months although they are none: May 31, and the fiscal year 2008-09."""
+    if any(day.months != 1 for day in days):
+        return
+    years, written = [day.first.year for day in days], [text.strip() for text in texts.values()]
+    could_be_days = all(2000 < year <= 2031 for year in years) and not any(
+        re.search(r"\d{4}|['\u2019]\d", text) for text in written
+    )
+    if could_be_days and (max(years) - min(years) > _DECADE or max(years) > date.today().year):
+        fault = "could be a month and its year, or a day with no year. Write the years in full"
+    elif len(set(years)) > 1 and all(
+        re.match(r"\d{4}\D", text) and day.first.month == (day.first.year + 1) % 100
+        for text, day in zip(written, days, strict=True)
+    ):
+        fault = "could be a month or a fiscal year. Write a fiscal year as the year that it starts"
+    else:
+        return
+    raise InputError(f"Column {column!r} has {where(min(texts))}, which {fault}.", setting="date")
 
 
 def _likely(readings: dict[DateOrder, list[Day]]) -> list[DateOrder]:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, tee
 from typing import IO
 
 import pandas as pd
@@ -171,16 +171,25 @@ class _Body:
     def _check_quotes(self) -> None:
         """pandas reads all the rows between two stray quotation marks as one cell."""
         with _text(self.content, self.encoding) as text:
-            lines, mark = islice(text, self.skip, None), self.separator
+            (lines, again), mark = tee(islice(text, self.skip, None)), self.separator
             reader = csv.reader(lines, delimiter=mark, skipinitialspace=self.padded, strict=True)
             while True:
-                start = reader.line_num + 1
+                start, is_broken = reader.line_num + 1, False
                 try:
                     if next(reader, None) is None:
                         return
                 except csv.Error:
-                    if reader.line_num > start:
-                        raise _unclosed(f"Line {start + self.skip:,}") from None
+                    is_broken = True
+                spanned = list(islice(again, reader.line_num + 1 - start))
+                if len(spanned) > 1 and (is_broken or self._are_rows(spanned)):
+                    raise _unclosed(f"Line {start + self.skip:,}")
+
+    def _are_rows(self, lines: list[str]) -> bool:
+        """Whether most lines have a cell for each column. In prose, a space follows the mark."""
+        mark = re.escape(self.separator) + (" *" if self.padded else "(?! )")
+        filled = [line.strip(" \r\n") for line in lines if line.strip()]
+        whole = sum(len(re.findall(mark, line)) + 1 == len(self.layout.header) for line in filled)
+        return whole > max(len(filled) / 2, 1)
 
 
 @contextmanager

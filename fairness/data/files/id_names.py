@@ -1,11 +1,12 @@
-"""What a column's name says about whether it holds IDs."""
+"""What a column's name says about whether it holds IDs or counts."""
 
 import re
 
-# IDs that the user did not name are looked at in tables of up to this many rows.
+# IDs and counts that the user did not name are looked at in tables of up to this many rows.
 MOST_ROWS_CHECKED = 1_000_000
 
 _ID = ("id", "uuid", "guid")
+_COUNT = ("people", "count", "n", "freq", "frequency")
 _PERSON = (
     "person|patient|customer|cust|client|user|member|applicant|candidate|employee|emp|student|"
     "subject|participant|respondent|borrower|defendant|individual"
@@ -31,3 +32,7 @@ def names_people(name: str) -> bool:
 def named_as_id(name: str) -> bool:
     """Whether a column is named as the IDs of people, or of anything else, are."""
     return names_people(name) or any(word in _ID for word in name_words(name)[-1:])
+
+
+def named_as_count(name: str) -> bool:
+    return name.strip().lower() in _COUNT

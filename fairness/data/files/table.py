@@ -12,7 +12,7 @@ from fairness.core.phrases import listing
 from fairness.core.threads import ahead
 from fairness.data.files.cells import find_column
 from fairness.data.files.formats import check_size, open_file
-from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_id
+from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_count, named_as_id
 from fairness.data.files.labels import Labels
 from fairness.data.files.non_people import marked_batches
 from fairness.data.files.reading import Reading
@@ -58,7 +58,7 @@ def other_sheets_note(sheet: str | None, others: Sequence[str]) -> Iterator[Find
 
 
 def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -> Table:
-    """Read a whole file within the limits, keeping ``only`` some columns, and any IDs."""
+    """Read a whole file within the limits, keeping ``only`` some columns, and any IDs or counts."""
     lines = check_size(file.content)
     opened = open_file(file.content, reading)
     layout, frames, numbers = opened.layout, [], []
@@ -106,4 +106,6 @@ def _columns_to_keep(columns: list[str], only: Sequence[str] | None, with_ids: b
         wanted = {find_column(columns, name) for name in only}
     except InputError:
         return columns
-    return [column for column in columns if column in wanted or (with_ids and named_as_id(column))]
+    if with_ids:
+        wanted |= {*filter(named_as_id, columns), *filter(named_as_count, columns)}
+    return [column for column in columns if column in wanted]

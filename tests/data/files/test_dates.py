@@ -102,3 +102,21 @@ def test_pandas_periods_in_parquet(read, unit, first):
     when = pd.PeriodIndex(["2025-05-14", None], freq=unit)
     pd.DataFrame({"n": [1, 2], "when": when}).to_parquet(file := io.BytesIO())
     assert written(read_dates(read(file.getvalue()), "when")) == [f"2025-{first}", None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (("May 02", "May 14", "Jun 25"), "a day with no year"),
+        (("2008-09", "2009-10"), "a fiscal year"),
+    ],
+)
+def test_what_only_looks_like_a_month_is_refused(days, cells, cause):
+    with pytest.raises(InputError, match=cause):
+        days(*cells)
+
+
+def test_months_of_many_years_are_read_where_they_can_be_nothing_else(days):
+    assert days("Mar-98", "Mar-25") == ["1998-03-01", "2025-03-01"]
+    assert days("Mar '05", "Mar '25") == ["2005-03-01", "2025-03-01"]
+    assert days("2008-09", "2009-09") == ["2008-09-01", "2009-09-01"]

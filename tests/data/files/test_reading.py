@@ -308,3 +308,17 @@ def test_a_text_that_is_stored_once_counts_for_each_cell_that_has_it(monkeypatch
         archive.writestr("xl/worksheets/1.xml", '<row><c t="s"><v>1</v></c></row>' * 100)
         with pytest.raises(InputError, match="expands to more than"):
             expansion.check_sheets(archive)
+
+
+@pytest.mark.parametrize("mark", [",", ";", "\t", ", "])
+@pytest.mark.parametrize("between", [0, 1, 300])
+def test_rows_between_two_stray_quotation_marks_are_not_one_cell(read, mark, between):
+    rows = ["sex|hired|note", "M|1|", 'F|0|"good fit', *["F|0|ok"] * between, 'F|0|needs a 27"']
+    with pytest.raises(InputError, match="Line 3 opens a quotation mark"):
+        read("\n".join([*rows, "M|1|ok"]).replace("|", mark))
+
+
+def test_an_address_of_several_lines_is_one_cell(read):
+    address = "Flat 2, Mill House, High St\nLeeds, Yorkshire, UK\nLS1"
+    table = read(f'sex,hired,address\nF,1,"{address}"\nM,0,none\n')
+    assert table.frame["address"].tolist() == [address, "none"]
