@@ -1,7 +1,7 @@
 """An audit of the decisions that were really made. It fits nothing, so it uses every row."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from fairness.analysis.chances import chances_among
 from fairness.analysis.decided_outcomes import Mistakes, mistakes_of
 from fairness.analysis.impact_tables import impact_findings, impact_tables
+from fairness.analysis.selection_doubts import selection_doubts
 from fairness.analysis.settings import Settings
 from fairness.core.evidence.departures import Departures, all_departures, departures_of
 from fairness.core.evidence.evaluation import Evaluation
@@ -89,9 +90,12 @@ class DecisionAudit:
 
 def audit_record(settings: Settings, record: Record) -> DecisionAudit:
     impact, mistakes = impact_tables(record, settings.screen), mistakes_of(record, settings)
+    doubts = dict(selection_doubts(record, settings.screen))
+    impact = tuple(replace(table, doubts=(*table.doubts, *doubts)) for table in impact)
     rule, scored = _rule(settings, record), record.scored
     departures = _departures(rule, scored) if rule and scored else {}
     findings = (
+        *doubts.values(),
         *record.people.findings,
         *people_findings(record.people),
         *impact_findings(impact, settings.screen),

@@ -46,6 +46,9 @@ def impact_tables(record: Record, screen: Screen) -> tuple[ImpactTable, ...]:
     tables[-1] = replace(tables[-1], absent=tuple(dict.fromkeys((*tables[-1].absent, *lost))))
     shared = people.ledger.uncounted_doubts(people.reported_only)
     shared = shared or _doubts_lately(record, tables, screen)
+    if minimum := screen.min_ratio:
+        astray = (loss for loss in people.ledger.astray if loss.name in tables[-1].favoured)
+        shared += (*{x.doubt: x for x in astray if could_fall_short(tables[-1], x, minimum)},)
     return tuple(
         replace(table, doubts=_doubts(record, table, partition, screen) or shared)
         for table, partition in zip(tables, record.decided.partitions, strict=True)

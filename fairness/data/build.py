@@ -35,6 +35,7 @@ from fairness.data.groups import (
 )
 from fairness.data.ledger import Ledger
 from fairness.data.outcome import Outcome, read_outcome
+from fairness.data.period_losses import astray_lately, lost_lately, with_holes
 from fairness.data.roles import Roles
 from fairness.data.rows import Rows
 from fairness.data.score_words import find_order
@@ -132,7 +133,8 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
     dates = dates_of(table, roles)
     counts = weight if roles.count else None
     # Before the outcomes are read, since the latest of those may simply not be in yet.
-    lately = rows.lost_lately(groups, counts, dates) if dates else ()
+    lately = lost_lately(rows, groups, counts, dates) if dates else []
+    astray = tuple(astray_lately(rows, groups, counts, dates)) if dates else ()
     outcome = waiting = None
     if roles.outcome:
         roles = replace(roles, positive=positive_for(policy, roles, table))
@@ -142,8 +144,10 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
     used = slice(None) if rows.used.all() else rows.used
     late = waiting & dates.may_be_late(rows.used) if dates and waiting is not None else None
     losses = rows.losses(groups, weight, is_count=bool(roles.count), lately=lately, late=late)
-    periods = rows.periods(groups, weight, dates, is_count=bool(roles.count)) if dates else ()
-    ledger = replace(rows.ledger(groups, counts), uneven_losses=losses, periods=periods)
+    ledger = replace(rows.ledger(groups, counts), uneven_losses=losses, astray=astray)
+    if dates:
+        stakes = rows.stakes(groups, weight, is_count=bool(roles.count))
+        ledger = replace(ledger, periods=with_holes(rows, groups, stakes, dates))
     return _Read(
         table, roles, used, ledger, groups, order, score, weight, decision, dates, outcome, waiting
     )

@@ -1,12 +1,17 @@
 """Which rows were selected, by a column of decisions that were really made."""
 
+import re
+
 import numpy as np
 
 from fairness.data.files.cells import MISSING, distinct, key
+from fairness.data.files.id_names import name_words
 from fairness.data.files.table import Table
-from fairness.data.outcome import Asked, Outcome, answer, read_outcome
+from fairness.data.outcome import SEVERAL, Asked, Outcome, answer, read_outcome
+from fairness.data.roles import Roles
 
-_DECISION = Asked("decision", "selected_value", "selected", "not selected")
+_DECISION = Asked("decision", "selected_value", "selected", "not selected", several=True)
+_REFUSAL = re.compile(r"reject(ed|ion)?|den(y|ied|ial)|declined?|refus(ed?|al)|dismissed|fired")
 
 
 def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
@@ -25,3 +30,11 @@ def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
         f"have {column} = {value}",
         f"have {column} ≠ {value}",
     )
+
+
+def names_a_refusal(roles: Roles) -> bool:
+    """Whether the selected value, or the column whose yes it is, is named as refusals are."""
+    first = (roles.selected_value or "yes").split(SEVERAL)[0]
+    words = name_words((roles.decision or "") if answer(first) == "yes" else first)
+    # An offer that is declined was made.
+    return any(map(_REFUSAL.fullmatch, words)) and {"not", "no", "non", "offer"}.isdisjoint(words)

@@ -38,7 +38,7 @@ class Ledger:
     ``training_only`` of the used rows train the model, and neither tune nor judge the policy.
     ``used_by_group`` counts people, in each group that has any left. ``uneven_losses`` are the
     groups that lose more than the others, and ``uncounted`` those with a row that has no count.
-    ``periods`` are listed only where one of them is a hole.
+    Those ``astray`` may belong in a group's latest period. ``periods`` are listed only with a hole.
     """
 
     read: int
@@ -48,6 +48,7 @@ class Ledger:
     used_by_group: Mapping[str, float] = field(default_factory=dict, compare=False)
     uneven_losses: tuple[Loss, ...] = field(default=(), compare=False)
     uncounted: tuple[str, ...] = field(default=(), compare=False)
+    astray: tuple[Loss, ...] = field(default=(), compare=False)
     periods: tuple[PeriodRows, ...] = field(default=(), compare=False)
 
     @property
@@ -87,7 +88,8 @@ class Ledger:
         ``since`` is the first period that it speaks for.
         """
         doubts = (*evaluation.doubts, *self.uncounted_doubts(evaluation.reported_only))
-        evaluation = doubting_losses(replace(evaluation, doubts=doubts), self.uneven_losses)
+        losses = (*self.uneven_losses, *self.astray)
+        evaluation = doubting_losses(replace(evaluation, doubts=doubts), losses)
         return doubting_holes(evaluation, [each for each in self.periods if each.name >= since])
 
 

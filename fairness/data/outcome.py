@@ -20,6 +20,8 @@ from fairness.errors import InputError
 
 CUT = re.compile(r"(>=|<=|>|<|≥|≤)\s*([-+]?\d*[.,]?\d+(?:e[-+]?\d+)?)")
 
+SEVERAL = "|"
+
 _ANSWERS = dict.fromkeys(YES, "yes") | dict.fromkeys(NO, "no")
 _COMPARISONS = {
     ">=": (operator.ge, "≥", "<"),
@@ -34,12 +36,16 @@ _MOST_STRAYS = 5
 
 @dataclass(frozen=True)
 class Asked:
-    """The settings that name a two-sided column and its value, and the words for its sides."""
+    """The settings that name a two-sided column and its value, and the words for its sides.
+
+    With ``several``, the value can be a few that are joined by ``SEVERAL``.
+    """
 
     column: str = "outcome"
     value: str = "positive"
     yes: str = "positive"
     no: str = "negative"
+    several: bool = False
 
 
 _OUTCOME = Asked()
@@ -104,22 +110,29 @@ def read_outcome(
         if len(values) > 2
         else ""
     )
-    positive = usual_positive(values, labels) if positive is None else labels.label(positive)
-    chosen = _positive_values(column, values, positive, table.reading.decimal, stray, asked)
+    wanted = [usual_positive(values, labels)] if positive is None else [labels.label(positive)]
+    if positive and asked.several and value_key(positive) not in map(value_key, values):
+        wanted = [labels.label(each.strip()) for each in positive.split(SEVERAL)]
+    found = [
+        _positive_values(column, values, w, table.reading.decimal, stray, asked) for w in wanted
+    ]
+    chosen = [value for spellings in found for value in spellings]
+    named, listed = (" or ".join(write(each[0]) for each in found) for write in (str, repr))
     others = [value for value in values if value not in chosen]
     keys = np.array([value_key(text) for text in texts])
     one_other = len(set(map(answer, others))) == 1
     note = (
-        f"In {column!r}, {chosen[0]!r} is {asked.yes}, and {listing(others)} all count as "
-        f"{asked.no}."
+        f"In {column!r}, {listed} is {asked.yes}, and {listing(others)} all count as {asked.no}."
+        + f" If one of those is {asked.yes} too, name it as well." * asked.several
     )
+    is_plain = one_other or not others
     return Outcome(
         np.isin(keys, [value_key(value) for value in chosen])[codes],
         labels.lasting(chosen[0]),
         {f"no value in {column!r}": unknown[codes]},
-        f"have {column} = {chosen[0]}",
-        f"have {column} = {others[0]}" if one_other else f"have {column} ≠ {chosen[0]}",
-        () if one_other else (Finding("several-negatives", note + stray, "warning"),),
+        f"have {column} = {named}",
+        f"have {column} = {others[0]}" if one_other else f"have {column} ≠ {named}",
+        () if is_plain else (Finding("several-negatives", note + stray, "warning"),),
     )
 
 

@@ -25,7 +25,8 @@ class Decided:
     """Every row with a decision. One whose race is unknown still counts in the table by sex.
 
     ``median`` is set where being above it stands in for a decision. Like a ``score``, it is
-    negated if lower is positive. ``lost_weight`` and ``lost_dates`` are of the other rows.
+    negated if lower is positive, and the ``tied`` rows have it. ``lost_weight`` and ``lost_dates``
+    are of the other rows.
     """
 
     selected: Flags
@@ -36,6 +37,7 @@ class Decided:
     dates: Dates | None = None
     lost_weight: Floats | None = None
     lost_dates: Dates | None = None
+    tied: Flags | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +95,8 @@ def _by_score(table: Table, roles: Roles, people: People) -> Record:
         median = _median(score[rows.used], None if weight is None else weight[rows.used])
     selected = reaches(score, people.baseline) if median is None else score > median
     theirs = selected[np.searchsorted(table.row_numbers, people.row_numbers)]
-    decided = replace(_decided(rows, roles, selected, weight), median=median)
+    tied = None if median is None else score[rows.used] == median
+    decided = replace(_decided(rows, roles, selected, weight), median=median, tied=tied)
     return Record(decided, replace(people, decision=theirs, roles=roles), None, None, "")
 
 

@@ -125,7 +125,7 @@ class Roles:
     negative_words: str = setting("", TEXT, "the same for the others, as in 'repay'")
     decision: str | None = setting(None, COLUMN, "the decisions that were really made", since=2)
     selected_value: str | None = setting(
-        None, Kind("VALUE"), "the decision that counts as selected, unless that is yes", since=2
+        None, Kind("VALUE"), "the decision that counts as selected, or several: 'A|B'", since=2
     )
     score_order: tuple[str, ...] | None = setting(
         None, ORDER, "for scores that are words: from the lowest to the highest", since=2

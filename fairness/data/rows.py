@@ -7,9 +7,7 @@ from functools import partial
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.evidence.losses import Loss, PeriodRows, uneven_losses
-from fairness.data.checks import SMALL_GROUP
-from fairness.data.dated import Dates
+from fairness.core.evidence.losses import Loss, uneven_losses
 from fairness.data.decision import read_decision
 from fairness.data.files.numbers import read_numbers, read_weights
 from fairness.data.files.table import Table
@@ -62,7 +60,7 @@ class Rows:
 
     def ledger(self, groups: Groups, counts: Floats | None) -> Ledger:
         """``groups`` and ``counts`` are those of every row, used or not."""
-        by_group = partial(_by_group, groups, counts)
+        by_group = partial(people_among, groups, counts)
 
         def people(rows: Codes) -> float | None:
             return None if counts is None else float(np.nan_to_num(counts[rows], posinf=0).sum())
@@ -92,11 +90,11 @@ class Rows:
         if not self._dropped:
             return ()
         counts, lost = weight if is_count else None, self.lost
-        used = _by_group(groups, counts, self.used)
-        stakes = self._stakes(groups, weight, is_count=is_count)
+        used = people_among(groups, counts, self.used)
+        stakes = self.stakes(groups, weight, is_count=is_count)
 
         def among(rows: Flags) -> Iterator[Loss]:
-            return uneven_losses(used, _by_group(groups, stakes, rows))
+            return uneven_losses(used, people_among(groups, stakes, rows))
 
         found = [*(loss for loss in among(lost) if loss.is_far_more)]
         found += self._unplaced(groups, counts)
@@ -105,7 +103,7 @@ class Rows:
                 found.append(loss)
         return tuple(found)
 
-    def _stakes(self, groups: Groups, weight: Floats | None, *, is_count: bool) -> Floats | None:
+    def stakes(self, groups: Groups, weight: Floats | None, *, is_count: bool) -> Floats | None:
         """How many people each row is worth. By survey weight, a used row is 1."""
         if weight is None or is_count:
             return weight
@@ -115,42 +113,15 @@ class Rows:
         )
         return stakes
 
-    def periods(
-        self, groups: Groups, weight: Floats | None, dates: Dates, *, is_count: bool
-    ) -> tuple[PeriodRows, ...]:
-        """Those at the end that lose most of their people are still to come, and so no holes."""
-        if not (is_lost := self.lost).any():
-            return ()
-        stakes, is_past = self._stakes(groups, weight, is_count=is_count), False
-        found: list[PeriodRows] = []
-        for name, rows in reversed(dates.rows_by_period.items()):
-            kept, lost = (_by_group(groups, stakes, rows[f[rows]]) for f in (self.used, is_lost))
-            here, gone = sum(kept.values()), sum(lost.values())
-            found.append(PeriodRows(name, kept, lost, is_past and here < gone >= SMALL_GROUP))
-            is_past = is_past or gone <= here >= SMALL_GROUP
-        return (*reversed(found),) if any(period.is_hole for period in found) else ()
-
     def _unplaced(self, groups: Groups, counts: Floats | None) -> Iterator[Loss]:
         """The values of one group column that lack another more often than the rest do."""
         unknown = groups.codes < 0
         for values in self._columns if len(self._columns) > 1 and unknown.any() else ():
-            kept, lost = (_by_group(values, counts, rows) for rows in (self.used, unknown))
+            kept, lost = (people_among(values, counts, rows) for rows in (self.used, unknown))
             for loss in uneven_losses(kept, lost):
                 theirs = self.used & (values.codes == values.names.index(loss.name))
                 among = tuple(groups.names[code] for code in np.unique(groups.codes[theirs]))
                 yield loss._replace(groups=among)
-
-    def lost_lately(self, groups: Groups, counts: Floats | None, dates: Dates) -> tuple[Loss, ...]:
-        """Uneven losses so far in the latest period, looking past any that have barely begun."""
-        is_lost = self.lost
-        for period, rows in reversed(dates.rows_by_period.items()) if is_lost.any() else ():
-            kept, lost = (_by_group(groups, counts, rows[f[rows]]) for f in (self.used, is_lost))
-            losses = uneven_losses(dict.fromkeys(lost, 0.0) | kept, lost)
-            many = (loss for loss in losses if loss.is_far_more and loss.lost >= SMALL_GROUP)
-            found = [loss._replace(period=period) for loss in many]
-            if found or min(kept.values(), default=0) >= SMALL_GROUP:
-                return tuple(found)
-        return ()
 
     def groups(self, roles: Roles) -> Groups:
         self._columns = columns = [self.values(column, roles.bands) for column in roles.groups]
@@ -214,5 +185,7 @@ class Rows:
         return values
 
 
-def _by_group(of: Groups | Values, counts: Floats | None, rows: Codes | Flags) -> dict[str, float]:
+def people_among(
+    of: Groups | Values, counts: Floats | None, rows: Codes | Flags
+) -> dict[str, float]:
     return people_by_group(of.codes[rows], of.names, None if counts is None else counts[rows])

@@ -16,6 +16,7 @@ def test_a_record_is_audited_signed_saved_and_reopened(page, server):
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("Choose the selected one")).to_be_visible()
     pick(page, "Selected value", "Offer")
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="Confirm", exact=True).click()
     page.get_by_text("hiring.csv is open").wait_for()
     go_to(page, "Review")

@@ -419,3 +419,53 @@ def test_one_columns_values_are_merged_in_every_combination(run):
     assert result["impact"][-1]["groups"].keys() == {"F & W", "M & W", "F & Other", "M & Other"}
     assert result["lowest_ratio"]["impact_ratio"] == pytest.approx(40 / 110)
     assert "nothing-to-merge" not in findings(result)
+
+
+@pytest.mark.parametrize(
+    ("column", "yes", "no", "flag"),
+    [("Rejected", 1, 0, ""), ("result", "DENIED", "Granted", "--selected-value denied")],
+)
+def test_a_refusal_is_not_taken_for_the_favourable_decision(run, column, yes, no, flag):
+    rows = table(f"a,{yes},9000 a,{no},1000 b,{yes},8000 b,{no},2000", f"g,{column},n")
+    line = f"audit {rows} {RATIO.replace('--decision d', f'--decision {column}')} {flag}"
+    result = run(line, 1)
+    assert result["ratio_verdict"] == "undecided" and "selected-seems-bad" in findings(result)
+    assert run(f"{line} --selected-is bad", 1)["lowest_ratio"]["impact_ratio"] == pytest.approx(0.5)
+
+
+def test_several_values_can_count_as_selected(run):
+    rows = table("a,Hired,1000 a,Moved,1000 a,No,8000 b,Hired,1000 b,No,9000", "g,d,n")
+    line = f"audit {rows} {RATIO} --selected-value"
+    assert "several-negatives" in findings(run(f"{line} Hired"))
+    result = run(f"{line} hired|Moved", 1)
+    assert result["lowest_ratio"]["impact_ratio"] == pytest.approx(0.5)
+    assert "several-negatives" not in findings(result)
+    assert "'Left' is not one" in run(f"{line} Hired|Left", 2)
+    assert "selects everybody" in run(f"{line} Hired|Moved|No", 1)["ratio_obstacles"][0]
+
+
+@pytest.mark.parametrize(("low", "status"), [(7000, 1), (100, 0)])
+def test_ties_at_the_median_hide_no_gap(run, low, status):
+    rows = table(f"a,5,1000 a,4,{9000 - low} a,1,{low} b,5,1000 b,4,9000", "g,s,n")
+    result = run(f"audit {rows} {RATIO.replace('--decision d', '--score s')}", status)
+    assert ("ties-at-median" in findings(result)) == bool(status)
+
+
+@pytest.mark.parametrize(
+    "rule", ["--score s --cutoff 0.5 --outcome y", "--decision d --min-ratio 0.8"]
+)
+@pytest.mark.parametrize(
+    ("astray", "cause"),
+    [
+        ("b,1,0.2,0,900,", "of the people in 'b' have no date"),
+        (",1,0.2,0,900,2020-06-01", "of the latest people have no group"),
+        ("b,1,0.2,0,35,", None),
+        ("a,1,0.2,0,900, b,1,0.2,0,900,", None),
+    ],
+)
+def test_people_who_may_belong_in_the_latest_period_hide_no_alarm(run, rule, astray, cause):
+    fair = [f"{g},{row},900" for g in "ab" for row in ("1,0.8,1", "0,0.2,0")]
+    rows = [f"{row},{year}-06-01" for row in fair for year in range(2001, 2021)]
+    table(" ".join([*rows, astray]), "g,y,s,d,n,t")
+    line = f"audit t.csv --group g --count n --date t --every year --strict {rule}"
+    assert (cause or "") in run(line, int(bool(cause)))

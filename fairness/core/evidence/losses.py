@@ -18,7 +18,10 @@ _HOLES = "most of the people in "
 
 
 class Loss(NamedTuple):
-    """``usual`` is the share that the others lose. Those lost belong to any of ``groups``."""
+    """``usual`` is the share that the others lose. Those lost belong to any of ``groups``.
+
+    ``own_doubt`` is for people who are used, or lost, but cannot be placed.
+    """
 
     name: str
     kept: float
@@ -26,6 +29,7 @@ class Loss(NamedTuple):
     usual: float
     groups: tuple[str, ...]
     period: str = ""
+    own_doubt: str = ""
 
     @property
     def share(self) -> float:
@@ -36,11 +40,13 @@ class Loss(NamedTuple):
         return self.share >= max(self.usual + _UNEVEN, min(2 * self.usual, (1 + self.usual) / 2))
 
     @property
+    def excess(self) -> float:
+        return self.lost - self.kept * self.usual / (1 - self.usual)
+
+    @property
     def at_stake(self) -> float:
         """Who may be unlike those kept: all who are lost, or else those beyond the usual share."""
-        if self.is_far_more:
-            return self.lost
-        return self.lost - self.kept * self.usual / (1 - self.usual)
+        return self.lost if self.is_far_more else self.excess
 
     @property
     def phrase(self) -> str:
@@ -50,7 +56,7 @@ class Loss(NamedTuple):
     @property
     def doubt(self) -> str:
         more = "" if self.is_far_more else ", more than elsewhere"
-        return f"{self.phrase}{more}, and they could reverse the verdict"
+        return self.own_doubt or f"{self.phrase}{more}, and they could reverse the verdict"
 
 
 class PeriodRows(NamedTuple):
@@ -88,7 +94,7 @@ def _is_beyond_chance(loss: Loss, others: float, tail: float) -> bool:
 
 def doubting_losses(evaluation: Evaluation, losses: Iterable[Loss]) -> Evaluation:
     """No pass is given where those lost could take the gap's range past the margin."""
-    doubts = [loss.doubt for loss in losses if _could_reverse(evaluation, loss)]
+    doubts = dict.fromkeys(loss.doubt for loss in losses if _could_reverse(evaluation, loss))
     return replace(evaluation, doubts=(*evaluation.doubts, *doubts)) if doubts else evaluation
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from fairness.analysis.decision_audit import DecisionAudit, audit_record
 from fairness.analysis.settings import Settings
 from fairness.data.files.table import Table
-from fairness.data.outcome import MOST_OUTCOME_VALUES, default_positive, outcome_values
+from fairness.data.outcome import MOST_OUTCOME_VALUES, SEVERAL, default_positive, outcome_values
 from fairness.ui.pages.data import draft
 from fairness.ui.session.cache import for_visitor, record_for
 from fairness.ui.widgets.table import show_table
@@ -30,16 +30,14 @@ def decision_controls(table: Table) -> None:
     values = outcome_values(
         table.worded(roles.decision).drop_duplicates().head(MOST_OUTCOME_VALUES)
     )
-    chosen = roles.selected_value or default_positive(values)
-    st.selectbox(
+    written = roles.selected_value or default_positive(values)
+    chosen = [] if written is None else [written] if written in values else written.split(SEVERAL)
+    st.multiselect(
         "Selected value",
-        list(dict.fromkeys([*values, *filter(None, [chosen])])),
-        index=None,
+        list(dict.fromkeys([*values, *chosen])),
         placeholder="Choose a value",
-        help="The decision that counts as selected. Every other one counts as not selected.",
-        **draft.field(
-            f"selected-{roles.decision}", chosen, lambda new: draft.edit_roles(selected_value=new)
-        ),
+        help="The decisions that count as selected. Every other one counts as not selected.",
+        **draft.field(f"selected-{roles.decision}", chosen, _set_selected),
     )
 
 
@@ -65,3 +63,7 @@ def _set_decision(column: str | None) -> None:
     draft.edit_roles(decision=column, selected_value=None)
     if column == draft.current().roles.outcome:
         draft.edit_roles(outcome="", positive=None, positive_words="", negative_words="")
+
+
+def _set_selected(values: list[str]) -> None:
+    draft.edit_roles(selected_value=SEVERAL.join(values) or None)
