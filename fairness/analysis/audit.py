@@ -9,7 +9,9 @@ import numpy as np
 from fairness.analysis.analysis import Analysis, analyse
 from fairness.analysis.decision_audit import DecisionAudit, audit_record
 from fairness.analysis.given_policy import (
+    decision_column,
     judging_findings,
+    overruled_findings,
     running_findings,
     with_policy_ready,
     without_absent_outcome,
@@ -50,12 +52,15 @@ def analyse_source(
     inputs, policy = settings.inputs, settings.given
     adjust = settings.goal.adjust if settings.is_solved else ()
     also = column_names(inputs.source, inputs.reading) if every_column else adjust
+    recorded = decision_column(inputs) if audit and policy else []
+    also = [*also, *recorded]
     dataset = load_dataset(inputs.source, inputs.reading, inputs.roles, policy, also)
     if dataset.score is None and (audit or policy) and not model_asked:
         notes += _before_training(settings, dataset)
     scored = build_scored_data(inputs, dataset, audit=audit, progress=progress)
     if policy:
         notes += judging_findings(policy, scored)
+        notes += (f for name in recorded for f in overruled_findings(policy, scored, name))
     elif settings.is_today:
         parts = (scored.scores.tuning, scored.scores.held_out)
         _check_cutoff(dataset, [part.score for part in parts if part])

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from fairness.analysis.adjusting import cell_findings
-from fairness.analysis.chances import absent_groups
+from fairness.analysis.chances import absent_groups, chances
 from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Inputs, Settings
+from fairness.core.evidence.departures import departures_of
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping
 from fairness.core.levels import spellings
@@ -16,9 +17,9 @@ from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.data.audited import policy_columns
 from fairness.data.dataset import Dataset, People
-from fairness.data.files.cells import find_column, key, value_key
+from fairness.data.files.cells import distinct, find_column, key, value_key
 from fairness.data.load import column_names
-from fairness.data.outcome import default_positive
+from fairness.data.outcome import answer, default_positive
 from fairness.errors import InputError
 
 
@@ -49,6 +50,28 @@ def judging_findings(policy: Policy, scored: ScoredData) -> list[Finding]:
         )
     assumed = _assumptions(policy, scored.inputs, dataset)
     return [*assumed, *_absent(policy, dataset), *running_findings(policy, dataset)]
+
+
+def decision_column(inputs: Inputs) -> list[str]:
+    """The column that ``apply`` adds, if this table has it in no role."""
+    free = set(column_names(inputs.source, inputs.reading)) - set(inputs.roles.columns)
+    return [name for name in free if key(name) == "decision"]
+
+
+def overruled_findings(policy: Policy, scored: ScoredData, column: str) -> Iterator[Finding]:
+    """The verdict is on the policy, which is little comfort if it was not followed."""
+    part = scored.judging_rows
+    codes, texts = distinct(scored.dataset.table[column].iloc[part.rows])
+    said = np.array(list(map(answer, texts)))[codes]
+    known, chance = np.isin(said, ("yes", "no")), chances(policy, scored, part)
+    found = departures_of(said[known] == "yes", chance[known])
+    if rows := found.selected_against_rule + found.left_against_rule:
+        message = (
+            f"In {rows:,.0f} of the {found.n:,.0f} rows, {column!r} is not what the policy "
+            "decides. This verdict is on the policy: to judge what was really done, audit that "
+            "column as the recorded decision."
+        )
+        yield Finding("policy-not-followed", message, "warning")
 
 
 def running_findings(policy: Policy, people: People) -> list[Finding]:

@@ -68,6 +68,8 @@ class ScoreSpread:
         if column is None:
             code, these, those = "scores", "The scores", "those that the policy was tuned on"
             check, remedy = "come from the same model", ""
+            if kind != "other scale" and self._rules_out(numbers):
+                kind, remedy = "other scale", ", and empty any cell that stands for 'not known'"
         else:
             code, these = "column", f"The numbers in {column!r}"
             those, check = "those that the scorecard was fitted on", "are in the same units"
@@ -87,6 +89,11 @@ class ScoreSpread:
             f"same units{remedy}."
         )
         return Finding(f"{code}-on-other-scale", message, "warning")
+
+    def _rules_out(self, scores: Floats) -> bool:
+        """Among chances, even one score of -999 or 41 is something else."""
+        are_chances = 0 <= self.low < self.high - 0.5 and self.high <= 1
+        return are_chances and bool((np.abs(scores[np.isfinite(scores)] - 0.5) > 1).any())
 
     def _facts(self, numbers: Floats) -> str:
         low, middle, high = np.quantile(numbers[np.isfinite(numbers)], [0, 0.5, 1])

@@ -21,7 +21,7 @@ from fairness.data.files.labels import Labels
 from fairness.data.files.numbers import NumberColumn
 from fairness.data.files.opened import Batch
 from fairness.deploy.batches import PeopleFile
-from fairness.deploy.checks import FeatureCheck, LotteryCheck, ScoreCheck
+from fairness.deploy.checks import BandCheck, FeatureCheck, LotteryCheck, ScoreCheck
 from fairness.deploy.columns import (
     MODEL_SCORE,
     Columns,
@@ -90,6 +90,7 @@ class Run:
         self._score_check, self._feature_check = ScoreCheck(policy), FeatureCheck(model)
         banded = policy.scorecard.banded if policy.scorecard else ()
         self._column_checks = {name: ScoreCheck(policy, name) for name in banded}
+        self._band_checks: dict[str, BandCheck] = {}
         self._lottery_check = LotteryCheck(people, self._id) if self._id else None
         added = [MODEL_SCORE] * bool(model) + ["chance", "decision"]
         added += ["undecided"] * leave_undecided + ["reason"] * explain
@@ -170,7 +171,12 @@ class Run:
                 yield "A spelling differs only in case, spacing, Unicode form or its ending."
 
     def _findings(self) -> Iterator[Finding]:
-        columns = self._column_checks.values()
+        for name in self._column_checks:
+            yield from self._number_columns[self._adjust[name]].unread_findings()
+        columns: list[ScoreCheck | BandCheck] = [
+            *self._column_checks.values(),
+            *self._band_checks.values(),
+        ]
         for check in (self._score_check, *columns, self._feature_check, self._lottery_check):
             yield from check.findings() if check else ()
         yield from stand_in_findings(self._policy, self._groups, self.people.layout.names)
@@ -224,6 +230,7 @@ class Run:
             cells = batch.cells[name]
             if column.edges:
                 numbers = self._numbers(batch, name)
+                self._band_checks.setdefault(name, BandCheck(column)).add(numbers)
                 found[column.name] = cells.astype(object).where(np.isnan(numbers), numbers)
             else:
                 found[column.name] = self._labels(name).as_known(cells, grouping, column)

@@ -12,6 +12,7 @@ from fairness.core.arrays import Codes, Floats
 from fairness.core.basis import OTHER_SCALE
 from fairness.core.draws import rounded_id_error
 from fairness.core.finding import Finding
+from fairness.core.grouping import GroupColumn
 from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.data.files.cells import MISSING, holds_only, is_missing, key
@@ -22,6 +23,7 @@ from fairness.scoring.scores import TrainedModel
 _SAMPLE = 100_000
 # Fewer scores than this can all be far out by chance.
 _ENOUGH_TO_STOP = 5
+_ENOUGH_FOR_BANDS = 100
 _NEARLY_ALL = 0.95
 # What saving a file can do to an ID: 1001.0 or 1.2E+11 for a whole number, or spaces around it.
 _ALTERED_ID = r"-?\d+([.,]0+|([.,]\d+)?[eE]\+\d+)|\s.*|.*\s"
@@ -65,6 +67,27 @@ class ScoreCheck:
         if len(scores) >= _ENOUGH_TO_STOP and finding.code in OTHER_SCALE:
             raise InputError(finding.message, setting="score" if name is None else None)
         yield finding
+
+
+class BandCheck:
+    """A banded group column in other units, such as years of birth for ages, fills one end band."""
+
+    def __init__(self, column: GroupColumn) -> None:
+        self._column = column
+        self._rows = np.zeros(len(column.bands), dtype=int)
+
+    def add(self, numbers: Floats) -> None:
+        codes = self._column.band_codes(numbers[np.isfinite(numbers)])
+        self._rows += np.bincount(codes, minlength=len(self._rows))
+
+    def findings(self) -> Iterator[Finding]:
+        for end in (0, -1):
+            if self._rows[end] == self._rows.sum() >= _ENOUGH_FOR_BANDS:
+                message = (
+                    f"Everyone's {self._column.name!r} is {self._column.bands[end]}. Check that "
+                    "the column is in the units that the policy was fitted on."
+                )
+                yield Finding("one-band", message, "warning")
 
 
 class LotteryCheck:

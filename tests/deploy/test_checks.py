@@ -266,3 +266,52 @@ def test_another_column_in_place_of_the_policys_own_is_warned_of(evenodds):
     write(sex=["F", "NA"], partner=["NA", "F"])
     assert "but 'partner' was read in its place" in evenodds(f"{APPLY} --group partner")
     assert "in its place" not in evenodds(f"{APPLY} --group SEX")
+
+
+@pytest.mark.parametrize("stray", [-999, -1, 41])
+def test_one_score_that_is_no_chance_stops_the_run(evenodds, save_policy, stray):
+    save_policy(basis=SHARES)
+    write(score=[*np.linspace(0, 1, 500), stray])
+    assert "stands for 'not known'" in evenodds(APPLY, fails=True)
+    write(score=[*np.linspace(0, 1, 500), 1.02])
+    assert "scale" not in evenodds(APPLY)
+
+
+@pytest.fixture
+def past(evenodds):
+    rng = np.random.default_rng(0)
+    y, age = rng.integers(2, size=2000), rng.integers(20, 70, size=2000)
+    frame = pd.DataFrame({"id": range(2000), "y": y, "age": age, "sex": ["F", "M"] * 1000})
+    frame["score"] = 1 / (1 + np.exp(-rng.normal(2 * y - 1.5 + frame.index % 2)))
+    frame["hours"] = rng.normal(35 + 8 * (frame.index % 2), 6).round(1)
+    frame.to_csv("past.csv", index=False)
+    return frame
+
+
+FIT = "fit past.csv --outcome y --score score --save-policy policy.json"
+
+
+def test_years_of_birth_in_place_of_ages_are_warned_of(evenodds, past):
+    evenodds(f"{FIT} --group age --band age=45")
+    past.to_csv("in.csv", index=False)
+    assert "Everyone" not in evenodds(APPLY)
+    past.assign(age=2025 - past["age"]).to_csv("in.csv", index=False)
+    assert "Everyone's 'age' is over 45" in evenodds(APPLY)
+
+
+def test_a_scorecards_number_with_its_unit_is_warned_of(evenodds, past):
+    evenodds(f"{FIT} --group sex --adjust hours")
+    past.assign(hours=["", "26 h", *past["hours"][2:]]).to_csv("in.csv", index=False)
+    assert "Row 3 has '26 h' in 'hours', which is no number" in evenodds(APPLY)
+
+
+def test_an_audit_of_a_policy_says_where_it_was_not_followed(evenodds, past):
+    evenodds(f"{FIT} --group sex")
+    evenodds("apply policy.json past.csv --id id --output out.csv")
+    audit = "audit out.csv --policy policy.json"
+    assert "is not what the policy" not in " ".join(evenodds(audit).split())
+    decided = pd.read_csv("out.csv", dtype=str)
+    sure = decided.index[decided["chance"].astype(float) == 1][:7]
+    decided.loc[sure, "decision"] = "0"
+    decided.to_csv("out.csv", index=False)
+    assert "In 7 of the 2,000 rows, 'decision' is not" in " ".join(evenodds(audit).split())

@@ -32,6 +32,8 @@ from fairness.errors import InputError
 _BATCH_CELLS = 1_000_000
 _BATCH_CHARACTERS = 2**24
 _BLOCK = 2**22
+# Fewer separators than this can fall into the shape of rows by chance.
+_TELLING_MARKS = 6
 
 
 def open_text(content: Content, reading: Reading) -> Opened:
@@ -188,8 +190,9 @@ class _Body:
         """Whether most lines have a cell for each column. In prose, a space follows the mark."""
         mark = re.escape(self.separator) + (" *" if self.padded else "(?! )")
         filled = [line.strip(" \r\n") for line in lines if line.strip()]
-        whole = sum(len(re.findall(mark, line)) + 1 == len(self.layout.header) for line in filled)
-        return whole > max(len(filled) / 2, 1)
+        marks = len(self.layout.header) - 1
+        whole = sum(len(re.findall(mark, line)) == marks for line in filled)
+        return whole > max(len(filled) / 2, 1) and whole * marks >= _TELLING_MARKS
 
 
 @contextmanager

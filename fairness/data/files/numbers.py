@@ -1,11 +1,12 @@
 """Columns that must hold numbers: scores, counts, weights, and those that are cut or banded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.data.files.cells import holds_only, is_missing, may_hold, parse_numbers
 from fairness.data.files.table import Table
@@ -41,7 +42,7 @@ class NumberColumn:
             signed = cells.str.contains("%", regex=False).to_numpy()
             self._keep(percent=cells[signed & usable])
         if (unread := np.isnan(numbers) & used).any():
-            self._keep(misread=self._misread(cells[unread]))
+            self._keep(malformed=_malformed(cells[unread]), misread=self._misread(cells[unread]))
         if (bare := ~signed & usable & (numbers > 1)).any():
             self._keep(bare=cells.iloc[bare.argmax() :])
         return numbers
@@ -61,11 +62,21 @@ class NumberColumn:
                 "sign, or none."
             )
 
+    def unread_findings(self) -> Iterator[Finding]:
+        """What a lenient reading let by."""
+        if "malformed" in self._first:
+            row, text = self._first["malformed"]
+            message = (
+                f"Row {row:,} has {listing([text])} in {self.name!r}, which is no number. Such "
+                "cells count as missing, which can change a decision. Write them as plain numbers."
+            )
+            yield Finding("not-a-number", message, "warning")
+
     def _misread(self, unread: "pd.Series[str]") -> "pd.Series[str]":
         if self._lenient:
             by_point, by_comma = (np.isfinite(parse_numbers(unread, mark)) for mark in ".,")
             return unread[by_point | by_comma]
-        return unread[unread.str.contains(r"\d") & ~unread.str.strip().str.startswith("#")]
+        return _malformed(unread)
 
     def _keep(self, **kinds: "pd.Series[str]") -> None:
         for kind, cells in kinds.items():
@@ -79,6 +90,10 @@ class NumberColumn:
             f"Choose the decimal mark{alternative}.",
             setting="decimal",
         )
+
+
+def _malformed(unread: "pd.Series[str]") -> "pd.Series[str]":
+    return unread[unread.str.contains(r"\d") & ~unread.str.strip().str.startswith("#")]
 
 
 def read_numbers(

@@ -314,8 +314,9 @@ def test_a_text_that_is_stored_once_counts_for_each_cell_that_has_it(monkeypatch
 @pytest.mark.parametrize("between", [0, 1, 300])
 def test_rows_between_two_stray_quotation_marks_are_not_one_cell(read, mark, between):
     rows = ["sex|hired|note", "M|1|", 'F|0|"good fit', *["F|0|ok"] * between, 'F|0|needs a 27"']
+    text = "\n".join(f"{n or 'id'}|{row}" for n, row in enumerate([*rows, "M|1|ok"]))
     with pytest.raises(InputError, match="Line 3 opens a quotation mark"):
-        read("\n".join([*rows, "M|1|ok"]).replace("|", mark))
+        read(text.replace("|", mark))
 
 
 def test_an_address_of_several_lines_is_one_cell(read):
