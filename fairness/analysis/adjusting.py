@@ -43,7 +43,8 @@ def offered_columns(scored: ScoredData) -> tuple[str, ...]:
     dataset = scored.dataset
     candidates = sorted(feature_candidates(dataset), key=lambda candidate: -candidate.auc)
     usable = (c.name for c in candidates if not (c.left_out or c.gives_outcome_away))
-    return tuple(name for name in usable if name not in dataset.roles.columns)
+    taken = {*dataset.roles.columns, *scored.inputs.roles.columns}
+    return tuple(name for name in usable if name not in taken)
 
 
 def suggested_columns(scored: ScoredData) -> tuple[str, ...]:
@@ -60,7 +61,8 @@ def suggested_columns(scored: ScoredData) -> tuple[str, ...]:
 
 def with_columns(settings: Settings, scored: ScoredData) -> Settings:
     """These settings, with the suggested columns unless some have been chosen."""
-    chosen = tuple(name for name in settings.goal.adjust if name not in scored.dataset.roles.groups)
+    taken = (*scored.dataset.roles.groups, scored.inputs.roles.decision)
+    chosen = tuple(name for name in settings.goal.adjust if name not in taken)
     goal = replace(settings.goal, adjust=chosen or suggested_columns(scored))
     return replace(settings, goal=goal)
 

@@ -28,6 +28,10 @@ _NO_OUTCOMES = Finding(
     "Without outcomes, nothing is known about mistakes. Equal selection rates do not show that "
     "the right people were selected, and unequal ones do not show why they differ.",
 )
+_NO_RULE = Finding(
+    "no-rule",
+    "To see where the decisions depart from the scores, give the cutoff that was in use.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +105,7 @@ def audit_record(settings: Settings, record: Record) -> DecisionAudit:
         *impact_findings(impact, settings.screen),
         *(mistakes.findings if mistakes else [_NO_OUTCOMES]),
         *_against_the_rule(departures),
+        *([_NO_RULE] if scored and not rule else []),
     )
     return DecisionAudit(settings, record, impact, mistakes, rule, departures, in_order(findings))
 

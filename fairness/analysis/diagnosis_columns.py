@@ -18,6 +18,7 @@ from fairness.data.files.cells import (
     MISSING,
     distinct,
     holds_numbers,
+    key,
     parse_numbers,
     tidy,
     value_key,
@@ -25,6 +26,7 @@ from fairness.data.files.cells import (
 from fairness.data.files.id_names import name_words, names_people
 from fairness.data.files.labels import Labels
 from fairness.data.load import column_names, read_table
+from fairness.data.roles import Roles
 from fairness.data.source import File
 from fairness.scoring.features import why_left_out
 
@@ -52,7 +54,7 @@ def columns_of(dataset: Dataset, inputs: Inputs, reading: Callable[[float], None
 
     def read() -> Columns:
         reading(0)
-        return _read_columns(_with_every_column(dataset, inputs), reading)
+        return _read_columns(_with_every_column(dataset, inputs), inputs.roles, reading)
 
     return cached(dataset, "diagnosed columns", None, read, keep=1)
 
@@ -69,8 +71,10 @@ def _with_every_column(dataset: Dataset, inputs: Inputs) -> Dataset:
     return replace(dataset, table=table.frame if used.all() else table.frame[used])
 
 
-def _read_columns(dataset: Dataset, reading: Callable[[float], None]) -> Columns:
-    free = [str(name) for name in dataset.table if name not in dataset.roles.columns]
+def _read_columns(dataset: Dataset, roles: Roles, reading: Callable[[float], None]) -> Columns:
+    """A table with both scores and decisions has a dataset for each, which lacks the other role."""
+    taken = set(map(key, (*dataset.roles.columns, *roles.columns)))
+    free = [str(name) for name in dataset.table if key(str(name)) not in taken]
     left_out = {name: why for name in free if (why := _reason_to_leave_out(dataset, name))}
     names = [name for name in free if name not in left_out]
 

@@ -8,7 +8,7 @@ from fairness.analysis.chances import follows_curves, shifts_by_row
 from fairness.core.curves.counts import Curves
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import Shift, levelled_down, shift
-from fairness.core.finding import Finding, in_order
+from fairness.core.finding import FAR_FROM_TODAY, Finding, in_order
 from fairness.core.measures import MEASURES, harm
 from fairness.core.phrases import listing
 
@@ -52,7 +52,14 @@ class Review:
     @property
     def findings(self) -> tuple[Finding, ...]:
         """The analysis's findings and the review's own, warnings first."""
-        return in_order((*review_findings(self.analysis), *self.analysis.findings))
+        beside_held_out = self.is_held_out and self.analysis.scored.tuning
+        findings = (
+            replace(f, message=f"On the tuning rows, {f.message[0].lower()}{f.message[1:]}")
+            if beside_held_out and f.code in FAR_FROM_TODAY
+            else f
+            for f in self.analysis.findings
+        )
+        return in_order((*review_findings(self.analysis), *findings))
 
 
 def review_of(analysis: Analysis) -> Review:

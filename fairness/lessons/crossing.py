@@ -68,7 +68,7 @@ def _steps(scored: ScoredData, before: Evaluation, after: Evaluation) -> Panel:
         f"Judge it on {number(_total(after, 'n'))} new, held-out people.",
     ]
     why = (
-        "Those no longer selected were a coin toss: "
+        "Half of those no longer selected were high earners: "
         f"{number(_total(after, 'fn') - _total(before, 'fn'))} more are missed, and "
         f"{number(_total(before, 'fp') - _total(after, 'fp'))} fewer wrongly flagged. "
         "Noise reopens the gap."

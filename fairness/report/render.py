@@ -18,15 +18,15 @@ from fairness.views.decisions.opening import opening
 from fairness.views.decisions.sections import sections
 from fairness.views.decisions.sentences import basis_sentence, headlines
 from fairness.views.figures.gap_figure import gap_figure
+from fairness.views.headlines import policy_headlines
 from fairness.views.periods.section import time_section
-from fairness.views.periods.sentences import time_headlines
 from fairness.views.tables import review_tables
 from fairness.views.text import words
 from fairness.views.text.anonymous import without_row_numbers
 from fairness.views.text.glossary import GLOSSARY
 from fairness.views.text.price import lottery_sentence
 from fairness.views.text.sentences import LEGAL_CAUTION, goal_sentence, rule_sentence
-from fairness.views.text.verdict import looks_sentence, verdict_details, verdict_sentence
+from fairness.views.text.verdict import looks_sentence, verdict_details
 
 _TERMS = ("Missed", "Wrongly flagged", "Gap", "Margin", "Verdict", "Lottery", "Precision")
 
@@ -69,12 +69,11 @@ def _of_decisions(audit: DecisionAudit) -> dict[str, Any]:
 def _of_policy(review: Review, looks: int, other_column: str | None) -> dict[str, Any]:
     analysis, wording = review.analysis, review.analysis.people.wording
     policy, timeline = analysis.chosen.policy, timeline_of(analysis)
-    verdict = verdict_sentence(analysis.chosen, wording, subject=review_tables.subject(review))
     return {
         "review": review,
         "policy": policy,
         "tables": review_tables,
-        "headlines": [(review.chosen.verdict, verdict), *time_headlines(timeline)],
+        "headlines": policy_headlines(review),
         "findings": without_row_numbers(review.findings, analysis.people),
         "gap_chart": review.is_held_out and gap_figure(review_tables.sides(review)),
         "details": verdict_details(analysis.chosen, wording),

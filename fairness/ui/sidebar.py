@@ -10,6 +10,7 @@ from fairness.data.bundled import BUNDLED
 from fairness.data.regroup import group_columns
 from fairness.data.roles import Roles
 from fairness.data.source import Bundled, File
+from fairness.ui.pages.data import draft
 from fairness.ui.pages.review.reopen import reopen_button
 from fairness.ui.session import state
 from fairness.ui.session.cache import for_visitor, table_for
@@ -40,6 +41,8 @@ def draw_sidebar(*, data_pickers: bool) -> None:
             if inputs.roles.score is None and not inputs.roles.lacking:
                 models = model_choices(inputs).items()
                 _pick("Model", {name: replace(inputs, training=t) for name, t in models}, inputs)
+            if draft.is_unconfirmed():
+                st.caption(":orange[:material/warning:] Your changes on Data are not confirmed.")
         reopen_button()
 
 

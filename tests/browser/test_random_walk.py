@@ -58,6 +58,7 @@ class Choices:
     by_hand: str | None = None
     margin: float = 10
     notes: dict[str, str] = field(default_factory=dict)
+    left: dict[tuple[str, str], tuple] = field(default_factory=dict)
 
     def command(self):
         rule = ("--policy", self.by_hand) if self.by_hand else ("--cutoff", self.data.today)
@@ -66,11 +67,15 @@ class Choices:
         return ("fit", *map(str, words), *(f"--{name}={value}" for name, value in flags.items()))
 
     def move_to(self, data, group):
-        """Of the policies, only the best fair one carries over to other groups."""
+        """Only the best fair policy carries over. What was left behind is there on return."""
+        self.left.pop((self.data.title, self.group), None)
+        if self.method or self.by_hand:
+            self.left[self.data.title, self.group] = dict(self.goal), self.method, self.by_hand
         if data is not self.data:
             self.goal = usual_goal(data)
-        if (data, group) != (self.data, self.group):
-            self.method, self.by_hand = "optimal" if self.method == "optimal" else None, None
+        self.method, self.by_hand = "optimal" if self.method == "optimal" else None, None
+        if (data.title, group) in self.left and (data is not self.data or not self.method):
+            self.goal, self.method, self.by_hand = self.left.pop((data.title, group))
         self.data, self.group = data, group
 
 
@@ -171,7 +176,7 @@ class Walk:
         data = self.other([COMPAS, FICO, self.upload], self.chosen.data)
         pick(self.page, "Dataset", data.title)
         self.chosen.move_to(data, self.upload_group if data is self.upload else "Race")
-        self.kind = "optimal"
+        self.kind = self.chosen.method or "optimal"
 
     def step_regroup(self):
         data = self.chosen.data

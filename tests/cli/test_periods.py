@@ -63,6 +63,13 @@ def test_a_gap_that_opens_late_fails_the_gate_although_the_pooled_one_passes(run
     assert "<span>--date</span> <span>when</span>" in Path("r.html").read_text()
 
 
+def test_a_report_opens_with_the_alarm_rather_than_the_pooled_pass(run):
+    save(*quarters(*[0] * 7, 0.3))
+    assert run(f"{AUDIT} --json --report r.html")["held_out"]["verdict"] == "within"
+    report = Path("r.html").read_text(encoding="utf-8")
+    assert report.split('<p class="verdict ')[1].startswith('exceeds">Over time')
+
+
 def test_a_gap_that_has_closed_is_told_but_does_not_fail(run):
     save(*quarters(0.3, *[0] * 8))
     assert "was over the margin of 10 points in 2023-Q1, and is within" in run(f"{AUDIT} --strict")

@@ -115,7 +115,7 @@ def test_the_worked_example_shows_the_published_figures():
     assert "Wronglyflagged</th><td>3.7%</td><td>0.7%" in shown
     for figure in ("22,158", "9,497", "13,567", "0.715 for women", "selecting nobody scores 75%"):
         assert figure in text(lesson)
-    assert "coin toss: 301 more are missed, and 312 fewer wrongly flagged" in text(lesson)
+    assert "high earners: 301 more are missed, and 312 fewer wrongly flagged" in text(lesson)
 
 
 def test_the_lottery_is_needed_since_the_curves_never_cross():

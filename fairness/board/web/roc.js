@@ -23,7 +23,7 @@ export function roc(element, context) {
   const { chart, editor, show } = context;
   const picture = html("div", { class: "eo-plot", role: "img", "aria-label": "ROC curves" });
   const layer = html("div", { class: "eo-layer" });
-  const hint = html("span", { class: "eo-hint eo-clipped" });
+  const hint = html("span", { class: "eo-hint" });
   const [zoomIn, zoomOut] = ["Zoom in", "Zoom out"].map((label) =>
     html("button", { type: "button", class: "eo-tool" }, label),
   );

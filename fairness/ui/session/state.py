@@ -9,6 +9,7 @@ import streamlit as st
 from fairness.analysis.analysis import Analysis, analyse
 from fairness.analysis.decision_audit import DecisionAudit, audit_record
 from fairness.analysis.settings import Choice, Inputs, Settings
+from fairness.core.goal import Goal
 from fairness.core.methods import Method
 from fairness.core.policy import Policy
 from fairness.data.source import File, Simulated
@@ -19,6 +20,7 @@ from fairness.ui.widgets.errors import with_control
 T = TypeVar("T")
 
 KEY = "visit"
+_MOST_LEFT = 20
 
 
 class Lacking(InputError):
@@ -47,6 +49,10 @@ class Visit:
     links: dict[str, Settings | None] = field(default_factory=dict)
     # Shown once, at the top of the next page drawn.
     notice: str | None = None
+    # The goal and policy that were left behind on other data or groups, the latest last.
+    left: dict[str, tuple[Goal, Choice]] = field(default_factory=dict)
+    # Said in passing, if the proposed settings work.
+    aside: str | None = None
     # What single pages keep, by name.
     kept: dict[str, Any] = field(default_factory=dict)
 
@@ -74,7 +80,7 @@ def settings() -> Settings:
 
 def propose(new: Settings, *, dragged: bool = False) -> None:
     """Ask for other settings. Safe in a callback: the work waits for ``analysis()``."""
-    visit().proposed = new
+    visit().proposed, visit().aside = new, None
     if not dragged:
         visit().epoch += 1
 
@@ -99,7 +105,31 @@ def choose_offer(offered: Settings, drawn: Settings) -> None:
 
 
 def choose_inputs(inputs: Inputs) -> None:
-    propose(settings().with_inputs(inputs))
+    """A policy that does not carry over is kept for when the visitor comes back."""
+    before, left = settings(), visit().left
+    after = before.with_inputs(inputs)
+    here, there = (repr(each.curves_part) for each in (before.inputs, inputs))
+    if here == there:
+        propose(after)
+        return
+    left.pop(here, None)
+    if not before.is_today:
+        left[here] = before.goal, before.choice
+    if there in left and (after.is_today or inputs.source != before.inputs.source):
+        after = replace(after, goal=left[there][0], choice=left[there][1])
+    visit().left = dict(list(left.items())[-_MOST_LEFT:])
+    propose(after)
+    if not before.is_today and inputs.source == before.inputs.source:
+        visit().aside = _what_became(before, after)
+
+
+def _what_became(before: Settings, after: Settings) -> str | None:
+    name = f"“{before.policy_name}”"
+    if after.is_today:
+        return f"{name} does not carry over, so today’s cutoff is in use. Go back to restore it."
+    if after.is_solved and after.inputs.roles.of_groups != before.inputs.roles.of_groups:
+        return f"“{after.policy_name}” is now solved for these groups, so it is another policy."
+    return None
 
 
 def refuse(why: str) -> None:
@@ -139,7 +169,7 @@ def _tried(work: Callable[[Settings], T]) -> T:
             st.rerun()
         if current.proposed is None:
             raise
-        current.proposed = None
+        current.proposed = current.aside = None
         refuse(with_control(error))
         current.epoch += 1
         st.rerun()
@@ -147,6 +177,9 @@ def _tried(work: Callable[[Settings], T]) -> T:
     if settings() is not wanted:
         return result
     current.working = wanted
+    if current.aside:
+        st.toast(current.aside, duration="long")
+        current.aside = None
     if current.proposed is wanted:
         current.proposed = None
     if isinstance(wanted.inputs.source, File):

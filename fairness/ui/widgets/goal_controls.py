@@ -149,7 +149,7 @@ def _if_it_meets(settings: Settings, goal: Goal) -> Settings:
         scored_data_for(settings.inputs).solve(goal)
     except InputError:
         state.visit().notice = (
-            f"“{settings.policy_name}” cannot meet this goal, so today’s cutoff is in use again."
+            f"“{settings.goal.way.best}” cannot meet this goal, so today’s cutoff is in use again."
         )
         return replace(settings, choice="baseline")
     return settings

@@ -52,7 +52,13 @@ def mirror(name: str, value: object, on_change: Callable[[Any], None]) -> dict[s
 def remembered(name: str, default: object) -> dict[str, Any]:
     """Keywords for a widget whose value matters only to its page, but outlasts it and a reload."""
     values: dict[str, object] = state.kept("controls", dict)
-    return mirror(name, values.get(name, default), partial(values.__setitem__, name))
+    return mirror(name, recalled(name, default), partial(values.__setitem__, name))
+
+
+def recalled(name: str, default: object) -> object:
+    """The value of such a widget, on any page."""
+    values: dict[str, object] = state.kept("controls", dict)
+    return values.get(name, default)
 
 
 def take_edits(last: str | None = None) -> None:

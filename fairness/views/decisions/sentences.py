@@ -1,14 +1,11 @@
 """What an audit of decisions found, in sentences that a manager can read."""
 
-from typing import NamedTuple
-
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.timeline import timeline_of
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.ratios import ImpactTable, Lowest, ratio_verdict
 from fairness.core.evidence.verdict import Verdict
 from fairness.core.phrases import listing
-from fairness.views.periods.sentences import time_headlines
+from fairness.views.headlines import Headline, with_time
 from fairness.views.text import words
 from fairness.views.text.ratios import ratio_range, ratio_text
 from fairness.views.text.verdict import evaluation_details, gap_sentence
@@ -21,18 +18,13 @@ _AGAINST_MINIMUM: dict[Verdict, tuple[str, str]] = {
 }
 
 
-class Headline(NamedTuple):
-    verdict: Verdict | None
-    sentence: str
-
-
 def headlines(audit: DecisionAudit) -> list[Headline]:
     """On the ratios and, with outcomes, on the mistakes. The one that decides comes first."""
     found = [Headline(audit.ratio_verdict, ratio_sentence(audit))]
     if audit.mistakes:
         found.append(Headline(audit.gap_verdict, mistakes_sentence(audit)))
     found.sort(key=lambda headline: headline.verdict != audit.verdict)
-    return found + [Headline(*each) for each in time_headlines(timeline_of(audit))]
+    return with_time(found, audit)
 
 
 def ratio_sentence(audit: DecisionAudit) -> str:

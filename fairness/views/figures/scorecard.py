@@ -14,6 +14,8 @@ from fairness.views.palette import ACCENT, NEUTRAL
 
 _ROW_PIXELS, _FRAME_PIXELS = 20, 60
 _LONGEST_LABEL = 36
+# In a lower figure, Plotly draws the axis title over the ticks.
+_FEWEST_ROWS = 4
 
 
 def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
@@ -26,7 +28,7 @@ def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
             ticks.append(label(", ".join(line.labels), _LONGEST_LABEL))
     amounts = [line.points / POINTS_PER_UNIT for line in lines]
     reach = 1.2 * max(map(abs, amounts), default=1)
-    figure = new_figure(height=_ROW_PIXELS * len(ticks) + _FRAME_PIXELS)
+    figure = new_figure(height=_ROW_PIXELS * max(len(ticks), _FEWEST_ROWS) + _FRAME_PIXELS)
     figure.add_bar(
         orientation="h",
         x=amounts,

@@ -30,10 +30,6 @@ def time_headlines(timeline: Timeline | None) -> list[tuple[Verdict | None, str]
     return [("exceeds" if run.alarm else None, f"Over time: {text}.") for run, text in said]
 
 
-def time_sentences(timeline: Timeline | None) -> list[str]:
-    return [sentence for _, sentence in time_headlines(timeline)]
-
-
 def method_notes(timeline: Timeline) -> str:
     """Which rows are followed, and how to read a period."""
     every, periods = timeline.every, timeline.periods
@@ -84,9 +80,12 @@ def _range_of_ratios(run: Run, every: str) -> str:
     if not sure:
         return f"in no {every} do the groups differ by more than chance could explain"
     lowest = min(sure, key=lambda point: point.value or 0)
+    thin = ""
+    if lowest.is_thin and lowest.interval:
+        thin = f" (on few people: it could be up to {ratio_text(lowest.interval[1])})"
     return (
         f"the groups differ by more than chance in {_some([p.period for p in sure], every)}, with "
-        f"an impact ratio as low as {ratio_text(lowest.value or 0)} in {lowest.period}"
+        f"an impact ratio as low as {ratio_text(lowest.value or 0)} in {lowest.period}{thin}"
     )
 
 

@@ -8,6 +8,7 @@ from fairness.analysis.timeline import Period, Timeline
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.periods import Point
 from fairness.core.measures import MEASURES, MISTAKES
+from fairness.data.checks import SMALL_GROUP
 from fairness.data.dataset import Wording
 from fairness.views.text import words
 from fairness.views.text.ratios import ratio_range, ratio_text
@@ -42,12 +43,11 @@ def ratio_table(timeline: Timeline) -> pd.DataFrame:
     def row(period: Period) -> dict[str, str]:
         ratio = period.ratio
         assert ratio is not None
-        whose = (n for t in period.impact for n, value in t.ratios.items() if value == ratio.value)
         return {
             "Lowest ratio": _NONE if ratio.value is None else ratio_text(ratio.value, minimum),
             "Range": ratio_range(ratio.interval, minimum) if ratio.interval else _NONE,
             "Verdict" if minimum else "Note": verdict_words(ratio, "below") or _NONE,
-            "Group": next(whose, _NONE),
+            "Group": _lowest_groups(period) or _NONE,
         }
 
     table = _by_period(timeline, list(map(row, timeline.periods)))
@@ -84,6 +84,19 @@ def group_rate(period: Period, name: str, measure: str) -> float | None:
 def verdict_words(point: Point, beyond: str) -> str:
     verdict = beyond if point.verdict == "exceeds" else point.verdict
     return ", ".join(filter(None, [verdict, "thin" * point.is_thin]))
+
+
+def _lowest_groups(period: Period) -> str:
+    """A handful of people often come last by luck, so the lowest group of some size follows."""
+    ratios = [(r, t.groups[name].n, name) for t in period.impact for name, r in t.ratios.items()]
+    if not ratios:
+        return ""
+    _, people, lowest = min(ratios, key=lambda each: each[0])
+    if people >= SMALL_GROUP:
+        return lowest
+    larger = [each for each in ratios if each[1] >= SMALL_GROUP and each[0] < 1]
+    then = [f"then {name} at {ratio_text(ratio)}" for ratio, _, name in sorted(larger)[:1]]
+    return ", ".join([f"{lowest} (only {words.number(people)})", *then])
 
 
 def _widest(evaluation: Evaluation, wording: Wording) -> dict[str, str]:

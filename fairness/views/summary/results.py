@@ -15,8 +15,8 @@ from fairness.data.dataset import People, Wording
 from fairness.scoring.training import MODEL_LABELS
 from fairness.views.decisions.sections import sections
 from fairness.views.decisions.sentences import details, headlines
+from fairness.views.headlines import policy_headlines
 from fairness.views.periods.section import time_section
-from fairness.views.periods.sentences import time_sentences
 from fairness.views.section import Block, Heading, Note, Section
 from fairness.views.summary.layout import Item, Summary
 from fairness.views.tables import review_tables
@@ -30,7 +30,7 @@ from fairness.views.text.sentences import (
     goal_sentence,
     policy_sentences,
 )
-from fairness.views.text.verdict import gap_definition, verdict_details, verdict_sentence
+from fairness.views.text.verdict import gap_definition, verdict_details
 
 
 def summary_of(found: Analysis | DecisionAudit) -> Summary:
@@ -53,11 +53,10 @@ def rivals_summary(rivals: Rivals) -> Summary:
 
 def _of_policy(analysis: Analysis) -> Summary:
     review, wording, timeline = review_of(analysis), analysis.people.wording, timeline_of(analysis)
-    pooled = verdict_sentence(analysis.chosen, wording, subject=review_tables.subject(review))
     blocks = [*_figures(review), *_policy(analysis), *_scorecard(review)]
     blocks += _laid_out(time_section(timeline, wording), wording) if timeline else []
     return Summary(
-        _in_order([pooled], analysis, review.chosen.verdict),
+        [headline.sentence for headline in policy_headlines(review)],
         review.findings,
         blocks,
         [
@@ -72,19 +71,11 @@ def _of_policy(analysis: Analysis) -> Summary:
 def _of_decisions(audit: DecisionAudit) -> Summary:
     blocks = (block for each in sections(audit) for block in _laid_out(each, audit.people.wording))
     return Summary(
-        _in_order([headline.sentence for headline in headlines(audit)], audit, audit.verdict),
+        [headline.sentence for headline in headlines(audit)],
         audit.findings,
         [" ".join(details(audit)), *blocks],
         list(_rows(audit.people)),
         gate_verdict(audit),
-    )
-
-
-def _in_order(said: list[str], found: Analysis | DecisionAudit, pooled: str | None) -> list[str]:
-    """An alarm in the latest period overrules the pooled verdict, and so comes before it."""
-    over_time = time_sentences(timeline_of(found))
-    return list(
-        dict.fromkeys(said + over_time if gate_verdict(found) == pooled else over_time + said)
     )
 
 

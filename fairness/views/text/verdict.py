@@ -138,6 +138,12 @@ def _zero_and_noise(evaluation: Evaluation) -> str | None:
     noise = noise_gap(evaluation)
     if noise is None or evaluation.gap_interval is None:
         return None
+    if evaluation.gap_interval[0] > 0 and noise.typical > (evaluation.gap or 0):
+        return (
+            "The range excludes zero, so the groups do differ in a rate that rests on many people. "
+            "In those that rest on few, noise alone gives a perfectly fair rule a gap of about "
+            f"{words.points(noise.typical)}."
+        )
     zero = (
         "excludes zero, so the groups do differ"
         if evaluation.gap_interval[0] > 0

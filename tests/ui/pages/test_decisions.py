@@ -81,3 +81,17 @@ def test_a_saved_audit_reopens_whole_and_notices_other_figures():
     edited = json.loads(text)
     edited["figures"]["lowest_ratio"] = 0.95
     assert "differ" in reopen(read_saved(json.dumps(edited).encode()), FILE, None).warning
+
+
+def test_neither_a_decision_nor_its_score_is_a_column_to_adjust_on_or_to_diagnose(open_page):
+    settings = Settings(Inputs(FILE, WITH_ALL))
+    assert "no other column to look into" in said(open_page("Diagnose", settings))
+    assert any("nothing to adjust" in each.value for each in open_page("Compare", settings).caption)
+
+
+def test_review_says_what_would_show_departures(open_page):
+    hint = "give the cutoff that was in use"
+    assert hint in said(
+        open_page("Review", Settings(Inputs(FILE, replace(WITH_ALL, baseline=None))))
+    )
+    assert hint not in said(open_page("Review", Settings(Inputs(FILE, WITH_ALL))))

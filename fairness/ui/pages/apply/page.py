@@ -21,6 +21,7 @@ from fairness.ui.pages.apply.file import draw_file
 from fairness.ui.pages.apply.saved import Deployment, pick_saved
 from fairness.ui.session import state
 from fairness.ui.shell import heading, show_chart
+from fairness.ui.widgets.allowed import offer_fair_policy, warn_unless_allowed
 from fairness.ui.widgets.errors import show_error
 from fairness.ui.widgets.price import show_price
 from fairness.ui.widgets.text import plain
@@ -52,6 +53,7 @@ def draw() -> None:
             heading(_TITLE, needs_sentence(analysis.chosen.policy))
             _draw_downloads(analysis)
         with st.container():
+            warn_unless_allowed(analysis.chosen.policy)
             show_price(analysis)
             _draw_caution(analysis.chosen.policy)
         _draw_rule(analysis)
@@ -98,7 +100,7 @@ def _draw_downloads(analysis: Analysis) -> None:
             download("Download the model", partial(model_bytes, model), MODEL_FILE)
         if settings.is_today:
             st.caption("This is today’s cutoff, with nothing done about the gap.", width="content")
-            st.button("Use the best fair policy", on_click=state.choose_method, args=("optimal",))
+            offer_fair_policy("Use the best fair policy")
 
 
 def _draw_rule(analysis: Analysis) -> None:

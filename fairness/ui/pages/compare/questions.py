@@ -6,11 +6,10 @@ import streamlit as st
 
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.options import Allowed
+from fairness.ui.widgets.allowed import GROUP, LOTTERY, NO, YES, answers
 from fairness.ui.widgets.goal_controls import edit_goal
 from fairness.ui.widgets.mirror import mirror, remembered
 from fairness.views.text import words
-
-_YES, _NO = "Yes", "No"
 
 
 def ask(analysis: Analysis) -> Allowed:
@@ -18,30 +17,30 @@ def ask(analysis: Analysis) -> Allowed:
     group = _question(
         "May the decision use the group?",
         "Lenders and employers often may not treat two people differently because of their group.",
-        remembered("may_use_group", _YES),
+        remembered(GROUP, YES),
     )
-    # No way of deciding without the group draws lots.
-    lottery = not group or _question(
-        "Is a lottery acceptable?",
-        "An exact match of both error rates usually means deciding a few people by lot.",
-        remembered("lottery_is_fine", _YES),
-    )
+    if group:
+        _question(
+            "Is a lottery acceptable?",
+            "An exact match of both error rates usually means deciding a few people by lot.",
+            remembered(LOTTERY, YES),
+        )
     share = analysis.settings.goal.selection_rate
     fixed = [] if share is None or share == "today" else [f"Fixed at {words.percent(share)}"]
 
     def keep(answer: str) -> None:
-        if answer in (_YES, _NO):
-            edit_goal({"selection_rate": "today" if answer == _YES else None}, adopt=False)
+        if answer in (YES, NO):
+            edit_goal({"selection_rate": "today" if answer == YES else None}, adopt=False)
 
     _question(
         analysis.scored.dataset.wording.say("Must the number selected stay as it is?"),
         "Otherwise a policy may close the gap by selecting more people, or fewer.",
-        mirror("keep_number", next(iter(fixed), _YES if share else _NO), keep),
+        mirror("keep_number", next(iter(fixed), YES if share else NO), keep),
         *fixed,
     )
-    return Allowed(group, lottery)
+    return answers()
 
 
 def _question(label: str, why: str, keywords: dict[str, Any], *others: str) -> bool:
-    answer = st.segmented_control(label, [_YES, _NO, *others], required=True, help=why, **keywords)
-    return bool(answer == _YES)
+    answer = st.segmented_control(label, [YES, NO, *others], required=True, help=why, **keywords)
+    return bool(answer == YES)

@@ -48,6 +48,11 @@ def is_pending() -> bool:
     return current() != state.settings().inputs
 
 
+def is_unconfirmed() -> bool:
+    """Pending, and not about to lapse because other inputs are being opened."""
+    return is_pending() and _draft().lapses_after in (None, state.settings().inputs)
+
+
 def field(name: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """A widget's keywords. Each table gets its own, and a late edit never lands on the next one.
 

@@ -19,10 +19,12 @@ from fairness.views.decisions.sentences import headlines
 from fairness.views.periods.section import OVER_TIME
 from fairness.views.text.glossary import GLOSSARY
 
+_LIMITS = ("no-outcomes", "no-rule")
+
 
 def draw() -> None:
     audit = state.decision_audit()
-    toolbar.draw_heading("Who was selected?", *(each.sentence for each in headlines(audit)))
+    toolbar.draw_heading("Who was selected?", headlines(audit))
     looks = len(state.visit().looks.get(audit.people.sha256, ()))
     with toolbar.toolbar(audit, looks=looks, is_ready=True):
         _screen_controls(audit)
@@ -46,7 +48,7 @@ def draw() -> None:
 
 def _draw_opening(audit: DecisionAudit) -> None:
     chart, details = opening(audit)
-    details += [finding.message for finding in audit.findings if finding.code == "no-outcomes"]
+    details += [finding.message for finding in audit.findings if finding.code in _LIMITS]
     listed = "\n".join(f"- {plain(sentence)}" for sentence in details)
     if chart is None:
         st.markdown(listed)

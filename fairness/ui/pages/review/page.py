@@ -5,19 +5,19 @@ from dataclasses import replace
 import streamlit as st
 
 from fairness.analysis.review import Review, review_of
-from fairness.analysis.timeline import timeline_of
 from fairness.scoring.training import Training
 from fairness.ui.pages.review import decisions, toolbar
 from fairness.ui.pages.review.details import draw_details
 from fairness.ui.session import state
 from fairness.ui.shell import show_chart
+from fairness.ui.widgets.allowed import offer_fair_policy, warn_unless_allowed
 from fairness.ui.widgets.subject import shows_decisions
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
 from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.periods.sentences import time_sentences
-from fairness.views.tables.review_tables import compared_sentence, overall_table, sides, subject
-from fairness.views.text.verdict import looks_sentence, verdict_details, verdict_sentence
+from fairness.views.headlines import policy_headlines
+from fairness.views.tables.review_tables import compared_sentence, overall_table, sides
+from fairness.views.text.verdict import looks_sentence, verdict_details
 
 
 def draw() -> None:
@@ -31,11 +31,14 @@ def _draw_policy() -> None:
     analysis = state.analysis()
     review, wording = review_of(analysis), analysis.scored.dataset.wording
     looks = state.count_looks(analysis, analysis.chosen.policy) if review.is_held_out else 0
-    verdict = verdict_sentence(analysis.chosen, wording, subject=subject(review))
-    over_time = time_sentences(timeline_of(analysis))
-    toolbar.draw_heading("Does the policy hold on new people?", verdict, *over_time)
+    toolbar.draw_heading("Does the policy hold on new people?", policy_headlines(review))
     with toolbar.toolbar(analysis, looks=looks, is_ready=review.is_change):
         toolbar.margin_control(analysis.settings.margin, disabled=not review.is_held_out)
+    warnings = [finding for finding in review.findings if finding.level == "warning"]
+    # These make even a pass empty, so they come before its picture.
+    first = [finding for finding in warnings if finding.code.startswith("selects-almost")]
+    show_findings(first)
+    warn_unless_allowed(analysis.chosen.policy)
     if not review.is_change:
         _offer_fair_policy(review)
     if review.is_held_out:
@@ -45,7 +48,7 @@ def _draw_policy() -> None:
     show_table(overall_table(review).rename(columns=wording.say))
     if optimism := looks_sentence(looks):
         st.caption(f":material/visibility: {plain(optimism)}")
-    show_findings(finding for finding in review.findings if finding.level == "warning")
+    show_findings(finding for finding in warnings if finding not in first)
     draw_details(review)
 
 
@@ -58,12 +61,7 @@ def _offer_fair_policy(review: Review) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown("This is still today’s cutoff: no other policy has been chosen.")
-        st.button(
-            "Review the best fair policy",
-            type="primary",
-            on_click=state.choose_method,
-            args=("optimal",),
-        )
+        offer_fair_policy("Review the best fair policy", primary=True)
 
 
 def _draw_verdict(review: Review) -> None:

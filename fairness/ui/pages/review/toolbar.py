@@ -16,14 +16,15 @@ from fairness.ui.pages.review.reopen import write_up_for
 from fairness.ui.session import state
 from fairness.ui.widgets.mirror import mirror
 from fairness.ui.widgets.text import plain
+from fairness.views.headlines import Headline
 from fairness.views.text.glossary import GLOSSARY
 
 
-def draw_heading(title: str, *verdicts: str) -> None:
+def draw_heading(title: str, headlines: list[Headline]) -> None:
     """Like every page's heading, but with each verdict's own word in bold."""
     with st.container(key="heading", gap=None):
         st.title(title, anchor=False)
-        for word, _, reason in (verdict.partition(": ") for verdict in verdicts):
+        for word, _, reason in (each.sentence.partition(": ") for each in headlines):
             st.markdown(f"**{word}:** {plain(reason)}")
 
 
