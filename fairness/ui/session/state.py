@@ -178,7 +178,7 @@ def _tried(work: Callable[[Settings], T]) -> T:
         return result
     current.working = wanted
     if current.aside:
-        st.toast(current.aside, duration="long")
+        st.toast(current.aside)
         current.aside = None
     if current.proposed is wanted:
         current.proposed = None
