@@ -9,6 +9,7 @@ from fairness.analysis.adjusting import cell_findings
 from fairness.analysis.chances import absent_groups, chances
 from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Inputs, Settings
+from fairness.core.draws import draws
 from fairness.core.evidence.departures import departures_of
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping
@@ -64,6 +65,9 @@ def overruled_findings(policy: Policy, scored: ScoredData, column: str) -> Itera
     codes, texts = distinct(scored.dataset.table[column].iloc[part.rows])
     said = np.array(list(map(answer, texts)))[codes]
     known, chance = np.isin(said, ("yes", "no")), chances(policy, scored, part)
+    if (person := scored.dataset.roles.id) and len(drawn := np.flatnonzero(chance % 1)):
+        ids = scored.dataset.table[person].iloc[part.rows[drawn]]
+        chance[drawn] = draws(policy.salt, ids) < chance[drawn]
     found = departures_of(said[known] == "yes", chance[known])
     if rows := found.selected_against_rule + found.left_against_rule:
         message = (

@@ -47,8 +47,9 @@ def impact_tables(record: Record, screen: Screen) -> tuple[ImpactTable, ...]:
     shared = people.ledger.uncounted_doubts(people.reported_only)
     shared = shared or _doubts_lately(record, tables, screen)
     if minimum := screen.min_ratio:
-        astray = (loss for loss in people.ledger.astray if loss.name in tables[-1].favoured)
-        shared += (*{x.doubt: x for x in astray if could_fall_short(tables[-1], x, minimum)},)
+        whole = tables[-1]
+        losses = (loss for loss in people.ledger.losses_in_time() if loss.name in whole.favoured)
+        shared += (*dict.fromkeys(x.doubt for x in losses if could_fall_short(whole, x, minimum)),)
     return tuple(
         replace(table, doubts=_doubts(record, table, partition, screen) or shared)
         for table, partition in zip(tables, record.decided.partitions, strict=True)

@@ -20,7 +20,7 @@ def selection_doubts(record: Record, screen: Screen) -> Iterator[tuple[str, Find
             "so the ratios would be of the wrong decision. Say that being selected is bad "
             "(--selected-is bad), or choose the other value."
         )
-        doubt = "being selected is taken as good, but it reads as a refusal"
+        doubt = "what counts as the favourable decision reads as a refusal"
         yield doubt, Finding("selected-seems-bad", message, "warning")
     yield from _ties(record, screen)
 

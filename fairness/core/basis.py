@@ -68,8 +68,13 @@ class ScoreSpread:
         if column is None:
             code, these, those = "scores", "The scores", "those that the policy was tuned on"
             check, remedy = "come from the same model", ""
-            if kind != "other scale" and self._rules_out(numbers):
-                kind, remedy = "other scale", ", and empty any cell that stands for 'not known'"
+            if kind != "other scale" and len(stray := self._no_chances(numbers)):
+                message = (
+                    f"The policy was tuned on scores from 0 to 1, and here some are far from that, "
+                    f"such as {stray[0]:g}. Give them in the same units, and empty any cell that "
+                    "stands for 'not known'."
+                )
+                return Finding("scores-on-other-scale", message, "warning")
         else:
             code, these = "column", f"The numbers in {column!r}"
             those, check = "those that the scorecard was fitted on", "are in the same units"
@@ -90,10 +95,10 @@ class ScoreSpread:
         )
         return Finding(f"{code}-on-other-scale", message, "warning")
 
-    def _rules_out(self, scores: Floats) -> bool:
+    def _no_chances(self, scores: Floats) -> Floats:
         """Among chances, even one score of -999 or 41 is something else."""
         are_chances = 0 <= self.low < self.high - 0.5 and self.high <= 1
-        return are_chances and bool((np.abs(scores[np.isfinite(scores)] - 0.5) > 1).any())
+        return scores[np.isfinite(scores) & (np.abs(scores - 0.5) > 1) & are_chances]
 
     def _facts(self, numbers: Floats) -> str:
         low, middle, high = np.quantile(numbers[np.isfinite(numbers)], [0, 0.5, 1])

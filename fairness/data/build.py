@@ -135,7 +135,7 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
     # Before the outcomes are read, since the latest of those may simply not be in yet.
     lately = lost_lately(rows, groups, counts, dates) if dates else []
     astray = tuple(astray_lately(rows, groups, counts, dates)) if dates else ()
-    outcome = waiting = None
+    undecided, outcome, waiting = rows.lost, None, None
     if roles.outcome:
         roles = replace(roles, positive=positive_for(policy, roles, table))
         outcome = read_outcome(table, roles.outcome, roles.positive, rows.used)
@@ -147,7 +147,7 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
     ledger = replace(rows.ledger(groups, counts), uneven_losses=losses, astray=astray)
     if dates:
         stakes = rows.stakes(groups, weight, is_count=bool(roles.count))
-        ledger = replace(ledger, periods=with_holes(rows, groups, stakes, dates))
+        ledger = replace(ledger, periods=with_holes(rows, groups, stakes, dates, undecided))
     return _Read(
         table, roles, used, ledger, groups, order, score, weight, decision, dates, outcome, waiting
     )

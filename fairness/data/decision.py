@@ -11,7 +11,12 @@ from fairness.data.outcome import SEVERAL, Asked, Outcome, answer, read_outcome
 from fairness.data.roles import Roles
 
 _DECISION = Asked("decision", "selected_value", "selected", "not selected", several=True)
-_REFUSAL = re.compile(r"reject(ed|ion)?|den(y|ied|ial)|declined?|refus(ed?|al)|dismissed|fired")
+_REFUSAL = re.compile(
+    r"reject(ed|ion)?|den(y|ied|ial)|declined?|refus(ed?|al)|dismissed|fired|fail(ed)?|unsuccessful"
+)
+_FAVOUR = re.compile(
+    r"hired?|approved?|promoted?|(accept|grant|offer|pass|select|shortlist)(ed)?|admit(ted)?|successful"
+)
 
 
 def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
@@ -33,8 +38,16 @@ def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
 
 
 def names_a_refusal(roles: Roles) -> bool:
-    """Whether the selected value, or the column whose yes it is, is named as refusals are."""
-    first = (roles.selected_value or "yes").split(SEVERAL)[0]
-    words = name_words((roles.decision or "") if answer(first) == "yes" else first)
-    # An offer that is declined was made.
-    return any(map(_REFUSAL.fullmatch, words)) and {"not", "no", "non", "offer"}.isdisjoint(words)
+    """By the selected value's words or, where that is yes or no, by the column's.
+
+    >>> ask = lambda name, text: names_a_refusal(Roles("", (), decision=name, selected_value=text))
+    >>> ask("result", "Not hired"), ask("approved", "no"), ask("denied", "0"), ask("x", "Hired")
+    (True, True, False, False)
+    """
+    value = answer((roles.selected_value or "yes").split(SEVERAL)[0])
+    words = name_words((roles.decision or "") if value in ("yes", "no") else value)
+    is_turned = (value == "no") != (not {"not", "no", "non"}.isdisjoint(words))
+    # In this order, since an offer that is declined was made.
+    if any(map(_FAVOUR.fullmatch, words)):
+        return is_turned
+    return any(map(_REFUSAL.fullmatch, words)) and not is_turned

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -18,6 +18,7 @@ from fairness.core.grouping import NAME_JOINER, GroupColumn, Grouping, Spelling
 from fairness.core.phrases import listing
 from fairness.data.files.cells import MISSING, distinct, key, tidy, value_key
 from fairness.data.files.labels import Labels
+from fairness.data.merges import member_keys, merged_values
 from fairness.data.roles import Merge
 from fairness.errors import InputError
 
@@ -87,24 +88,34 @@ def band_values(numbers: Floats, column: str, edges: Sequence[float]) -> Values:
     return Values(banded, codes, list(banded.bands), [[band] for band in banded.bands])
 
 
-def form_groups(columns: Sequence[Values], used: Flags, merges: Sequence[Merge] = ()) -> Groups:
+def form_groups(
+    columns: Sequence[Values],
+    used: Flags,
+    merges: Sequence[Merge] = (),
+    among: Sequence[Values] = (),
+) -> Groups:
     """A group for each combination of values among the ``used`` rows, after ``merges``.
 
-    One column's values are merged in every combination that has them.
+    One column's values are merged in every combination that has them. ``among`` are all the
+    group columns, if these are only some.
     """
     codes, combinations = _combine(columns, used)
+    every = {values.column.name: values.names for values in among or columns}
+    renamed, unclear = merged_values(every, merges)
     members = {key(member): tidy(merge.name) for merge in merges for member in merge.members}
+    # Beside other columns, a lone value is only merged as its own column's.
+    members = {} if len(columns) < len(every) else members
     merged = {key(merge.name): tidy(merge.name) for merge in merges} | members
     spellings: dict[str, list[Spelling]] = defaultdict(list)
     originals, finals, known = [], [], set()
     for combination in combinations:
         parts = list(zip(columns, combination, strict=True))
-        own = [values.names[code] for values, code in parts]
-        originals.append(name := NAME_JOINER.join(own))
-        if len(own) > 1 and key(name) not in merged:
-            name = NAME_JOINER.join(merged[key(v)] if key(v) in members else v for v in own)
+        own = [(values.column.name, values.names[code]) for values, code in parts]
+        originals.append(name := NAME_JOINER.join(value for _, value in own))
+        if key(name) not in members:
+            name = NAME_JOINER.join(renamed[column].get(value, value) for column, value in own)
         finals.append(merged.get(key(name), name))
-        known |= {name, *own}
+        known |= {key(name), key(originals[-1])}.union(*(member_keys(*each) for each in own))
         spellings[finals[-1]] += product(*(values.spellings[code] for values, code in parts))
     if twice := [name for name, times in Counter(originals).items() if times > 1]:
         raise InputError(
@@ -120,7 +131,9 @@ def form_groups(columns: Sequence[Values], used: Flags, merges: Sequence[Merge] 
         {name: tuple(written) for name, written in spellings.items()},
     )
     findings = [finding for values in columns for finding in values.findings]
-    return Groups(group, tuple(spellings), grouping, (*findings, *_unmerged(merges, known)))
+    return Groups(
+        group, tuple(spellings), grouping, (*findings, *unclear, *_unmerged(merges, known))
+    )
 
 
 def with_stranded(groups: Groups, columns: Sequence[Values]) -> Groups:
@@ -206,8 +219,7 @@ def _placeholders(grouping: Grouping) -> tuple[Finding, ...]:
     return (Finding("placeholder-group", message),)
 
 
-def _unmerged(merges: Sequence[Merge], names: Iterable[str]) -> list[Finding]:
-    known = set(map(key, names))
+def _unmerged(merges: Sequence[Merge], known: set[str]) -> list[Finding]:
     absent = [member for merge in merges for member in merge.members if key(member) not in known]
     if not absent:
         return []

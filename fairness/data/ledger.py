@@ -7,7 +7,7 @@ import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.losses import Loss, PeriodRows, doubting_holes, doubting_losses
+from fairness.core.evidence.losses import Loss, PeriodRows, doubting_losses, hole_losses
 from fairness.core.factorize import tally
 from fairness.core.phrases import listing
 
@@ -88,9 +88,11 @@ class Ledger:
         ``since`` is the first period that it speaks for.
         """
         doubts = (*evaluation.doubts, *self.uncounted_doubts(evaluation.reported_only))
-        losses = (*self.uneven_losses, *self.astray)
-        evaluation = doubting_losses(replace(evaluation, doubts=doubts), losses)
-        return doubting_holes(evaluation, [each for each in self.periods if each.name >= since])
+        losses = (*self.uneven_losses, *self.losses_in_time(since))
+        return doubting_losses(replace(evaluation, doubts=doubts), losses)
+
+    def losses_in_time(self, since: str = "") -> tuple[Loss, ...]:
+        return (*self.astray, *hole_losses([each for each in self.periods if each.name >= since]))
 
 
 def people_by_group(

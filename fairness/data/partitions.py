@@ -36,7 +36,8 @@ def partitions_of(table: Table, roles: Roles, used: Flags) -> tuple[Partition, .
     """Of the ``used`` rows. A group that has only other rows is still named."""
     columns = [Rows(table).values(column, roles.bands) for column in roles.groups]
     alone = [[values] for values in columns]
-    return tuple(_partition(each, roles, used) for each in [*alone, *[columns] * (len(alone) > 1)])
+    tables = [*alone, *[columns] * (len(alone) > 1)]
+    return tuple(_partition(each, columns, roles, used) for each in tables)
 
 
 def in_combinations(table: Table, roles: Roles) -> Roles:
@@ -53,9 +54,11 @@ def in_combinations(table: Table, roles: Roles) -> Roles:
     )
 
 
-def _partition(columns: Sequence[Values], roles: Roles, used: Flags) -> Partition:
+def _partition(
+    columns: Sequence[Values], among: Sequence[Values], roles: Roles, used: Flags
+) -> Partition:
     known = np.logical_and.reduce([values.codes >= 0 for values in columns])
-    groups = form_groups(columns, known, roles.merges)
+    groups = form_groups(columns, known, roles.merges, among)
     left_out, group = _meant(groups.names, roles.left_out), groups.codes[used]
     if left_out:
         group[np.isin(group, list(map(groups.names.index, left_out)))] = LEFT_OUT

@@ -11,10 +11,15 @@ from fairness.data.dated import Dates
 from fairness.data.groups import Groups
 from fairness.data.rows import Rows, people_among
 
+# No group has an empty name.
+_NO_GROUP = ""
+
 
 def lost_lately(rows: Rows, groups: Groups, counts: Floats | None, dates: Dates) -> list[Loss]:
     """Uneven losses so far in the latest period, looking past any that have barely begun."""
-    for period, kept, lost in _from_the_latest(rows, groups, counts, dates):
+    is_lost = rows.lost
+    for period, theirs in reversed(dates.rows_by_period.items()) if is_lost.any() else ():
+        kept, lost = (people_among(groups, counts, theirs[f[theirs]]) for f in (rows.used, is_lost))
         losses = uneven_losses(dict.fromkeys(lost, 0.0) | kept, lost)
         many = (loss for loss in losses if loss.is_far_more and loss.lost >= SMALL_GROUP)
         found = [loss._replace(period=period) for loss in many]
@@ -24,59 +29,78 @@ def lost_lately(rows: Rows, groups: Groups, counts: Floats | None, dates: Dates)
 
 
 def with_holes(
-    rows: Rows, groups: Groups, stakes: Floats | None, dates: Dates
+    rows: Rows, groups: Groups, stakes: Floats | None, dates: Dates, undecided: Flags
 ) -> tuple[PeriodRows, ...]:
-    """Every period, if one is a hole. Those at the end that lose most may be still to come."""
-    periods, is_past = [], False
-    for name, kept, lost in _from_the_latest(rows, groups, stakes, dates):
-        here, gone = sum(kept.values()), sum(lost.values())
-        periods.append(PeriodRows(name, kept, lost, is_past and here < gone >= SMALL_GROUP))
-        is_past = is_past or gone <= here >= SMALL_GROUP
-    return (*reversed(periods),) if any(period.is_hole for period in periods) else ()
+    """Every period, if one is a hole. The ``undecided`` rows lack more than an outcome.
+
+    Outcomes may be still to come, so their lack is only measured against later periods.
+    """
+    if not (is_lost := rows.lost).any():
+        return ()
+
+    def holes(lost: Flags, kept: Flags, *, by_any: bool) -> Iterator[str]:
+        losses = [
+            Loss(name, _people(stakes, own[kept[own]]), _people(stakes, own[lost[own]]), 0, ())
+            for name, own in dates.rows_by_period.items()
+        ]
+        for place, loss in enumerate(losses):
+            if loss.kept < loss.lost >= SMALL_GROUP:
+                others = losses if by_any else losses[place:]
+                usual = min((each.share for each in others if each.kept >= SMALL_GROUP), default=1)
+                yield from [loss.name] * loss._replace(usual=usual).is_far_more
+
+    found = {*holes(is_lost, rows.used, by_any=False), *holes(undecided, ~undecided, by_any=True)}
+    periods = []
+    for name, own in dates.rows_by_period.items() if found else ():
+        kept, lost = (_with_ungrouped(groups, stakes, own[f[own]]) for f in (rows.used, is_lost))
+        if anyones := lost.pop(_NO_GROUP, 0):
+            lost = {group: lost.get(group, 0) + anyones for group in groups.names}
+        periods.append(PeriodRows(name, kept, lost, name in found))
+    return tuple(periods)
 
 
 def astray_lately(
     rows: Rows, groups: Groups, counts: Floats | None, dates: Dates
 ) -> Iterator[Loss]:
     """People who may be a group's in the latest period, but lack the date or the group."""
-    undated, ungrouped = rows.used & dates.undated, rows.lost & (groups.codes < 0)
+    asked, ungrouped = rows.used | rows.lost, rows.lost & (groups.codes < 0)
+    undated = asked & dates.undated
     if not (dates.rows_by_period and (undated.any() or ungrouped.any())):
         return
-
-    def people(some: Codes | Flags) -> float:
-        each = np.ones(len(rows.used)) if counts is None else counts
-        return float(np.nan_to_num(each[some], nan=1, posinf=1).sum())
-
-    sizes = {name: people(theirs) for name, theirs in dates.rows_by_period.items()}
+    sizes = {name: _people(counts, own[asked[own]]) for name, own in dates.rows_by_period.items()}
     pairs = zip(sizes, (0, *sizes.values()), strict=False)
     *_, period = (name for name, before in pairs if sizes[name] >= before / 2)
     is_latest = np.zeros_like(undated)
     is_latest[dates.rows_by_period[period]] = True
-    latest = people_among(groups, counts, rows.used & is_latest)
+    latest, everyone = (people_among(groups, counts, rows.used & f) for f in (is_latest, asked))
 
-    def in_latest(name: str, loss: Loss, cause: str) -> Iterator[Loss]:
-        if loss.excess >= SMALL_GROUP:
-            doubt = f"{cause}, and they could hide an alarm in {period}"
+    def in_latest(group: str, loss: Loss, cause: str) -> Iterator[Loss]:
+        doubt = f"{loss.share:.0%} of {cause}, and they could hide an alarm in {period}"
+        for name in ([group] if group else everyone) if loss.excess >= SMALL_GROUP else ():
             yield Loss(name, latest.get(name, 0), loss.excess, 0, (name,), period, doubt)
 
-    dated, lacking = (people_among(groups, counts, f) for f in (rows.used & ~undated, undated))
-    for loss in uneven_losses(dict.fromkeys(lacking, 0.0) | dated, lacking):
-        cause = f"{loss.share:.0%} of the people in {loss.name!r} have no date, more than elsewhere"
-        yield from in_latest(loss.name, loss, cause)
-    known, unknown = (
-        {period: people(f & is_latest), "": people(f & ~is_latest)} for f in (rows.used, ungrouped)
+    dated, lacking = (
+        _with_ungrouped(groups, counts, np.flatnonzero(f)) for f in (asked & ~undated, undated)
     )
-    for loss in uneven_losses(known, unknown) if known[""] else ():
-        cause = f"{loss.share:.0%} of the latest people have no group, more than before"
-        for name in dated if loss.name == period else ():
-            yield from in_latest(name, loss, cause)
+    for loss in uneven_losses(dict.fromkeys(lacking, 0.0) | dated, lacking):
+        who = f"in {loss.name!r}" if loss.name else "with no group"
+        yield from in_latest(loss.name, loss, f"the people {who} have no date, more than elsewhere")
+    times = {period: is_latest, "earlier": ~is_latest & ~undated}
+    known, unknown = (
+        {name: _people(counts, np.flatnonzero(f & when)) for name, when in times.items()}
+        for f in (rows.used, ungrouped)
+    )
+    for loss in (loss for loss in uneven_losses(known, unknown) if loss.name == period):
+        yield from in_latest(_NO_GROUP, loss, "the latest people have no group, more than before")
 
 
-def _from_the_latest(
-    rows: Rows, groups: Groups, counts: Floats | None, dates: Dates
-) -> Iterator[tuple[str, dict[str, float], dict[str, float]]]:
-    """Each period, with those of its people who are kept and lost. None, if nobody is lost."""
-    is_lost = rows.lost
-    for name, theirs in reversed(dates.rows_by_period.items()) if is_lost.any() else ():
-        kept, lost = (people_among(groups, counts, theirs[f[theirs]]) for f in (rows.used, is_lost))
-        yield name, kept, lost
+def _with_ungrouped(groups: Groups, counts: Floats | None, rows: Codes) -> dict[str, float]:
+    others = _people(counts, rows[groups.codes[rows] < 0])
+    return people_among(groups, counts, rows) | ({_NO_GROUP: others} if others else {})
+
+
+def _people(counts: Floats | None, rows: Codes) -> float:
+    """A row whose count is missing is at least someone."""
+    return (
+        len(rows) if counts is None else float(np.nan_to_num(counts[rows], nan=1, posinf=1).sum())
+    )

@@ -11,6 +11,7 @@ from pandas.api.types import is_list_like
 from fairness.analysis.formats.options import OPTIONS
 from fairness.core.inputs import as_text
 from fairness.core.setting import Setting
+from fairness.data.outcome import SEVERAL
 from fairness.data.roles import BAND, MERGE, ORDER, Merge
 from fairness.errors import InputError
 
@@ -40,6 +41,8 @@ def _texts(setting: Setting, value: Any) -> list[str]:
         return [MERGE.write(Merge(str(name), tuple(_each(old)))) for name, old in value.items()]
     if setting.kind is ORDER and is_list_like(value):
         return [ORDER.write(_each(value))]
+    if setting.name == "selected_value" and isinstance(value, list | tuple):
+        return [SEVERAL.join(_each(value))]
     if isinstance(setting.default, bool) and isinstance(value, bool | np.bool_):
         return [setting.kind.write(value)]
     is_data = isinstance(value, pd.Series | pd.DataFrame | Mapping)

@@ -459,6 +459,10 @@ def test_ties_at_the_median_hide_no_gap(run, low, status):
     [
         ("b,1,0.2,0,900,", "of the people in 'b' have no date"),
         (",1,0.2,0,900,2020-06-01", "of the latest people have no group"),
+        ("b,1,,,900,", "of the people in 'b' have no date"),
+        (",1,0.2,0,900,", "with no group have no date"),
+        (",1,0.2,0,20000,2000-06-01", "most of the people in '2000'"),
+        ("a,1,,,10000,2021-06-01 b,1,,,10000,2021-06-01", "most of the people in '2021'"),
         ("b,1,0.2,0,35,", None),
         ("a,1,0.2,0,900, b,1,0.2,0,900,", None),
     ],
@@ -469,3 +473,26 @@ def test_people_who_may_belong_in_the_latest_period_hide_no_alarm(run, rule, ast
     table(" ".join([*rows, astray]), "g,y,s,d,n,t")
     line = f"audit t.csv --group g --count n --date t --every year --strict {rule}"
     assert (cause or "") in run(line, int(bool(cause)))
+
+
+@pytest.mark.parametrize(
+    ("members", "races", "is_asked"),
+    [
+        ("1 2", {"1", "2", "3"}, True),
+        ("r=1 R=2", {"Rest", "3"}, False),
+        ("2 3", {"1", "Rest"}, False),
+    ],
+)
+def test_a_merge_changes_one_column_at_most(run, members, races, is_asked):
+    rows = " ".join(f"{g},{r},{d},900" for g in "12" for r in "123" for d in "01")
+    result = run(f"audit {table(rows, 'g,r,d,n')} {RATIO} --group r --merge Rest {members}")
+    by_g, by_r, both = (set(each["groups"]) for each in result["impact"])
+    assert (by_g, by_r, both) == ({"1", "2"}, races, {f"{g} & {r}" for g in "12" for r in races})
+    assert set(findings(result)) - {"no-outcomes"} == ({"merge-ambiguous"} if is_asked else set())
+
+
+def test_a_period_of_left_out_people_alone_is_no_fault(run):
+    rows = [f"{row},2020-06-01" for row in FAIR.split()]
+    rows += ["c,1,0.8,1,2021-06-01", "c,,0.8,1,2022-06-01", ",1,0.8,1,", ",,0.8,1,"]
+    line = f"audit {table(' '.join(rows), 'g,y,s,n,t')} {ROLES} --cutoff 0.5 --date t --leave-out c"
+    assert run(f"{line} --json")["held_out"]["verdict"] == "within"

@@ -153,6 +153,14 @@ def test_outcomes_that_come_in_slowly_leave_no_hole(run):
     assert run(f"{AUDIT} --json --strict")["held_out"]["verdict"] == "within"
 
 
+def test_about_half_lost_in_every_period_leaves_no_hole(run):
+    blank = [
+        period(day, 0, n, outcomes=False) for day, n in (("2023-01-15", 1050), ("2023-04-15", 950))
+    ]
+    save(*quarters(0, 0), *blank)
+    assert run(f"{AUDIT} --json --strict")["held_out"]["verdict"] == "within"
+
+
 def test_a_hole_counts_against_fit_only_in_the_time_that_is_held_out(run):
     line = f"fit t.csv {RULE} --json"
     save(*quarters(*[0] * 8), period("2022-01-15", outcomes=False))

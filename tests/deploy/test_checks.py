@@ -272,7 +272,7 @@ def test_another_column_in_place_of_the_policys_own_is_warned_of(evenodds):
 def test_one_score_that_is_no_chance_stops_the_run(evenodds, save_policy, stray):
     save_policy(basis=SHARES)
     write(score=[*np.linspace(0, 1, 500), stray])
-    assert "stands for 'not known'" in evenodds(APPLY, fails=True)
+    assert f"such as {stray}." in evenodds(APPLY, fails=True)
     write(score=[*np.linspace(0, 1, 500), 1.02])
     assert "scale" not in evenodds(APPLY)
 
@@ -315,3 +315,7 @@ def test_an_audit_of_a_policy_says_where_it_was_not_followed(evenodds, past):
     decided.loc[sure, "decision"] = "0"
     decided.to_csv("out.csv", index=False)
     assert "In 7 of the 2,000 rows, 'decision' is not" in " ".join(evenodds(audit).split())
+    won = decided.index[(decided["chance"].astype(float) < 1) & (decided["decision"] == "1")][:2]
+    decided.loc[won, "decision"] = "0"
+    decided.to_csv("out.csv", index=False)
+    assert "In 9 of the 2,000 rows" in " ".join(evenodds(f"{audit} --id id").split())

@@ -1,5 +1,6 @@
 import pickle
 
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
@@ -144,3 +145,9 @@ def test_a_solved_analysis_diagnoses_todays_gap_unless_given_the_policy(people):
     today = found.to_dict()["baseline"]["tuning"]["gap"]
     assert found.diagnose().to_dict()["gap"] == pytest.approx(today)
     assert found.diagnose(found.policy).to_dict()["gap"] == pytest.approx(0, abs=1e-9)
+
+
+def test_several_selected_values_can_be_a_list():
+    frame = pd.DataFrame({"g": ["a", "b"] * 150, "d": ["Hired", "Moved", "No"] * 100})
+    result = analyse(frame, group="g", decision="d", selected_value=["Hired", "Moved"])
+    assert result.to_frame()["selected"].tolist() == [100, 100]

@@ -60,7 +60,7 @@ class Loss(NamedTuple):
 
 
 class PeriodRows(NamedTuple):
-    """A period's people by group. It ``is_hole`` if it loses most and a later period does not."""
+    """A period's people by group. It ``is_hole`` if it loses most, and far more than another."""
 
     name: str
     kept: Mapping[str, float]
@@ -77,6 +77,8 @@ def uneven_losses(kept: Mapping[str, float], lost: Mapping[str, float]) -> Itera
     all_lost = sum(lost.get(name, 0) for name in kept)
     for name in (name for name in kept if lost.get(name, 0) > 1 and len(kept) > 1):
         others = sum(kept[other] + lost.get(other, 0) for other in kept if other != name)
+        if not others:
+            continue
         loss = Loss(name, kept[name], lost[name], (all_lost - lost[name]) / others, (name,))
         if loss.is_far_more or _is_beyond_chance(loss, others, TAIL / len(kept)):
             yield loss
@@ -98,20 +100,15 @@ def doubting_losses(evaluation: Evaluation, losses: Iterable[Loss]) -> Evaluatio
     return replace(evaluation, doubts=(*evaluation.doubts, *doubts)) if doubts else evaluation
 
 
-def doubting_holes(evaluation: Evaluation, periods: Sequence[PeriodRows]) -> Evaluation:
+def hole_losses(periods: Sequence[PeriodRows]) -> Iterator[Loss]:
     """A rule can change with time, so the other periods do not speak for one that is missing."""
     holes = [period for period in periods if period.is_hole]
-
-    def loss(name: str) -> Loss:
-        kept = sum(period.kept.get(name, 0) for period in periods)
-        return Loss(name, kept, sum(hole.lost.get(name, 0) for hole in holes), 0, (name,))
-
-    losses = map(loss, evaluation.compared if holes else ())
-    if not any(each.lost and _could_reverse(evaluation, each) for each in losses):
-        return evaluation
     names = listing([hole.name for hole in holes])
     doubt = f"{_HOLES}{names} had to be left out, and they could reverse the verdict"
-    return replace(evaluation, doubts=(*evaluation.doubts, doubt))
+    for name in dict.fromkeys(name for hole in holes for name in hole.lost):
+        kept = sum(period.kept.get(name, 0) for period in periods)
+        lost = sum(hole.lost.get(name, 0) for hole in holes)
+        yield Loss(name, kept, lost, 0, (name,), own_doubt=doubt)
 
 
 def doubts_in(period: str, pooled: Evaluation, periods: Sequence[PeriodRows]) -> list[str]:
