@@ -143,11 +143,13 @@ def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
         rows.drop(outcome.unusable)
     used = slice(None) if rows.used.all() else rows.used
     late = waiting & dates.may_be_late(rows.used) if dates and waiting is not None else None
-    losses = rows.losses(groups, weight, is_count=bool(roles.count), lately=lately, late=late)
-    ledger = replace(rows.ledger(groups, counts), uneven_losses=losses, astray=astray)
-    if dates:
-        stakes = rows.stakes(groups, weight, is_count=bool(roles.count))
-        ledger = replace(ledger, periods=with_holes(rows, groups, stakes, dates, undecided))
+    stakes = rows.stakes(groups, weight, is_count=bool(roles.count))
+    ledger = replace(
+        rows.ledger(groups, counts),
+        uneven_losses=rows.losses(groups, counts, stakes, lately=lately, late=late),
+        astray=astray,
+        periods=with_holes(rows, groups, stakes, dates, undecided) if dates else (),
+    )
     return _Read(
         table, roles, used, ledger, groups, order, score, weight, decision, dates, outcome, waiting
     )

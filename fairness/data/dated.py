@@ -48,12 +48,6 @@ class Dates:
         names = (period_name(int(start), self.every) for start in starts)
         return {name: each for name, each in zip(names, rows, strict=True) if len(each)}
 
-    @property
-    def first_period(self) -> str:
-        dated = self.place[~self.undated]
-        start = self.spans(self.every)[dated.min()] if len(dated) else None
-        return "" if start is None else period_name(int(start), self.every)
-
     def spans(self, every: Every) -> Codes:
         """Each day's month, quarter or year, counted from the start of 1970."""
         return self.days.astype("datetime64[M]").astype(np.int64) // MONTHS_IN[every]

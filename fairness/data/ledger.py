@@ -98,10 +98,15 @@ class Ledger:
 def people_by_group(
     group: Codes, names: Sequence[str], counts: Floats | None = None
 ) -> dict[str, float]:
-    """The people in each group that has any. A row whose count is missing is at least someone."""
-    weights = None if counts is None else np.where(np.isfinite(counts), np.abs(counts), 1)
+    """The people in each group that has any."""
+    weights = None if counts is None else at_least_someone(counts)
     totals = tally(group + 1, len(names) + 1, weights)[1:].tolist()
     return {name: people for name, people in zip(names, totals, strict=True) if people}
+
+
+def at_least_someone(counts: Floats) -> Floats:
+    """Each row's people, where one whose count is missing is 1."""
+    return np.where(np.isfinite(counts), np.abs(counts), 1)
 
 
 def in_typical_rows(group: Codes, weight: Floats, kept: Codes, kept_weight: Floats) -> Floats:

@@ -6,9 +6,11 @@ import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.losses import Loss, PeriodRows, uneven_losses
+from fairness.core.evidence.periods import WELL_BEGUN
 from fairness.data.checks import SMALL_GROUP
 from fairness.data.dated import Dates
 from fairness.data.groups import Groups
+from fairness.data.ledger import at_least_someone
 from fairness.data.rows import Rows, people_among
 
 # No group has an empty name.
@@ -47,7 +49,8 @@ def with_holes(
             if loss.kept < loss.lost >= SMALL_GROUP:
                 others = losses if by_any else losses[place:]
                 usual = min((each.share for each in others if each.kept >= SMALL_GROUP), default=1)
-                yield from [loss.name] * loss._replace(usual=usual).is_far_more
+                if loss._replace(usual=usual).is_far_more:
+                    yield loss.name
 
     found = {*holes(is_lost, rows.used, by_any=False), *holes(undecided, ~undecided, by_any=True)}
     periods = []
@@ -63,13 +66,14 @@ def astray_lately(
     rows: Rows, groups: Groups, counts: Floats | None, dates: Dates
 ) -> Iterator[Loss]:
     """People who may be a group's in the latest period, but lack the date or the group."""
-    asked, ungrouped = rows.used | rows.lost, rows.lost & (groups.codes < 0)
+    is_lost = rows.lost
+    asked, ungrouped = rows.used | is_lost, is_lost & (groups.codes < 0)
     undated = asked & dates.undated
     if not (dates.rows_by_period and (undated.any() or ungrouped.any())):
         return
     sizes = {name: _people(counts, own[asked[own]]) for name, own in dates.rows_by_period.items()}
     pairs = zip(sizes, (0, *sizes.values()), strict=False)
-    *_, period = (name for name, before in pairs if sizes[name] >= before / 2)
+    *_, period = (name for name, before in pairs if sizes[name] >= WELL_BEGUN * before)
     is_latest = np.zeros_like(undated)
     is_latest[dates.rows_by_period[period]] = True
     latest, everyone = (people_among(groups, counts, rows.used & f) for f in (is_latest, asked))
@@ -100,7 +104,4 @@ def _with_ungrouped(groups: Groups, counts: Floats | None, rows: Codes) -> dict[
 
 
 def _people(counts: Floats | None, rows: Codes) -> float:
-    """A row whose count is missing is at least someone."""
-    return (
-        len(rows) if counts is None else float(np.nan_to_num(counts[rows], nan=1, posinf=1).sum())
-    )
+    return len(rows) if counts is None else float(at_least_someone(counts[rows]).sum())

@@ -80,18 +80,16 @@ class Rows:
     def losses(
         self,
         groups: Groups,
-        weight: Floats | None,
+        counts: Floats | None,
+        stakes: Floats | None,
         *,
-        is_count: bool,
         lately: Sequence[Loss],
         late: Flags | None,
     ) -> tuple[Loss, ...]:
         """The outcomes of ``late`` rows may still come, so a slight excess of them is none."""
         if not self._dropped:
             return ()
-        counts, lost = weight if is_count else None, self.lost
-        used = people_among(groups, counts, self.used)
-        stakes = self.stakes(groups, weight, is_count=is_count)
+        used, lost = people_among(groups, counts, self.used), self.lost
 
         def among(rows: Flags) -> Iterator[Loss]:
             return uneven_losses(used, people_among(groups, stakes, rows))
@@ -107,6 +105,8 @@ class Rows:
         """How many people each row is worth. By survey weight, a used row is 1."""
         if weight is None or is_count:
             return weight
+        if not self._dropped:
+            return None
         stakes, lost, used = np.ones(len(weight)), ~self.used, self.used
         stakes[lost] = in_typical_rows(
             groups.codes[lost], weight[lost], groups.codes[used], weight[used]

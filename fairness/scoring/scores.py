@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -58,10 +59,11 @@ class Scores:
     model: TrainedModel | None = None
     findings: tuple[Finding, ...] = ()
 
-    @property
+    @cached_property
     def held_out_since(self) -> str:
-        """The first period with held-out rows, unless no row is earlier."""
-        if not (self.held_out and (dates := self.dataset.dates)):
+        """The first period with held-out rows, unless no row is earlier. Only holes need it."""
+        dates = self.dataset.dates
+        if not (self.held_out and dates and self.dataset.ledger.periods):
             return ""
-        first = dates.of(self.held_out.rows).first_period
-        return "" if first == dates.first_period else first
+        first = min(dates.of(self.held_out.rows).rows_by_period, default="")
+        return "" if first == min(dates.rows_by_period, default="") else first

@@ -11,7 +11,7 @@ _EARLY_PERIODS = 8
 # That chance is 2%. With the pooled verdict's own, a run stays clear of 5%.
 _FALSE_ALARM = 0.02
 # Undecided periods take an earlier one's place once they hold this share of its people.
-_WELL_BEGUN = 0.5
+WELL_BEGUN = 0.5
 
 
 def looks_at(place: int) -> float:
@@ -52,7 +52,7 @@ class Run:
             if points[index].verdict != "undecided":
                 break
             later += points[index].people
-            if later < _WELL_BEGUN * points[index - 1].people:
+            if later < WELL_BEGUN * points[index - 1].people:
                 place = index - 1
         last = points[place]
         says_little = last.is_thin and last.verdict == "undecided"

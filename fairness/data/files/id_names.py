@@ -2,6 +2,8 @@
 
 import re
 
+from fairness.data.files.cells import key
+
 # IDs and counts that the user did not name are looked at in tables of up to this many rows.
 MOST_ROWS_CHECKED = 1_000_000
 
@@ -35,4 +37,4 @@ def named_as_id(name: str) -> bool:
 
 
 def named_as_count(name: str) -> bool:
-    return name.strip().lower() in _COUNT
+    return key(name) in _COUNT

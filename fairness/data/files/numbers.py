@@ -42,7 +42,7 @@ class NumberColumn:
             signed = cells.str.contains("%", regex=False).to_numpy()
             self._keep(percent=cells[signed & usable])
         if (unread := np.isnan(numbers) & used).any():
-            self._keep(malformed=_malformed(cells[unread]), misread=self._misread(cells[unread]))
+            self._keep_unread(cells[unread])
         if (bare := ~signed & usable & (numbers > 1)).any():
             self._keep(bare=cells.iloc[bare.argmax() :])
         return numbers
@@ -72,11 +72,13 @@ class NumberColumn:
             )
             yield Finding("not-a-number", message, "warning")
 
-    def _misread(self, unread: "pd.Series[str]") -> "pd.Series[str]":
+    def _keep_unread(self, unread: "pd.Series[str]") -> None:
+        malformed = unread[unread.str.contains(r"\d") & ~unread.str.strip().str.startswith("#")]
         if self._lenient:
             by_point, by_comma = (np.isfinite(parse_numbers(unread, mark)) for mark in ".,")
-            return unread[by_point | by_comma]
-        return _malformed(unread)
+            self._keep(malformed=malformed, misread=unread[by_point | by_comma])
+        else:
+            self._keep(misread=malformed)
 
     def _keep(self, **kinds: "pd.Series[str]") -> None:
         for kind, cells in kinds.items():
@@ -90,10 +92,6 @@ class NumberColumn:
             f"Choose the decimal mark{alternative}.",
             setting="decimal",
         )
-
-
-def _malformed(unread: "pd.Series[str]") -> "pd.Series[str]":
-    return unread[unread.str.contains(r"\d") & ~unread.str.strip().str.startswith("#")]
 
 
 def read_numbers(

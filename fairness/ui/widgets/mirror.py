@@ -50,7 +50,7 @@ def mirror(name: str, value: object, on_change: Callable[[Any], None]) -> dict[s
 
 
 def remembered(name: str, default: object) -> dict[str, Any]:
-    """Keywords for a widget whose value matters only to its page, but outlasts it and a reload."""
+    """Keywords for a widget whose value is no setting, but outlasts its page and a reload."""
     values: dict[str, object] = state.kept("controls", dict)
     return mirror(name, recalled(name, default), partial(values.__setitem__, name))
 
