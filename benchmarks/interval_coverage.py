@@ -13,8 +13,7 @@ from scipy.special import betaincinv, ndtri
 
 from benchmarks import dependent_rows
 from fairness.core.evidence import intervals
-from fairness.core.evidence.intervals import TAIL, Sample, gap_interval
-from fairness.core.evidence.verdict import verdict_on
+from fairness.core.evidence.intervals import TAIL, Rates, gap_interval
 
 GROUPS = (2, 3, 5, 10)
 # Positives in the first group and in each other. Every group has three times as many negatives.
@@ -70,11 +69,11 @@ def scenarios(groups: int) -> list[Scenario]:
 def simulate(case: Scenario, runs: int, random: np.random.Generator) -> Outcome:
     """``exceeds`` is at a margin of 0, the strictest, so it bounds every other margin."""
     seen = random.binomial(case.sizes, case.rates, (runs, *case.rates.shape)) / case.sizes
-    found = [gap_interval(list(map(Sample, rates, case.sizes))) for rates in seen]
+    found = [gap_interval(list(map(Rates, rates, case.sizes))) for rates in seen]
     low, high = np.transpose(found)
     return Outcome(
         covered=np.mean((low <= case.gap) & (case.gap <= high)),
-        exceeds=np.mean([verdict_on(interval, 0) == "exceeds" for interval in found]),
+        exceeds=np.mean([low > 0 for low, _ in found]),
         width=np.mean(high - low),
     )
 

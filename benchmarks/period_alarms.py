@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fairness.core.arrays import Flags, Floats
-from fairness.core.evidence.intervals import Sample, gap_interval
+from fairness.core.evidence.intervals import Contrasts, Rates, gap_interval, tails
 from fairness.core.evidence.periods import looks_at
-from fairness.core.evidence.ratios import FOUR_FIFTHS, ratio_limits
+from fairness.core.evidence.ratios import FOUR_FIFTHS
 
 MARGIN = 0.1
 LENGTHS = (4, 12, 36, 72)
@@ -22,7 +22,7 @@ def gap_exceeds(rates: Floats, people: int, looks: float) -> bool:
     if np.ptp(rates, axis=1).max() <= MARGIN:
         return False
     sizes = np.full(rates.shape[1], float(people))
-    return gap_interval([Sample(each, sizes) for each in rates], looks)[0] > MARGIN
+    return gap_interval([Rates(each, sizes) for each in rates], looks)[0] > MARGIN
 
 
 def ratio_falls_short(rates: Floats, people: int, looks: float) -> bool:
@@ -30,8 +30,8 @@ def ratio_falls_short(rates: Floats, people: int, looks: float) -> bool:
     if rates.min() >= FOUR_FIFTHS * rates.max():
         return False
     among = looks * groups * (groups - 1) / 2
-    _, high = ratio_limits(Sample(rates, np.full(groups, float(people))), None, among)
-    return bool(high.min() < FOUR_FIFTHS)
+    measured = Rates(rates, np.full(groups, float(people)))
+    return bool(Contrasts(measured, measured, *tails(among)).ratio_low.max() > 1 / FOUR_FIFTHS)
 
 
 class Rule(NamedTuple):
@@ -87,11 +87,16 @@ def pooled_again_and_again(rule: Rule, periods: int, runs: int) -> float:
 
 
 def caught(gaps: Floats, people: int, runs: int) -> list[float]:
-    """The shares of runs in which the last period exceeds, any period does, and the gate fails."""
+    """The shares of runs in which the last period exceeds, any period does, and the gate fails.
+
+    No period of a gap that only grows is within the margin, so any alarm stands.
+    """
     measured = measure(np.array([[[0.7, 0.7 - gap], [0.2, 0.2]] for gap in gaps]), people, runs, 1)
     raised = alarms(measured, people)
     pooled = [gap_exceeds(run.mean(axis=0), len(gaps) * people, 1) for run in measured]
-    return [float(x.mean()) for x in (raised[:, -1], raised.any(axis=1), raised[:, -1] | pooled)]
+    return [
+        float(x.mean()) for x in (raised[:, -1], raised.any(axis=1), raised.any(axis=1) | pooled)
+    ]
 
 
 def tables(runs: int) -> Iterator[str]:

@@ -6,19 +6,28 @@ In every case the lowest true ratio is exactly the minimum, where a wrong verdic
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from fairness.analysis.impact_tables import selection_of
-from fairness.core.arrays import Floats
-from fairness.core.evidence.ratios import ImpactTable, Selection, lowest_ratio, ratio_verdict
+from fairness.core.arrays import Flags, Floats
+from fairness.core.evidence.ratios import Impact, ImpactTable, Selection
+from fairness.core.evidence.rows import confusion_of
+from fairness.core.evidence.verdict import Standard
 
 MINIMUM = 0.8
 
 Random = np.random.Generator
 Draw = Callable[[Random, Floats, Sequence[int]], list[Selection]]
+
+
+def selection_of(selected: Flags, **design: Any) -> Selection:
+    counts = confusion_of(np.zeros(len(selected), dtype=bool), selected.astype(float), **design)
+    return Selection(
+        len(selected), selected.sum(), counts.fp / counts.n, counts.size("selection_rate")
+    )
 
 
 def counted(random: Random, rates: Floats, sizes: Sequence[int]) -> list[Selection]:
@@ -84,11 +93,12 @@ def simulate(case: Case, runs: int, seed: int = 0) -> dict[str, float]:
     covered, results = np.zeros(len(rates)), []
     for _ in range(runs):
         tables = _tables(case, case.draw(random, rates, case.sizes))
-        lowest = lowest_ratio(tables)
+        impact = Impact(tuple(tables), Standard())
+        lowest = impact.lowest
         assert lowest is not None
         low, high = np.array(list(tables[0].intervals().values())).T
         covered += (low <= truth + 1e-12) & (truth <= high + 1e-12)
-        verdict = ratio_verdict(lowest.interval, MINIMUM, tables[0].obstacles)
+        verdict = impact.check(MINIMUM).verdict
         results.append((verdict == "within", verdict == "exceeds", lowest.ratio < MINIMUM))
     passed, failed, flagged = np.mean(results, axis=0).tolist()
     return {"covered": covered.min() / runs, "within": passed, "exceeds": failed, "bare": flagged}

@@ -25,6 +25,7 @@ from fairness.core.api.given import read_tuning
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.basis import Basis, ScoreSpread
 from fairness.core.curves.counts import build_curves
+from fairness.core.evidence.findings import leak_findings
 from fairness.core.finding import in_order, warn_of
 from fairness.core.goal import Criterion, Goal
 from fairness.core.inputs import (
@@ -41,7 +42,6 @@ from fairness.core.solvers.solve import Solution, solve
 from fairness.errors import InputError
 from fairness.scoring.any_classifier import cross_fit, make_folds, scores_of
 from fairness.scoring.carry_over import tuning_scores
-from fairness.scoring.features import leak_findings
 from fairness.scoring.row_ids import rows_as_ids, shared_draw
 
 _NO_GROUPS = "The policy has a rule for each group. Give sensitive_features."

@@ -10,6 +10,7 @@ from fairness.analysis.analysis import analyse
 from fairness.analysis.scored_data import build_scored_data
 from fairness.analysis.settings import Inputs, Settings
 from fairness.core.evidence.evaluation import Confusion, summarise
+from fairness.core.evidence.verdict import Standard
 from fairness.core.goal import Goal
 from fairness.data.load import build_dataset, read_table
 from fairness.data.roles import Roles
@@ -58,4 +59,12 @@ def counts(tp, positives, fp, negatives):
 
 
 def judged(margin=0.1, criterion="equalized-odds", reported_only=(), **groups):
-    return summarise(groups, frozenset(reported_only), 0, Goal(criterion=criterion), margin)
+    found = summarise(groups, frozenset(reported_only), 0, Goal(criterion=criterion))
+    return found if margin is None else found.held_to(Standard(margin))
+
+
+def coarse_inputs(**options):
+    """A model learns from a few ratings, so its tuning scores are its own and cannot judge it."""
+    return inputs_of(
+        scored_table().assign(score=lambda t: (4 * t.score).round()), score=None, **options
+    )

@@ -1,7 +1,6 @@
 """From a source to its analysis, or to an audit of the decisions that it records."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,7 @@ from fairness.analysis.given_policy import (
 from fairness.analysis.scored_data import build_scored_data
 from fairness.analysis.settings import Settings
 from fairness.core.arrays import Floats
-from fairness.core.evidence.ratios import Screen
-from fairness.core.finding import Finding, in_order
+from fairness.core.finding import Finding
 from fairness.data.dataset import Dataset, People
 from fairness.data.load import column_names, load_dataset, read_for
 from fairness.data.record import build_record
@@ -31,11 +29,13 @@ from fairness.errors import InputError
 from fairness.scoring.scores import Progress
 
 
-def examine(settings: Settings, **options: Any) -> Analysis | DecisionAudit:
+def examine(
+    settings: Settings, notes: Sequence[Finding] = (), **options: Any
+) -> Analysis | DecisionAudit:
     """Audit the decisions, where they are recorded or no outcome is known, and else the rule."""
     if settings.inputs.roles.audits_decisions:
-        return audit_decisions(settings)
-    return analyse_source(settings, **options)
+        return audit_decisions(settings, notes)
+    return analyse_source(settings, notes=notes, **options)
 
 
 def analyse_source(
@@ -45,10 +45,12 @@ def analyse_source(
     model_asked: bool = False,
     every_column: bool = False,
     progress: Progress | None = None,
+    notes: Sequence[Finding] = (),
 ) -> Analysis:
     """An ``audit`` judges a rule that exists, so it invents neither its scores nor a rival."""
     _check_no_decisions(settings)
-    settings, notes = with_policy_ready(settings)
+    settings, found = with_policy_ready(settings)
+    notes = [*notes, *found]
     inputs, policy = settings.inputs, settings.given
     adjust = settings.goal.adjust if settings.is_solved else ()
     also = column_names(inputs.source, inputs.reading) if every_column else adjust
@@ -64,13 +66,13 @@ def analyse_source(
     elif settings.is_today:
         parts = (scored.scores.tuning, scored.scores.held_out)
         _check_cutoff(dataset, [part.score for part in parts if part])
-    analysis = analyse(settings, scored, audit=audit)
-    return replace(analysis, findings=in_order((*notes, *analysis.findings)))
+    return analyse(settings, scored, audit=audit, notes=notes)
 
 
-def audit_decisions(settings: Settings) -> DecisionAudit:
+def audit_decisions(settings: Settings, notes: Sequence[Finding] = ()) -> DecisionAudit:
     """A cutoff or a policy is not judged here: the decisions are compared with it."""
-    settings, notes = with_policy_ready(without_absent_outcome(settings))
+    settings, found = with_policy_ready(without_absent_outcome(settings))
+    notes = [*notes, *found]
     inputs, policy = settings.inputs, settings.given
     roles = inputs.roles
     if roles.decision is None and (policy or roles.score is None):
@@ -89,20 +91,13 @@ def audit_decisions(settings: Settings) -> DecisionAudit:
         notes += running_findings(policy, scored)
     elif roles.baseline is not None and scored.score is not None:
         _check_cutoff(scored, [scored.score])
-    audit = audit_record(settings, record)
-    return replace(audit, findings=in_order((*notes, *audit.findings)))
+    return audit_record(settings, record, notes)
 
 
 def _check_no_decisions(settings: Settings) -> None:
     if settings.inputs.roles.decision is not None:
         raise InputError(
             "Recorded decisions are audited, not fitted. Audit them, or leave the decision out."
-        )
-    if settings.screen != Screen():
-        raise InputError(
-            "Impact ratios are screened for recorded decisions, or for scores with no outcome. "
-            "Name the decisions, or leave the outcome out.",
-            setting="decision",
         )
 
 

@@ -6,19 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fairness.analysis.scored_data import ScoredData
+from fairness.analysis.scored_data import RowSet, ScoredData
 from fairness.core.arrays import Codes, Floats
 from fairness.core.cache import cached
 from fairness.core.decisions import group_codes
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import Shift, shift_of
 from fairness.core.goal import Goal
+from fairness.core.membership import find_groups
 from fairness.core.policy import Policy
 from fairness.data.audited import policy_columns
 from fairness.data.dataset import Dataset, People
 from fairness.data.files.cells import find_column, parse_numbers
 from fairness.data.files.labels import Labels
-from fairness.scoring.adjusted import adjusted_part
+from fairness.data.sample import NOT_IN_YET, Sample
+from fairness.scoring.adjusted import adjusted_part, bins_of
 from fairness.scoring.scores import ScoredRows
 
 
@@ -54,18 +56,79 @@ def own_groups(policy: Policy, dataset: People) -> tuple[Codes, tuple[str, ...]]
         return dataset.group, dataset.groups
 
     def read() -> tuple[Codes, tuple[str, ...]]:
-        assert policy.grouping is not None
-        cells = {}
-        for name, column in zip(policy_columns(policy), policy.grouping.columns, strict=True):
-            found = find_column(list(dataset.table.columns), name)
-            text, labels = dataset.table[found], dataset.labels.get(found, Labels())
-            known = labels.as_known(text, policy.grouping, column)
-            cells[name] = parse_numbers(text, dataset.decimal) if column.edges else known
-        return group_codes(policy, pd.DataFrame(cells))
+        return group_codes(policy, _group_cells(policy, dataset))
 
     return cached(
         dataset, "own groups", repr((policy.grouping, list(policy.staircases))), read, keep=1
     )
+
+
+def _group_cells(policy: Policy, dataset: People) -> pd.DataFrame:
+    assert policy.grouping is not None
+    cells = {}
+    for name, column in zip(policy_columns(policy), policy.grouping.columns, strict=True):
+        found = find_column(list(dataset.table.columns), name)
+        text, labels = dataset.table[found], dataset.labels.get(found, Labels())
+        known = labels.as_known(text, policy.grouping, column)
+        cells[name] = parse_numbers(text, dataset.decimal) if column.edges else known
+    return pd.DataFrame(cells)
+
+
+def decided_sample(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample:
+    """Some of the rows as the policy decides them, with the rows of blanks that they answer for."""
+
+    def decided(part: ScoredRows) -> Sample:
+        sample = scored.dataset.sample
+        sample = sample if len(part.rows) == len(sample) else sample.take(part.rows)
+        return replace(sample, weight=part.weight).decided(chances(policy, scored, part))
+
+    sample, tuning, dates = decided(scored.part(rows)), scored.scores.tuning, scored.dataset.dates
+    if rows == "held_out" and scored.scores.held_out_from is not None and tuning and dates:
+        undated = np.flatnonzero(dates.undated[tuning.rows])
+        weight = None if tuning.weight is None else tuning.weight[undated]
+        sample += decided(
+            ScoredRows(tuning.rows[undated], tuning.score[undated], weight)
+        ).optional()
+    blanks = blanks_of(policy, scored, rows)
+    if blanks and sample.weight is None and blanks.weight is not None:
+        sample = sample.scaled(1)
+    return sample + blanks if blanks else sample
+
+
+def blanks_of(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample | None:
+    """The unused rows that belong with these: those of the same time, or the same share of them."""
+    unused, scores = scored.dataset.unused, scored.scores
+    if unused is None:
+        return None
+    blanks = unused.sample.decided(*_chance_range(policy, unused, scored.unused_scores))
+    if rows == "all" or not (scored.tuning and scored.held_out):
+        return blanks
+    if scores.held_out_from is not None and blanks.dates:
+        later = blanks.take(blanks.dates.place >= scores.held_out_from)
+        return later + blanks.take(blanks.dates.undated).optional()
+    held_out = scored.held_out.people
+    due = blanks.take(blanks.outcome != NOT_IN_YET)
+    share = held_out / (held_out + scored.tuning.people)
+    return due.scaled(share) + blanks.take(blanks.outcome == NOT_IN_YET).scaled(1)
+
+
+def _chance_range(policy: Policy, people: People, score: Floats) -> tuple[Floats, Floats]:
+    """The least and the most chance of selection, whatever a blank group or score stands for."""
+    if policy.scorecard:
+        score = policy.scorecard.adjusted(score, bins_of(policy.scorecard, people))
+    group, names = people.group, people.groups
+    if policy.uses_group and not follows_curves(policy, people):
+        group, names = (
+            find_groups(policy, _group_cells(policy, people)).group,
+            tuple(policy.staircases),
+        )
+    is_scored = np.isfinite(score)
+    least, most = is_scored.astype(float), (~is_scored).astype(float)
+    for code, name in enumerate(names):
+        rows = is_scored & ((group == code) | (group < 0))
+        chance = policy.on_its_score.staircase(name).chance(score[rows])
+        least[rows], most[rows] = np.minimum(least[rows], chance), np.maximum(most[rows], chance)
+    return least, most
 
 
 def absent_groups(policy: Policy, dataset: People) -> list[str]:
@@ -93,7 +156,6 @@ def evaluate_part(
     part: ScoredRows,
     by: Dataset,
     goal: Goal,
-    margin: float | None,
     absent: Sequence[str] = (),
 ) -> Evaluation:
     """The policy's own decisions on these rows, in the groups of ``by``."""
@@ -101,12 +163,14 @@ def evaluate_part(
     judged = replace(
         by.judged(part.rows, part.weight), names=names, person=scored.dataset.person_of(part.rows)
     )
-    return judged.evaluate(chances(policy, scored, part), goal, margin)
+    return judged.evaluate(chances(policy, scored, part), goal)
 
 
-def shifts_by_row(before: Policy, after: Policy, scored: ScoredData) -> dict[str, Shift]:
-    """Who changes sides in each of the dataset's groups, on the rows that judge."""
-    dataset, part = scored.dataset, scored.judging_rows
+def shifts_by_row(
+    before: Policy, after: Policy, scored: ScoredData, part: ScoredRows
+) -> dict[str, Shift]:
+    """Who changes sides in each of the dataset's groups."""
+    dataset = scored.dataset
     change = chances(after, scored, part) - chances(before, scored, part)
     people = np.ones(len(change)) if part.weight is None else part.weight
     positives, group = people * dataset.outcome[part.rows], dataset.group[part.rows]

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.chances import absent_groups, evaluate_part
+from fairness.analysis.blanks import with_blanks
+from fairness.analysis.chances import absent_groups, blanks_of, evaluate_part
 from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.policy import Policy
 from fairness.data.bundled import BUNDLED
 from fairness.data.regroup import regroup
 from fairness.data.source import Bundled
@@ -21,15 +23,18 @@ def checked_column(analysis: Analysis, chosen: str | None) -> str | None:
 
 def cross_check(analysis: Analysis, column: str) -> tuple[Evaluation, Evaluation]:
     """Today's cutoff and the chosen policy, by this column, on the rows that judge them."""
-    scored, settings = analysis.scored, analysis.settings
-    part, other = scored.judging_rows, regroup(scored.dataset, column)
-    margin = settings.margin if scored.held_out else None
-    absent = absent_groups(analysis.chosen.policy, scored.dataset) if scored.held_out else []
-    today, chosen = (
-        replace(
-            evaluate_part(result.policy, scored, part, other, settings.goal, margin, absent),
-            doubts=result.held_out.doubts if result.held_out else (),
+    scored, rows = analysis.scored, analysis.judged_rows
+    other, judged = regroup(scored.dataset, column), analysis.chosen.on(rows)
+    standard = judged.standard if judged else None
+    standard = standard and standard.for_part()
+    absent = absent_groups(analysis.chosen.policy, scored.dataset) if standard else []
+
+    def by_column(policy: Policy) -> Evaluation:
+        found = evaluate_part(
+            policy, scored, scored.part(rows), other, analysis.settings.goal, absent
         )
-        for result in (analysis.baseline, analysis.chosen)
-    )
-    return today, chosen
+        if blanks := blanks_of(policy, scored, rows):
+            blanks = blanks.without_groups(blanks.partitions[-1].names)
+        return with_blanks(replace(found, standard=standard), blanks)
+
+    return by_column(analysis.baseline.policy), by_column(analysis.chosen.policy)

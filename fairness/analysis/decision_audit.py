@@ -1,20 +1,18 @@
 """An audit of the decisions that were really made. It fits nothing, so it uses every row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from fairness.analysis.chances import chances_among
 from fairness.analysis.decided_outcomes import Mistakes, mistakes_of
-from fairness.analysis.impact_tables import impact_findings, impact_tables
-from fairness.analysis.selection_doubts import selection_doubts
+from fairness.analysis.impact_tables import impact_findings, impact_of
 from fairness.analysis.settings import Settings
 from fairness.core.evidence.departures import Departures, all_departures, departures_of
 from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.ratios import ImpactTable, Lowest, lowest_ratio, ratio_verdict
-from fairness.core.evidence.verdict import Verdict, worst_verdict
+from fairness.core.evidence.intervals import SMALL_GROUP
+from fairness.core.evidence.ratios import FOUR_FIFTHS, Impact
 from fairness.core.finding import Finding, in_order
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
@@ -43,15 +41,11 @@ class DecisionAudit:
 
     settings: Settings
     record: Record
-    impact: tuple[ImpactTable, ...]
+    impact: Impact
     mistakes: Mistakes | None
     rule: Policy | None
     departures: dict[str, Departures]
     findings: tuple[Finding, ...]
-
-    @cached_property
-    def lowest(self) -> Lowest | None:
-        return lowest_ratio(self.impact)
 
     @property
     def people(self) -> People:
@@ -62,52 +56,54 @@ class DecisionAudit:
         """The mistakes, if outcomes are known on both sides of the decision."""
         return self.mistakes.evaluation if self.mistakes and not self.mistakes.only_for else None
 
-    @property
-    def obstacles(self) -> list[str]:
-        """What rules out a pass on the impact ratios, however near to 1 they are."""
-        return list(dict.fromkeys(each for table in self.impact for each in table.obstacles))
 
-    @property
-    def ratio_verdict(self) -> Verdict | None:
-        minimum = self.settings.screen.min_ratio
-        if minimum is None:
-            return None
-        return ratio_verdict(self.lowest and self.lowest.interval, minimum, self.obstacles)
-
-    @property
-    def gap_verdict(self) -> Verdict | None:
-        if self.mistakes is None:
-            return None
-        return "undecided" if self.mistakes.only_for else self.mistakes.evaluation.verdict
-
-    @property
-    def is_measured(self) -> bool:
-        """Whether any verdict rests on a figure. A gate that could not look lets nothing by."""
-        has_gap = self.measured and self.measured.gap is not None
-        return bool(has_gap or (self.ratio_verdict and self.lowest))
-
-    @property
-    def verdict(self) -> Verdict | None:
-        """The worse of the two, or None where neither is asked for."""
-        return worst_verdict(self.ratio_verdict, self.gap_verdict)
-
-
-def audit_record(settings: Settings, record: Record) -> DecisionAudit:
-    impact, mistakes = impact_tables(record, settings.screen), mistakes_of(record, settings)
-    doubts = dict(selection_doubts(record, settings.screen))
-    impact = tuple(replace(table, doubts=(*table.doubts, *doubts)) for table in impact)
+def audit_record(
+    settings: Settings, record: Record, notes: Sequence[Finding] = ()
+) -> DecisionAudit:
+    """``notes`` are the caller's own findings."""
+    people, mistakes = record.people, mistakes_of(record, settings.goal)
+    impact = impact_of(record.sample, people, settings, settings.standard())
     rule, scored = _rule(settings, record), record.scored
     departures = _departures(rule, scored) if rule and scored else {}
-    findings = (
-        *doubts.values(),
-        *record.people.findings,
-        *people_findings(record.people),
-        *impact_findings(impact, settings.screen),
-        *(mistakes.findings if mistakes else [_NO_OUTCOMES]),
+    about_decisions = (
+        *notes,
+        *_ties(record, settings),
+        *people.findings,
+        *people_findings(people),
+        *impact_findings(impact.tables, settings.screen),
         *_against_the_rule(departures),
-        *([_NO_RULE] if scored and not rule else []),
     )
-    return DecisionAudit(settings, record, impact, mistakes, rule, departures, in_order(findings))
+    about_outcomes = mistakes.findings if mistakes else [_NO_OUTCOMES]
+    findings = in_order(
+        (*about_decisions, *about_outcomes, *([_NO_RULE] if scored and not rule else []))
+    )
+    impact = replace(impact, standard=settings.standard(about_decisions))
+    if mistakes:
+        mistakes = replace(
+            mistakes, evaluation=mistakes.evaluation.held_to(settings.standard(findings))
+        )
+    return DecisionAudit(settings, record, impact, mistakes, rule, departures, findings)
+
+
+def _ties(record: Record, settings: Settings) -> Iterator[Finding]:
+    """Where most people tie at the median, the few above it say little about everyone."""
+    sample, screen = record.sample, settings.screen
+    if (
+        record.tied is None
+        or (tied := sample.people(record.tied & sample.is_decided)) < SMALL_GROUP
+    ):
+        return
+    with_ties = sample.decided(
+        *(np.maximum(end, record.tied) for end in (sample.least, sample.most))
+    )
+    lowest = impact_of(with_ties, record.people, settings, settings.standard()).lowest
+    if lowest and lowest.ratio < (screen.min_ratio or FOUR_FIFTHS):
+        message = (
+            f"{tied:,.0f} people have exactly the median score, and count as not selected. Had "
+            f"they been selected, the lowest impact ratio would be {lowest.ratio:.2f}. Give the "
+            "cutoff that is really used."
+        )
+        yield Finding("ties-at-median", message, "warning")
 
 
 def _rule(settings: Settings, record: Record) -> Policy | None:

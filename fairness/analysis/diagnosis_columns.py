@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from fairness.analysis.settings import Inputs
-from fairness.core.arrays import Floats
+from fairness.core.arrays import Floats, sample_rows
 from fairness.core.cache import cached
 from fairness.core.diagnosis.column import FEW_NUMBERS, Column
 from fairness.core.threads import each_of
-from fairness.data.checks import sample_rows
 from fairness.data.columns import column_reveals, typed_column
 from fairness.data.dataset import Dataset
 from fairness.data.files.cells import (

@@ -49,7 +49,7 @@ def judging_findings(policy: Policy, scored: ScoredData) -> list[Finding]:
             "Name the column that holds the scores it runs on.",
             setting="score",
         )
-    assumed = _assumptions(policy, scored.inputs, dataset)
+    assumed = _assumptions(policy, dataset)
     return [*assumed, *_absent(policy, dataset), *running_findings(policy, dataset)]
 
 
@@ -61,7 +61,7 @@ def decision_column(inputs: Inputs) -> list[str]:
 
 def overruled_findings(policy: Policy, scored: ScoredData, column: str) -> Iterator[Finding]:
     """The verdict is on the policy, which is little comfort if it was not followed."""
-    part = scored.judging_rows
+    part = scored.part("held_out" if scored.scores.model else "all")
     codes, texts = distinct(scored.dataset.table[column].iloc[part.rows])
     said = np.array(list(map(answer, texts)))[codes]
     known, chance = np.isin(said, ("yes", "no")), chances(policy, scored, part)
@@ -144,7 +144,7 @@ def _check_read_alike(policy: Policy, dataset: People) -> None:
         )
 
 
-def _assumptions(policy: Policy, inputs: Inputs, dataset: Dataset) -> Iterator[Finding]:
+def _assumptions(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
     """What the policy does not record, or records otherwise."""
     recorded = policy.basis.positive if policy.basis else None
     positives = f"people who {dataset.wording.positive}"
@@ -158,7 +158,6 @@ def _assumptions(policy: Policy, inputs: Inputs, dataset: Dataset) -> Iterator[F
             f"{f'every group but {only}' if only else 'every group'} counts."
             + " Nor could its scores be compared with those it was tuned on."
             * (not policy.basis),
-            "warning" if inputs.roles.positive is None else "note",
         )
     elif value_key(recorded) != value_key(dataset.positive):
         message = (

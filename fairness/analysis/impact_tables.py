@@ -1,198 +1,127 @@
-"""A record's selection rates and impact ratios: a table for each way of grouping it."""
+"""A sample's selection rates and impact ratios: a table for each way of grouping it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.evidence.losses import Loss, uneven_losses
+from fairness.analysis.blanks import extremes
+from fairness.analysis.settings import Settings
+from fairness.core.arrays import Floats
+from fairness.core.evidence.evaluation import NOBODY, Confusion
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.evidence.ratios import (
     FOUR_FIFTHS,
     SMALL_SHARE,
+    Impact,
     ImpactTable,
     Screen,
     Selection,
-    lowest_ratio,
 )
 from fairness.core.evidence.rows import confusion_of
+from fairness.core.evidence.verdict import Check, Standard
 from fairness.core.finding import Finding
 from fairness.core.grouping import NAME_JOINER
 from fairness.core.people import people_in_each
 from fairness.core.phrases import listing
-from fairness.data.checks import SMALL_GROUP
+from fairness.data.dataset import People
 from fairness.data.files.cells import key
-from fairness.data.ledger import in_typical_rows, people_by_group
-from fairness.data.partitions import LEFT_OUT, UNKNOWN, Partition
-from fairness.data.record import Record
+from fairness.data.sample import LEFT_OUT, UNKNOWN, Sample
 from fairness.errors import InputError
 
 REPORTED, SMALL = "only reported", f"under {SMALL_SHARE:.0%}"
-# No pass is given where the groups that are too small for a ratio come to more than this together.
+# Groups that are too small for a ratio can come to this share of the people, and go unjudged.
 _MOST_EXCLUDED = 0.1
 
 
-def impact_tables(record: Record, screen: Screen) -> tuple[ImpactTable, ...]:
-    """The table of all the group columns together comes last."""
-    tables = [_table(record, each, screen) for each in record.decided.partitions]
-    _check_named(screen.references, tables)
-    named = [_reference(table, screen.references) for table in tables]
-    if len(tables) > 1 and not named[-1] and all(named[:-1]):
-        joined = NAME_JOINER.join(map(str, named[:-1]))
-        named[-1] = joined if joined in tables[-1].favoured else None
-    tables = [replace(t, named_reference=name) for t, name in zip(tables, named, strict=True)]
-    people = record.people
+def impact_of(sample: Sample, people: People, settings: Settings, standard: Standard) -> Impact:
+    """``people`` are the sample's usable rows. A group with none is absent from the last table."""
+    screen, selected_is_good, tables = settings.screen, people.wording.selected_is_good, []
     lost = [name for name in people.ledger.lost_groups if name not in people.reported_only]
-    tables[-1] = replace(tables[-1], absent=tuple(dict.fromkeys((*tables[-1].absent, *lost))))
-    shared = people.ledger.uncounted_doubts(people.reported_only)
-    shared = shared or _doubts_lately(record, tables, screen)
-    if minimum := screen.min_ratio:
-        whole = tables[-1]
-        losses = (loss for loss in people.ledger.losses_in_time() if loss.name in whole.favoured)
-        shared += (*dict.fromkeys(x.doubt for x in losses if could_fall_short(whole, x, minimum)),)
-    return tuple(
-        replace(table, doubts=_doubts(record, table, partition, screen) or shared)
-        for table, partition in zip(tables, record.decided.partitions, strict=True)
+    references = named_references(sample, screen.references)
+    for at, (partition, reference) in enumerate(zip(sample.partitions, references, strict=True)):
+        codes = np.unique(sample.group[:, at])
+        names = [partition.names[code] for code in codes[codes >= 0]]
+        names += lost if partition is sample.partitions[-1] else ()
+        small = _small(sample, at) if screen.exclude_small else []
+        excluded = dict.fromkeys(small, SMALL) | dict.fromkeys(partition.reported_only, REPORTED)
+        if reference in excluded:
+            if key(reference) in map(key, screen.references):
+                raise InputError(
+                    f"{reference!r} is left out of the ratios ({excluded[reference]}), so it "
+                    "cannot be their reference. Name another group.",
+                    setting="reference",
+                )
+            reference = None
+        empty = ImpactTable(partition.by, {}, selected_is_good, reference, excluded)
+        empty = replace(
+            empty, absent=tuple(dict.fromkeys(names)), undisclosed=partition.undisclosed
+        )
+        tables.append(counted_in(sample, at, empty))
+    return Impact(tuple(tables), standard, people.roles.selected_is_good is not None)
+
+
+def counted_in(sample: Sample, partition: int, like: ImpactTable) -> ImpactTable:
+    """A table of these rows, with the same groups, reference and exclusions as another."""
+    codes, is_decided = sample.group[:, partition], sample.is_decided
+    counts, groups = {}, {}
+    for code, name in enumerate(sample.partitions[partition].names):
+        if len(rows := np.flatnonzero(is_decided & (codes == code))):
+            theirs = sample.take(rows)
+            counts[name] = _decisions(theirs)
+            groups[name] = _selection(theirs, counts[name])
+    table = replace(
+        like,
+        groups=groups,
+        absent=tuple(name for name in like.names if name not in groups),
+        unknown=sample.people(is_decided & (codes == UNKNOWN)),
+        left_out=sample.people(is_decided & (codes == LEFT_OUT)),
+        extremes=None,
     )
+    # A group such as "Declined" would have been the reference, so its people may be anyone's.
+    passed_over = [] if table.named_reference else _ahead_of_best(table)
+    is_blank = ~is_decided | (codes == UNKNOWN)
+    is_blank |= np.isin(codes, list(map(sample.partitions[partition].names.index, passed_over)))
+    if not is_blank.any():
+        return table
+    blanks = sample.take(is_blank)
+    blanks = blanks.without_groups(passed_over, partition) if passed_over else blanks
+    known = {name: counts.get(name, NOBODY) for name in table.names}
+    bounds = extremes(known, blanks, "selection_rate", partition)
+    return replace(table, extremes={**bounds, **{n: (known[n], known[n]) for n in passed_over}})
 
 
-def tables_among(
-    record: Record, pooled: Sequence[ImpactTable], period: str, screen: Screen
-) -> tuple[ImpactTable, ...]:
-    """The same tables for one period, with the same references and exclusions."""
-    decided = record.decided
-    assert decided.dates and decided.lost_dates
-    rows = decided.dates.rows_by_period[period]
-    lost = decided.lost_dates.rows_by_period.get(period, rows[:0])
-    some = replace(
-        decided,
-        selected=decided.selected[rows],
-        weight=None if decided.weight is None else decided.weight[rows],
-        person=None if decided.person is None else decided.person[rows],
-    )
-    then, tables = replace(record, decided=some), []
-    for partition, whole in zip(decided.partitions, pooled, strict=True):
-        theirs = replace(partition, group=partition.group[rows])
-        table = _table(then, theirs, Screen())
-        absent = tuple(name for name in table.absent if name not in whole.excluded)
-        named = whole.named_reference
-        table = replace(table, named_reference=named, excluded=whole.excluded, absent=absent)
-        doubts = _lost(record, table, partition, lost, screen, fewest=SMALL_GROUP)
-        doubts += tuple(_unjudged(then, table, theirs, screen, fewest=SMALL_GROUP))
-        tables.append(replace(table, doubts=doubts))
-    return tuple(tables)
+def impact_check(impact: Impact, sample: Sample, minimum: float) -> Check:
+    """The verdict on the ratios. Neither the exclusions nor the reference may be what passes it."""
+    check = impact.check(minimum)
+    alternatives = dict(check.alternatives)
+    if any(_excluded_share(sample, *each) > _MOST_EXCLUDED for each in enumerate(impact.tables)):
+        whole = impact.with_tables(lambda table: replace(table, excluded=_reported(table)))
+        alternatives["many-excluded"] = whole.verdict(minimum)
+    if any(_is_reference_below(table, minimum) for table in impact.tables):
+        alternatives["reference-treated-worse"] = "exceeds"
+    return impact.standard.check(check.measured, alternatives, check.warnings)
 
 
-def _doubts(
-    record: Record, table: ImpactTable, partition: Partition, screen: Screen
-) -> tuple[str, ...]:
-    lost = _lost(record, table, partition, slice(None), screen)
-    return (*lost, *_unjudged(record, table, partition, screen))
-
-
-def _doubts_lately(
-    record: Record, pooled: Sequence[ImpactTable], screen: Screen
-) -> tuple[str, ...]:
-    """What is slight in the whole file can still hide an alarm in the latest period."""
-    decided = record.decided
-    may_hide = len(decided.partitions[0].lost) or screen.references or screen.exclude_small
-    if not (decided.dates and screen.min_ratio and may_hide):
-        return ()
-    for period in reversed(list(decided.dates.rows_by_period)):
-        tables = tables_among(record, pooled, period, screen)
-        if doubts := tuple(f"in {period}, {doubt}" for table in tables for doubt in table.doubts):
-            return doubts
-        # A period that has barely begun is looked past.
-        if min((t.groups[n].n for t in tables for n in t.favoured), default=0) >= SMALL_GROUP:
-            break
-    return ()
-
-
-def _unjudged(
-    record: Record, table: ImpactTable, partition: Partition, screen: Screen, fewest: int = 0
-) -> Iterator[str]:
-    """A doubt for each choice that keeps too much from the verdict: exclusions, or a reference."""
-    if not (minimum := screen.min_ratio):
-        return
-    small = [name for name, why in table.excluded.items() if why == SMALL and name in table.groups]
-    if small and sum(table.groups[name].n for name in small) >= fewest:
-        share = _shares(record, partition)[:, np.isin(partition.names, small)].sum(axis=1).max()
-        if share > _MOST_EXCLUDED:
-            yield (
-                f"the groups {SMALL} by {listing(table.by)} have no ratio, and together they are "
-                f"{share:.0%} of the people"
-            )
-    if reference := table.named_reference:
-        against_best = replace(table, named_reference=None).intervals()
-        if reference in against_best and against_best[reference][1] < minimum:
-            yield f"the reference, {reference!r}, is below the minimum against {table.best!r}"
-
-
-def _lost(
-    record: Record,
-    table: ImpactTable,
-    partition: Partition,
-    rows: Codes | slice,
-    screen: Screen,
-    fewest: int = 0,
-) -> tuple[str, ...]:
-    """A doubt for each group whose people among these undecided rows could reverse a pass."""
-    decided, group, minimum = record.decided, partition.lost[rows], screen.min_ratio
-    each = None if decided.lost_weight is None else decided.lost_weight[rows]
-    if each is not None and decided.weight is not None and not record.people.weight_is_count:
-        each = in_typical_rows(group, each, partition.group, decided.weight) if len(each) else each
-    lost = people_by_group(group, partition.names, each)
-    kept = {name: table.groups[name].n for name in table.favoured}
-    kept |= {name: 0 for name in table.absent if fewest and name in lost}
-    return tuple(
-        loss.doubt
-        for loss in uneven_losses(kept, lost)
-        if minimum and loss.lost >= fewest and could_fall_short(table, loss, minimum)
-    )
-
-
-def could_fall_short(table: ImpactTable, loss: Loss, minimum: float) -> bool:
-    """Whether the ratios could fall short, had all those at stake been selected, or none."""
-    if (group := table.groups.get(loss.name)) is None:
-        return True
-    share = loss.at_stake / (loss.at_stake + loss.kept)
-    none = group.rate * (1 - share)
-    ends = ({loss.name: replace(group, rate=rate)} for rate in (none, none + share))
-    found = (lowest_ratio([replace(table, groups={**table.groups, **end})]) for end in ends)
-    return any(lowest is None or lowest.interval[0] < minimum for lowest in found)
-
-
-def selection_of(
-    selected: Flags | Floats,
-    *,
-    weight: Floats | None = None,
-    weight_is_count: bool = False,
-    person: Codes | None = None,
-) -> Selection:
-    """Any one set of rows that is not empty. How many are selected needs no outcome."""
-    counts = confusion_of(
-        np.zeros(len(selected), dtype=bool),
-        selected.astype(float),
-        weight=weight,
-        weight_is_count=weight_is_count,
-        person=person,
-    )
-    n, chosen = (counts.n, counts.fp) if weight_is_count else (len(selected), selected.sum())
-    return Selection(float(n), float(chosen), counts.fp / counts.n, counts.size("selection_rate"))
+def selection_of(rows: Sample) -> Selection:
+    """Any decided rows, of which there is at least one."""
+    return _selection(rows, _decisions(rows))
 
 
 def impact_findings(tables: Sequence[ImpactTable], screen: Screen) -> Iterator[Finding]:
+    minimum = screen.min_ratio or FOUR_FIFTHS
     for table in tables:
-        best = table.best
-        if best and table.named_reference and table.favoured[best]:
-            ratio = table.favoured[table.named_reference] / table.favoured[best]
-            if ratio < (screen.min_ratio or FOUR_FIFTHS):
+        best, favoured = table.best, table.favoured
+        if best and table.named_reference in favoured and favoured[best]:
+            ratio = favoured[table.named_reference or ""] / favoured[best]
+            if ratio < minimum:
                 message = (
                     f"The reference, {table.named_reference!r}, has an impact ratio of only "
                     f"{ratio:.2f} against {best!r}. Ratios that are measured from "
                     "it say nothing of that."
                 )
-                yield Finding("reference-treated-worse", message, "warning")
+                is_sure = _is_reference_below(table, minimum)
+                yield Finding("reference-treated-worse", message, "warning" if is_sure else "note")
     if partly := [t for t in tables if t.unknown < tables[-1].unknown]:
         message = (
             "Someone who lacks one group column is left out of the combination, but still counts "
@@ -208,61 +137,14 @@ def impact_findings(tables: Sequence[ImpactTable], screen: Screen) -> Iterator[F
         yield Finding("small-group", message, "warning")
 
 
-def _table(record: Record, partition: Partition, screen: Screen) -> ImpactTable:
-    decided, is_count = record.decided, record.people.weight_is_count
-
-    def people_in(code: int) -> float:
-        rows = partition.group == code
-        return float(
-            decided.weight[rows].sum() if is_count and decided.weight is not None else rows.sum()
-        )
-
-    groups = {
-        name: selection_of(
-            decided.selected[rows],
-            weight=None if decided.weight is None else decided.weight[rows],
-            weight_is_count=is_count,
-            person=None if decided.person is None else decided.person[rows],
-        )
-        for code, name in enumerate(partition.names)
-        if len(rows := np.flatnonzero(partition.group == code))
-    }
-    small = _small(record, partition) if screen.exclude_small else ()
-    excluded = {name: SMALL for name in groups if name in small}
-    excluded |= {name: REPORTED for name in groups if name in partition.reported_only}
-    accounted = {*groups, *partition.left_out, *partition.reported_only}
-    return ImpactTable(
-        partition.by,
-        groups,
-        record.people.wording.selected_is_good,
-        None,
-        excluded,
-        absent=tuple(name for name in partition.names if name not in accounted),
-        unknown=people_in(UNKNOWN),
-        left_out=people_in(LEFT_OUT),
-    )
-
-
-def _small(record: Record, partition: Partition) -> set[str]:
-    """A group must be small however it is counted."""
-    is_small = _shares(record, partition).max(axis=0) < SMALL_SHARE
-    return {name for name, small in zip(partition.names, is_small, strict=True) if small}
-
-
-def _shares(record: Record, partition: Partition) -> Floats:
-    """Each group's share of the people, in a row for each way to count: by weight, rows and ID."""
-    decided, size, known = record.decided, len(partition.names), partition.group >= 0
-    group = partition.group[known]
-    totals = [] if decided.weight is None else [np.bincount(group, decided.weight[known], size)]
-    if not record.people.weight_is_count:
-        totals.append(np.bincount(group, minlength=size))
-        if decided.person is not None:
-            totals.append(people_in_each(group, decided.person[known], size))
-    return np.array([total / (total.sum() or 1) for total in totals])
-
-
-def _check_named(references: Sequence[str], tables: Sequence[ImpactTable]) -> None:
-    names = [name for table in tables for name in table.groups]
+def named_references(sample: Sample, references: Sequence[str]) -> list[str | None]:
+    """The user's reference in each partition. If every column has one, so has their combination."""
+    if not references:
+        return [None] * len(sample.partitions)
+    present = []
+    for partition, codes in zip(sample.partitions, map(np.unique, sample.group.T), strict=True):
+        present.append([partition.names[code] for code in codes[codes >= 0]])
+    names = [name for each in present for name in each]
     for reference in references:
         if key(reference) not in map(key, names):
             raise InputError(
@@ -270,19 +152,76 @@ def _check_named(references: Sequence[str], tables: Sequence[ImpactTable]) -> No
                 f"{listing(names, 20)}.",
                 setting="reference",
             )
+    named = [_named_among(each, references) for each in present]
+    if len(named) > 1 and not named[-1] and all(named[:-1]):
+        joined = NAME_JOINER.join(map(str, named[:-1]))
+        named[-1] = joined if joined in present[-1] else None
+    return named
 
 
-def _reference(table: ImpactTable, references: Sequence[str]) -> str | None:
-    named = [name for name in table.groups if key(name) in map(key, references)]
+def _named_among(names: Sequence[str], references: Sequence[str]) -> str | None:
+    named = [name for name in names if key(name) in map(key, references)]
     if len(named) > 1:
         raise InputError(
             f"{listing(named)} are groups of the same table. Name one of them as its reference.",
             setting="reference",
         )
-    if named and named[0] in table.excluded:
-        raise InputError(
-            f"{named[0]!r} is left out of the ratios ({table.excluded[named[0]]}), so it cannot be "
-            "their reference. Name another group.",
-            setting="reference",
-        )
     return named[0] if named else None
+
+
+def _decisions(rows: Sample) -> Confusion:
+    """How many are selected needs no outcome, so everyone is counted as a negative."""
+    return confusion_of(
+        np.zeros(len(rows), dtype=bool),
+        rows.least,
+        weight=rows.weight,
+        weight_is_count=rows.weight_is_count,
+        person=rows.person,
+    )
+
+
+def _selection(rows: Sample, counts: Confusion) -> Selection:
+    n, chosen = (counts.n, counts.fp) if rows.weight_is_count else (len(rows), rows.least.sum())
+    return Selection(float(n), float(chosen), counts.fp / counts.n, counts.size("selection_rate"))
+
+
+def _ahead_of_best(table: ImpactTable) -> list[str]:
+    favoured = table.favoured
+    return [name for name in favoured if favoured[name] > favoured[table.best or name]]
+
+
+def _is_reference_below(table: ImpactTable, minimum: float) -> bool:
+    """Whether a named reference is surely under the minimum against the best-treated group."""
+    if table.named_reference is None:
+        return False
+    against_best = replace(table, named_reference=None).intervals()
+    return against_best.get(table.named_reference, (1, 1))[1] < minimum
+
+
+def _reported(table: ImpactTable) -> dict[str, str]:
+    return {name: why for name, why in table.excluded.items() if why == REPORTED}
+
+
+def _excluded_share(sample: Sample, partition: int, table: ImpactTable) -> float:
+    if not (small := [name for name, why in table.excluded.items() if why == SMALL]):
+        return 0.0
+    is_small = np.isin(sample.partitions[partition].names, small)
+    return float(_shares(sample, partition)[:, is_small].sum(axis=1).max())
+
+
+def _small(sample: Sample, partition: int) -> list[str]:
+    """A group must be small however it is counted."""
+    shares = zip(sample.partitions[partition].names, _shares(sample, partition).T, strict=True)
+    return [name for name, share in shares if 0 < share.max() < SMALL_SHARE]
+
+
+def _shares(sample: Sample, partition: int) -> Floats:
+    """Each group's share of the people, in a row for each way to count: by weight, rows and ID."""
+    rows = sample.take((sample.group[:, partition] >= 0) & ~sample.is_optional)
+    group, size = rows.group[:, partition], len(sample.partitions[partition].names)
+    totals = [] if rows.weight is None else [np.bincount(group, rows.weight, size)]
+    if not rows.weight_is_count:
+        totals.append(np.bincount(group, minlength=size))
+        if rows.person is not None:
+            totals.append(people_in_each(group, rows.person, size))
+    return np.array([total / (total.sum() or 1) for total in totals])

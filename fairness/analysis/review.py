@@ -4,9 +4,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import assess
 from fairness.analysis.chances import follows_curves, shifts_by_row
+from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.scored_data import RowSet
 from fairness.core.curves.counts import Curves
 from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.evidence.findings import no_choice
 from fairness.core.evidence.impact import Shift, levelled_down, shift
 from fairness.core.finding import FAR_FROM_TODAY, Finding, in_order
 from fairness.core.measures import MEASURES, harm
@@ -15,19 +19,24 @@ from fairness.core.phrases import listing
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """Both policies on the held-out rows or, where there are none, on the tuning rows.
+    """Both policies on one set of ``rows``.
 
     An audit of a saved policy has no ``today``, unless that cutoff was given.
     """
 
     analysis: Analysis
-    curves: Curves
+    rows: RowSet
     today: Evaluation | None
     chosen: Evaluation
 
     @property
-    def is_held_out(self) -> bool:
-        return self.analysis.scored.held_out is not None
+    def is_judged(self) -> bool:
+        """Whether these rows give a verdict."""
+        return self.chosen.standard is not None
+
+    @property
+    def curves(self) -> Curves:
+        return self.analysis.scored.curves_of(self.rows)
 
     @property
     def is_change(self) -> bool:
@@ -37,13 +46,15 @@ class Review:
             return False
         if not follows_curves(chosen, self.analysis.scored.dataset):
             return any(s.newly_selected or s.no_longer_selected for s in self.shifts.values())
-        return any(today.staircase(name) != chosen.staircase(name) for name in self.curves.groups)
+        return any(today.staircase(name) != chosen.staircase(name) for name in self.chosen.groups)
 
     @cached_property
     def shifts(self) -> dict[str, Shift]:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
         if not follows_curves(chosen, self.analysis.scored.dataset):
-            return shifts_by_row(today, chosen, self.analysis.scored)
+            return shifts_by_row(
+                today, chosen, self.analysis.scored, self.analysis.scored.part(self.rows)
+            )
         return {
             name: shift(curve, today.staircase(name), chosen.staircase(name))
             for name, curve in self.curves.groups.items()
@@ -52,47 +63,47 @@ class Review:
     @property
     def findings(self) -> tuple[Finding, ...]:
         """The analysis's findings and the review's own, warnings first."""
-        beside_held_out = self.is_held_out and self.analysis.scored.tuning
+        beside_others = (
+            self.rows != "tuning" and self.analysis.scored.tuning and self.analysis.scored.held_out
+        )
         findings = (
             replace(f, message=f"On the tuning rows, {f.message[0].lower()}{f.message[1:]}")
-            if beside_held_out and f.code in FAR_FROM_TODAY
+            if beside_others and f.code in FAR_FROM_TODAY
             else f
             for f in self.analysis.findings
         )
-        return in_order((*review_findings(self.analysis), *findings))
+        own = [*filter(None, (_fitted_to_noise(self.analysis), _levelling_down(self.analysis)))]
+        if self.is_judged:
+            said = {finding.code for finding in self.analysis.findings}
+            own += assess(self.analysis).findings
+            own += (f for f in no_choice(self.chosen) if f.code not in said)
+        return in_order((*own, *findings))
 
 
-def review_of(analysis: Analysis) -> Review:
-    today, chosen = (r.held_out or r.tuning for r in (analysis.baseline, analysis.chosen))
+def review_of(analysis: Analysis, rows: RowSet | None = None) -> Review:
+    """By default, on the rows that the verdict is on."""
+    rows = rows or analysis.judged_rows
+    chosen = analysis.chosen.on(rows)
     assert chosen is not None
-    return Review(analysis, analysis.scored.held_out or analysis.scored.curves, today, chosen)
+    return Review(analysis, rows, analysis.baseline.on(rows), chosen)
+
+
+def findings_of(found: Analysis | DecisionAudit) -> tuple[Finding, ...]:
+    """Every finding, warnings first."""
+    if isinstance(found, Analysis):
+        return review_of(found).findings
+    return in_order((*assess(found).findings, *found.findings))
 
 
 def tuning_review(analysis: Analysis) -> Review:
     """A review that looks at no held-out row, unless the analysis has no others."""
     if analysis.scored.tuning is None:
         return review_of(analysis)
-    chosen, baseline = (replace(r, held_out=None) for r in (analysis.chosen, analysis.baseline))
+    chosen, baseline = (
+        replace(r, held_out=None, all=None) for r in (analysis.chosen, analysis.baseline)
+    )
     scored = replace(analysis.scored, held_out=None)
     return review_of(replace(analysis, scored=scored, chosen=chosen, baseline=baseline))
-
-
-def review_findings(analysis: Analysis) -> tuple[Finding, ...]:
-    """What the review adds to an analysis's own findings."""
-    checks = (_judged_on_own_rows, _fitted_to_noise, _levelling_down)
-    return tuple(filter(None, (check(analysis) for check in checks)))
-
-
-def _judged_on_own_rows(analysis: Analysis) -> Finding | None:
-    given, scored = analysis.settings.given, analysis.scored
-    origin = given and given.origin
-    if scored.tuning or not origin or origin.sha256 != scored.dataset.sha256:
-        return None
-    message = (
-        "The policy was made on this very data, so these rows are not new to it and the verdict "
-        "is optimistic. Audit it on rows that it has not seen."
-    )
-    return Finding("audited-on-own-rows", message, "warning")
 
 
 def _fitted_to_noise(analysis: Analysis) -> Finding | None:
@@ -111,7 +122,8 @@ def _fitted_to_noise(analysis: Analysis) -> Finding | None:
 
 
 def _levelling_down(analysis: Analysis) -> Finding | None:
-    review, wording = review_of(analysis), analysis.scored.dataset.wording
+    review = review_of(analysis, "held_out" if analysis.chosen.held_out else "tuning")
+    wording = analysis.people.wording
     if review.today is None:
         return None
     is_good = wording.selected_is_good
@@ -128,13 +140,13 @@ def _levelling_down(analysis: Analysis) -> Finding | None:
         f"{_about_the_gap(review)} In {where}, people who {who} are worse off: "
         f"more of them are {mistake} than today."
     )
-    if review.is_held_out:  # beside the chart, on the tuning rows, there is room for two lines
+    if review.is_judged:  # beside the chart, on the tuning rows, there is room for two lines
         message += f" No group has noticeably fewer {mistake}."
     return Finding("levelling-down", wording.say(message), "warning")
 
 
 def _about_the_gap(review: Review) -> str:
-    if not review.is_held_out:
+    if not review.is_judged:
         return "On these rows the gap narrows only by levelling down."
     if _narrowed(review.today, review.chosen):
         return "The gap narrows only by levelling down."

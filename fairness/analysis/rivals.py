@@ -6,17 +6,18 @@ from functools import reduce
 
 import numpy as np
 
+from fairness.analysis.blanks import with_blanks
 from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Inputs, Settings
-from fairness.core.arrays import Codes, Floats
+from fairness.core.arrays import Codes, Floats, sample_rows
 from fairness.core.cache import cached
-from fairness.core.evidence.evaluation import NOBODY, Evaluation
+from fairness.core.evidence.evaluation import NOBODY
+from fairness.core.evidence.findings import leak_findings
 from fairness.core.evidence.paired import Comparison, check_count, compare_cuts
 from fairness.core.evidence.verdict import selects_all_or_none
 from fairness.core.finding import Finding, in_order
 from fairness.core.phrases import listing
 from fairness.core.staircase import Staircase
-from fairness.data.checks import sample_rows
 from fairness.data.dataset import Dataset
 from fairness.data.files.cells import find_column, holds_numbers
 from fairness.data.files.table import Table
@@ -24,7 +25,6 @@ from fairness.data.load import build_dataset
 from fairness.data.people import people_findings
 from fairness.data.suggest import score_like_column
 from fairness.errors import InputError
-from fairness.scoring.features import leak_findings
 from fairness.scoring.training import MODEL_LABELS
 
 
@@ -108,6 +108,7 @@ def _rivals(
     """``rows`` are of the first of the ``datasets``."""
     dataset = datasets[0]
     judged = dataset.judged(rows, weight)
+    audited = rows if dataset.score is not None else np.arange(len(dataset.group))
     share = settings.goal.selection_rate
     as_today = share in (None, "today")
     if share is None or share == "today":
@@ -119,16 +120,17 @@ def _rivals(
                 setting=("selection_rate", "baseline"),
             )
         findings = [*findings, *(f for f in dataset.findings if f.code == "baseline-assumed")]
-    comparison = compare_cuts(judged, scores, share, settings.goal, settings.margin)
-    doubted = {name: _doubting(each, datasets) for name, each in comparison.scores.items()}
-    comparison = replace(comparison, scores=doubted)
+    comparison = compare_cuts(judged, scores, share, settings.goal)
+    # Whoever lacks one score is a blank in the verdict on every score.
+    blanks = dataset.all_rows.take(np.setdiff1d(np.arange(len(dataset.all_rows)), audited))
+    lost = {name: NOBODY for each in datasets for name in each.ledger.lost_groups}
+    lost = {name: lost[name] for name in lost if name not in dataset.reported_only}
+    judged_scores = {
+        name: with_blanks(
+            replace(each, compared={**lost, **each.compared}, standard=settings.standard(findings)),
+            blanks,
+        )
+        for name, each in comparison.scores.items()
+    }
+    comparison = replace(comparison, scores=judged_scores)
     return Rivals(dataset, len(rows), comparison, as_today, in_order(findings))
-
-
-def _doubting(evaluation: Evaluation, datasets: Sequence[Dataset]) -> Evaluation:
-    """Whoever lacks one score is lost to the verdict on every score."""
-    for dataset in datasets:
-        lost = (name for name in dataset.ledger.lost_groups if name not in dataset.reported_only)
-        compared = {**dict.fromkeys(lost, NOBODY), **evaluation.compared}
-        evaluation = dataset.ledger.doubting(replace(evaluation, compared=compared))
-    return replace(evaluation, doubts=tuple(dict.fromkeys(evaluation.doubts)))

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Literal
+
+import numpy as np
 
 from fairness.analysis.settings import Inputs
+from fairness.core.arrays import Floats
 from fairness.core.basis import Basis, ScoreSpread, column_spreads
 from fairness.core.cache import cached
 from fairness.core.curves.counts import Curves
 from fairness.core.curves.crossings import Crossing, find_crossings
+from fairness.core.evidence.verdict import DEFAULT_RATE_RATIO
 from fairness.core.goal import Goal
 from fairness.core.limits import check_today
 from fairness.core.policy import Origin, Policy
@@ -19,9 +24,12 @@ from fairness.core.staircase import Staircase
 from fairness.data.dataset import Dataset
 from fairness.data.files.numbers import dressed_examples
 from fairness.scoring.adjusted import adjusted_part, allowed_columns, banded_numbers, rows_to_fit
+from fairness.scoring.features import feature_frame
 from fairness.scoring.score import score_dataset
 from fairness.scoring.scores import Progress, ScoredRows, Scores
 from fairness.version import VERSION
+
+RowSet = Literal["all", "held_out", "tuning"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +59,35 @@ class ScoredData:
         assert rows is not None
         return rows
 
-    @property
-    def judging_rows(self) -> ScoredRows:
-        """The held-out rows or, where there are none, the tuning rows."""
-        return (self.held_out and self.scores.held_out) or self.rows
+    def part(self, rows: RowSet) -> ScoredRows:
+        """These rows with their scores or, if there are none such, the other part."""
+        dataset, tuning, held_out = self.dataset, self.scores.tuning, self.scores.held_out
+        if rows != "all" or not (tuning and held_out):
+            return (tuning if rows == "tuning" else held_out) or self.rows
+        score = dataset.score
+        if score is None:
+            score = np.full(len(dataset.group), np.nan)
+            score[tuning.rows], score[held_out.rows] = tuning.score, held_out.score
+        return ScoredRows(np.arange(len(score)), score, dataset.weight)
+
+    @cached_property
+    def unused_scores(self) -> Floats:
+        """The scores of the dataset's unused rows. A trained model scores those too."""
+        people, model = self.dataset.unused, self.scores.model
+        assert people is not None
+        if model is None:
+            assert people.score is not None
+            return people.score
+        return model.scores(
+            feature_frame(people.table, model.features, model.numeric, people.decimal)
+        )
 
     @cached_property
     def baseline(self) -> Policy:
         """The one shared cutoff in use today."""
         return self.complete(Policy(everyone=Staircase.at(self.dataset.baseline)))
 
-    def solve(self, goal: Goal) -> Solution:
+    def solve(self, goal: Goal, max_rate_ratio: float | None = DEFAULT_RATE_RATIO) -> Solution:
         """A goal keeps its columns for whenever they are wanted, but only one way reads them."""
         names = allowed_columns(self.dataset, goal.adjust) if goal.way.adjusts else ()
         goal, part = replace(goal, adjust=names), self.scores.tuning
@@ -69,26 +95,26 @@ class ScoredData:
         def find() -> Solution:
             check_today(self.curves, goal)
             rows = rows_to_fit(self.dataset, part, names) if part and names else None
-            return solve(self.curves, goal, rows=rows)
+            return solve(self.curves, goal, rows=rows, max_rate_ratio=max_rate_ratio)
 
-        return cached(self, "solution", goal, find, keep=64)
+        return cached(self, "solution", (goal, max_rate_ratio), find, keep=64)
 
-    def curves_under(self, policy: Policy, *, held_out: bool = False) -> Curves:
-        """The curves of the score that the policy cuts, which a scorecard has adjusted.
+    def curves_of(self, rows: RowSet) -> Curves:
+        if rows == "all" and self.tuning and self.held_out:
+            return cached(self, "all", None, lambda: self.part(rows).curves(self.dataset), keep=1)
+        return (self.tuning if rows == "tuning" else self.held_out) or self.curves
 
-        They are those to draw, or with ``held_out`` those of the held-out rows if there are any.
-        """
-        is_held_out = self.held_out is not None and (held_out or self.tuning is None)
-        part = self.scores.held_out if is_held_out else self.scores.tuning
-        plain = (self.held_out if is_held_out else None) or self.curves
-        if (scorecard := policy.scorecard) is None or part is None:
+    def curves_under(self, policy: Policy, rows: RowSet = "tuning") -> Curves:
+        """The curves of the score that the policy cuts, which a scorecard has adjusted."""
+        plain = self.curves_of(rows)
+        if (scorecard := policy.scorecard) is None:
             return plain
 
         def count() -> Curves:
-            curves = adjusted_part(scorecard, self.dataset, part).curves(self.dataset)
+            curves = adjusted_part(scorecard, self.dataset, self.part(rows)).curves(self.dataset)
             return replace(curves, today=plain.today)
 
-        return cached(self.scores, "adjusted", (scorecard, is_held_out), count, keep=4)
+        return cached(self.scores, "adjusted", (scorecard, rows), count, keep=4)
 
     def frontier(self, goal: Goal) -> tuple[FrontierPoint, ...]:
         return cached(self, "frontier", goal, partial(frontier, self.curves, goal), keep=8)

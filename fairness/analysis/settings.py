@@ -1,13 +1,23 @@
 """Everything that the user chooses. All the rest is derived from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from fairness.core.evidence.ratios import Screen
+from fairness.core.evidence.verdict import (
+    CODE,
+    DEFAULT_MARGIN,
+    DEFAULT_RATE_RATIO,
+    MARGIN,
+    RATE_RATIO,
+    Standard,
+)
+from fairness.core.finding import Finding, blocking_codes
 from fairness.core.goal import Goal
 from fairness.core.methods import Method
 from fairness.core.policy import Policy
-from fairness.core.setting import check_settings, number, setting
+from fairness.core.setting import check_settings, setting
 from fairness.data.bundled import BUNDLED
 from fairness.data.files.reading import Reading
 from fairness.data.roles import Roles
@@ -19,14 +29,6 @@ Choice = Literal["baseline", "goal"] | Policy
 ChosenBy = Literal["baseline", "goal", "hand", "file"]
 
 TODAY = "Today’s cutoff"
-
-MARGIN = number(
-    "X",
-    "The margin is {value!r}. It is the largest gap that you accept: give a number from 0 to 1, "
-    "such as 0.1 for 10 points.",
-    ge=0,
-    le=1,
-)
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,17 @@ class Inputs:
     def curves_part(self) -> Self:
         """These inputs without the wording, today's cutoff and periods, which move no score."""
         words: dict[str, Any] = {name: "" for name in vars(self.roles) if name.endswith("_words")}
-        roles = replace(self.roles, baseline=None, selected_is_good=True, every=None, **words)
+        roles = replace(self.roles, baseline=None, selected_is_good=None, every=None, **words)
         return replace(self, roles=roles)
 
     @classmethod
-    def bundled(cls, name: str = "adult") -> Self:
-        """A bundled dataset with its preset roles."""
+    def bundled(cls, name: str = "adult", groups: tuple[str, ...] = ()) -> Self:
+        """A bundled dataset with its preset roles, by its usual group columns or by others."""
         preset = BUNDLED[name]
-        return cls(Bundled(name), preset.roles, training=Training(test_size=preset.test_size))
+        roles = preset.reporting_on_small(
+            replace(preset.roles, groups=groups or preset.roles.groups)
+        )
+        return cls(Bundled(name), roles, training=Training(test_size=preset.test_size))
 
     @classmethod
     def usual(cls, source: Source) -> Self:
@@ -67,13 +72,21 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Settings:
-    """The inputs, the goal, the chosen policy, and the margin that the verdict is held against."""
+    """The inputs, the goal, the chosen policy, and the limits that the verdict is held against."""
 
     inputs: Inputs
     goal: Goal = field(default_factory=Goal)
     choice: Choice = "baseline"
-    margin: float = setting(0.10, MARGIN, "the largest gap that you accept on held-out rows")
+    margin: float = setting(DEFAULT_MARGIN, MARGIN, "the largest gap that you accept")
     screen: Screen = field(default_factory=Screen)
+    max_rate_ratio: float | None = setting(
+        DEFAULT_RATE_RATIO,
+        RATE_RATIO,
+        "the most that you accept one group's rate to be, as a multiple of another's",
+    )
+    accepted: tuple[str, ...] = setting(
+        (), CODE, "let a pass stand beside the warning with this code", name="accept", repeated=True
+    )
 
     def __post_init__(self) -> None:
         check_settings(self)
@@ -110,6 +123,10 @@ class Settings:
             return goal.way.label
         return goal.way.best if goal.constrained_rates else "Best policy, any gap"
 
+    def standard(self, findings: Iterable[Finding] = ()) -> Standard:
+        """The limits, with those of these findings that block a pass."""
+        return Standard(self.margin, self.max_rate_ratio, self.accepted, blocking_codes(findings))
+
     def solved_by(self, method: Method) -> Self:
         """These settings, with the best policy that a method gives for their goal."""
         return replace(self, goal=replace(self.goal, method=method), choice="goal")
@@ -129,7 +146,8 @@ class Settings:
         same_groups = same_source and inputs.roles.of_groups == self.inputs.roles.of_groups
         screen = self.screen if same_groups else replace(self.screen, references=())
         choice: Choice = "goal" if solved else "baseline"
-        return replace(self, inputs=inputs, goal=goal, choice=choice, screen=screen)
+        # A warning is accepted for the rows that raised it.
+        return replace(self, inputs=inputs, goal=goal, choice=choice, screen=screen, accepted=())
 
 
 def default_goal(source: Source) -> Goal:

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass, replace
 from functools import partial
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -19,11 +21,11 @@ from fairness.core.curves.crossings import Crossing, find_crossings
 from fairness.core.curves.region import shared_region
 from fairness.core.curves.thinning import evenly, merge_cutoffs, thin
 from fairness.core.evidence.evaluation import evaluate_curves
+from fairness.core.evidence.intervals import SMALL_GROUP, tails
 from fairness.core.goal import GAP_RATES, Goal
 from fairness.core.measures import MEASURES, READ_AS
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
-from fairness.data.checks import SMALL_GROUP
 from fairness.views.text import words
 from fairness.views.text.glossary import GLOSSARY
 from fairness.views.text.sentences import decision_sentence
@@ -67,6 +69,7 @@ def _build(board: Board) -> ChartData:
     axis, region = score_axis(curves), shared_region(curves)
     crossings = () if board.unadjusted else find_crossings(curves, goal)
     marks = crossing_marks(curves, crossings, goal)
+    comparisons = math.comb(len(curves.constraining), 2) * len(GAP_RATES[goal.criterion])
     content = {
         "groups": [
             group_data(board, name, merge_cutoffs([own[name], shared]), axis) for name in own
@@ -92,6 +95,8 @@ def _build(board: Board) -> ChartData:
             if measure.part
         },
         "gapRates": GAP_RATES[goal.criterion],
+        "harm": "tpr" if board.wording.selected_is_good else "fpr",
+        "sureness": -NormalDist().inv_cdf(tails(comparisons)[0]),
         "costs": {"fp": goal.fp_cost, "fn": goal.fn_cost},
         "priced": goal.is_priced,
         "fewPeople": SMALL_GROUP,
@@ -122,6 +127,11 @@ def group_data(board: Board, name: str, cutoffs: Floats, axis: ScoreAxis) -> dic
         "glyph": style.glyph,
         "positives": curve.positives,
         "negatives": curve.negatives,
+        "sizes": {
+            "tpr": curve.effective_positives,
+            "fpr": curve.effective_negatives,
+            "selection_rate": curve.effective_positives + curve.effective_negatives,
+        },
         "reportedOnly": reported_only,
         "stops": {
             "cutoff": cutoffs.tolist(),

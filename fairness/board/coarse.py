@@ -25,8 +25,8 @@ from fairness.core.curves.counts import Curve, Curves
 from fairness.core.curves.reach import staircase_near
 from fairness.core.curves.region import shared_region
 from fairness.core.curves.thinning import thin
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.policy import Policy
-from fairness.data.checks import SMALL_GROUP
 
 # The fewest people of a group between two of its cutoffs.
 POOLED = 10

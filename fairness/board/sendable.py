@@ -11,20 +11,19 @@ from plotly.offline import get_plotlyjs
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.chances import follows_curves
 from fairness.analysis.options import compare_options
-from fairness.analysis.review import review_of, tuning_review
+from fairness.analysis.review import tuning_review
 from fairness.board.board import Board, notices
 from fairness.board.bundle import ENTRY, board_module
 from fairness.board.coarse import POOLED, coarse_chart, coarse_rules, withheld
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.policy import Policy
-from fairness.data.checks import SMALL_GROUP
 from fairness.version import VERSION
+from fairness.views.headlines import headlines
 from fairness.views.html import templates
-from fairness.views.tables.review_tables import subject
 from fairness.views.text import words
 from fairness.views.text.anonymous import without_row_numbers
 from fairness.views.text.price import price_of
 from fairness.views.text.sentences import LEGAL_CAUTION, goal_sentence
-from fairness.views.text.verdict import verdict_sentence
 
 _BY_HAND = (
     "You set these cutoffs. The figures are exact for these people, but the policy has not been "
@@ -40,14 +39,13 @@ def board_html(analysis: Analysis, *, title: str = "") -> str:
     """The draggable chart as a whole page, which opens on the chosen policy."""
     dataset = analysis.people
     about = f"{analysis.settings.inputs.title}, by {words.listed(dataset.roles.groups)}"
-    review = review_of(analysis)
     return (
         templates("fairness.board")
         .get_template("page.html")
         .render(
             title=title.strip() or about,
             origin=f"{about}. Made with Even Odds {VERSION} on {date.today().isoformat()}.",
-            verdict=verdict_sentence(analysis.chosen, dataset.wording, subject=subject(review)),
+            headlines=headlines(analysis),
             chosen=analysis.settings.policy_name,
             caution=LEGAL_CAUTION,
             plotly=Markup(get_plotlyjs()),

@@ -33,8 +33,8 @@ def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
     choice, goal, ratios, output = add_data_flags(
         parser,
         "policy (one of)",
-        "goal",
-        "impact ratios (with --decision, or with no outcome)",
+        "goal and limits",
+        "impact ratios and the reference group",
         "output",
         hidden=DECISIONS if solving else (),
     )
@@ -42,7 +42,7 @@ def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
     for setting in declared(Goal, Settings):
         if solving or not setting.solving:
             add_setting_flags(policy if setting.name == "method" else goal, [setting])
-    add_setting_flags(ratios, () if solving else declared(Screen))
+    add_setting_flags(ratios, declared(Screen))
     add_setting_flags(parser.add_argument_group("the report's sign-off"), declared(SignOff))
     add_json_flag(output)
     output.add_argument("--report", type=Path, metavar="FILE", help="write the report (HTML)")

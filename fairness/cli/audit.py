@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
+from fairness.analysis.assessment import assess
 from fairness.analysis.audit import examine
-from fairness.analysis.gate import passes
 from fairness.analysis.settings import Settings
 from fairness.cli import analysing
 from fairness.errors import InputError
@@ -19,14 +19,14 @@ def add_command(commands: Any) -> None:
         usage="%(prog)s DATA --outcome COL --group COL --score COL --cutoff X [options]\n"
         "       %(prog)s DATA --policy FILE [options]\n"
         "       %(prog)s DATA --decision COL --group COL [options]",
-        description="Judge a cutoff or a saved policy. Every row of a scored file is held out. "
+        description="Judge a cutoff or a saved policy. Every row of a scored file judges it. "
         "With --decision, judge the decisions that were made, which takes no score and no outcome.",
     )
     output = analysing.add_flags(parser, solving=False)
     output.add_argument(
         "--check",
         action="store_true",
-        help="exit with status 1 if the verdict, or the latest period's, is 'exceeds'",
+        help="exit with status 1 if the verdict is 'exceeds'",
     )
     output.add_argument(
         "--strict", action="store_true", help="exit with status 1 unless the verdict is 'within'"
@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     with analysing.progress_bar() as progress:
         asked = analysing.asks_for_model(args)
         found = examine(settings, audit=True, model_asked=asked, progress=progress)
-    fails = (args.check or args.strict) and not passes(found, strict=args.strict)
+    fails = (args.check or args.strict) and not assess(found).passes(strict=args.strict)
     analysing.show(found, args)
     return FAILED if fails else 0
 

@@ -18,7 +18,7 @@ def add_command(commands: Any) -> None:
         "fit",
         help="choose a policy and evaluate it",
         usage="%(prog)s DATA --outcome COL --group COL [--score COL] [options]",
-        description="Choose a policy on the tuning rows, and judge it on the held-out rows.",
+        description="Choose a policy on the tuning rows, and judge whether it holds on new people.",
     )
     output = analysing.add_flags(parser, solving=True)
     output.add_argument("--save-policy", type=Path, metavar="FILE", help="write the policy (JSON)")

@@ -12,6 +12,7 @@ Codes = NDArray[np.integer[Any]]
 
 # For up to this many codes, a pass for each is quicker than one sort.
 _FEW_CODES = 5
+_SAMPLE_ROWS = 10_000
 
 
 def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
@@ -26,3 +27,10 @@ def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
     order = np.argsort(codes, kind="stable")
     starts = np.searchsorted(codes, np.arange(count + 1, dtype=codes.dtype), sorter=order)
     return np.split(order, starts)[1:-1]
+
+
+def sample_rows(rows: int) -> Codes:
+    """Enough rows to judge a column by, the same each time."""
+    if rows <= _SAMPLE_ROWS:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))

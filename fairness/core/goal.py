@@ -69,7 +69,8 @@ class Goal:
     tolerance: float | None = setting(
         None,
         _AMOUNT,
-        f"the largest gap on the tuning rows (default: {_USUAL_TOLERANCES})",
+        f"the largest gap on the tuning rows (default: {_USUAL_TOLERANCES}, "
+        "or less where rates are small)",
         solving=True,
     )
     fp_cost: float = setting(1.0, _AMOUNT, "the cost of a wrong flag")
@@ -120,6 +121,10 @@ class Goal:
     @property
     def needs_today(self) -> bool:
         return self.no_worse_off or self.selection_rate == "today"
+
+    def share_to_select(self, today: float | None = None) -> float | None:
+        """The selection rate as a number, where today's cutoff selects the share ``today``."""
+        return today if self.selection_rate == "today" else self.selection_rate
 
     @property
     def is_priced(self) -> bool:

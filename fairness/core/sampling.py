@@ -24,6 +24,11 @@ class Scatter:
     cells: Floats
     products: Floats
 
+    @classmethod
+    def of_equals(cls, cells: Floats, people: float) -> Self:
+        """That of so many independent people of equal weight."""
+        return cls(cells, np.diag(cells) / people)
+
     def size(self, measure: str) -> float:
         """The independent people who would give a rate its own variance (Korn and Graubard)."""
         part, whole = (

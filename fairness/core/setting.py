@@ -25,6 +25,10 @@ class Kind:
     refusal: str = ""  # may use {name} and {value}
     bounds: Mapping[str, Any] = field(default_factory=dict)  # for a file's schema
 
+    def check(self, name: str, value: object) -> None:
+        if not self.allows(value):
+            raise InputError(self.refusal.format(name=name, value=value), setting=name)
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -79,9 +83,7 @@ def declared(*holders: type) -> tuple[Setting, ...]:
 def check_settings(choices: Any) -> None:
     for one in declared(choices.__class__):
         for value in one.each(choices):
-            if not one.kind.allows(value):
-                message = one.kind.refusal.format(name=one.name, value=value)
-                raise InputError(message, setting=one.name)
+            one.kind.check(one.name, value)
 
 
 def read_texts(holder: type, texts: Texts) -> dict[str, Any]:

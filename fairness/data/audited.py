@@ -19,7 +19,8 @@ def policy_roles(policy: Rules, roles: Roles) -> Roles:
     )
     roles = replace(roles, score_order=policy.score_order or None)
     if (basis := policy.basis) and basis.outcome:
-        good = basis.selected_is_good is not False
+        # A policy records "good" also where nobody said so.
+        good = False if basis.selected_is_good is False else None
         roles = replace(roles, outcome=basis.outcome, positive=None, selected_is_good=good)
     if policy.grouping is None:
         return roles

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from fairness.core.arrays import Flags, Floats
+from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.cache import cached
 from fairness.core.curves.counts import MAX_GROUPS
 from fairness.core.finding import Finding
 from fairness.core.levels import Order
+from fairness.core.people import number_people
 from fairness.core.phrases import listing
 from fairness.core.rules import Rules
 from fairness.data.audited import (
@@ -25,7 +28,7 @@ from fairness.data.checks import check_dataset, lost_sentence
 from fairness.data.dataset import Dataset, People
 from fairness.data.dated import Dates, date_findings, dates_of
 from fairness.data.exact_roles import exact_roles
-from fairness.data.files.cells import find_column, tidy
+from fairness.data.files.cells import find_column, is_missing, tidy
 from fairness.data.files.table import Table, other_sheets_note
 from fairness.data.groups import (
     Groups,
@@ -35,12 +38,16 @@ from fairness.data.groups import (
 )
 from fairness.data.ledger import Ledger
 from fairness.data.outcome import Outcome, read_outcome
-from fairness.data.period_losses import astray_lately, lost_lately, with_holes
+from fairness.data.partitions import in_combinations, partitions_of
 from fairness.data.roles import Roles
 from fairness.data.rows import Rows
+from fairness.data.sample import BLANK, NOT_IN_YET, UNKNOWN, Partition, Sample
 from fairness.data.score_words import find_order
 from fairness.data.wording import find_wording
 from fairness.errors import InputError
+
+# A row whose count is blank could be any number of people: this many times all the others.
+_ANY_NUMBER = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,23 +59,25 @@ class _Read:
     used: Flags | slice
     ledger: Ledger
     groups: Groups
+    reported_only: frozenset[str]
     order: Order
     score: Floats | None
     weight: Floats | None
-    decision: Flags | None
-    dates: Dates | None
+    decision: Outcome | None
     outcome: Outcome | None
-    waiting: Flags | None
+    sample: Sample
 
     def of(self, rows: Flags | slice) -> dict[str, Any]:
         """The fields of ``People`` that have a value for each of these rows, but for the group."""
+        sample = self.sample.take(rows)
         return {
             "table": self.table.frame[rows].reset_index(drop=True),
-            "decision": None if self.decision is None else self.decision[rows],
+            "decision": None if self.decision is None else self.decision.is_positive[rows],
             "score": None if self.score is None else self.oriented(self.score[rows]),
-            "weight": None if self.weight is None else self.weight[rows],
+            "weight": sample.weight,
             "row_numbers": self.table.row_numbers[rows],
-            "dates": self.dates and self.dates.of(rows),
+            "dates": sample.dates,
+            "sample": sample,
         }
 
     def oriented(self, score: Any) -> Any:
@@ -83,8 +92,7 @@ def build_people(table: Table, roles: Roles, policy: Rules | None = None) -> Peo
     """
     read = _read(table, exact_roles(table, roles, policy), policy)
     roles, used = read.roles, read.used
-    wanted = roles.reported_only or reported_only_for(policy, read.groups)
-    reported_only = frozenset(find_groups(read.groups.names, wanted, "report_only"))
+    reported_only = read.reported_only
     groups = keep_groups(read.groups, used)
     _check_comparable(roles, groups.names, reported_only, read.ledger)
     theirs = (None if numbers is None else numbers[used] for numbers in (read.score, read.weight))
@@ -108,10 +116,12 @@ def build_people(table: Table, roles: Roles, policy: Rules | None = None) -> Peo
         score_order=read.order,
         labels=table.labels,
     )
+    people = replace(people, unused=_unused(people, read))
     # A policy lists spellings that no one table has, such as a code beside its label.
     own = all(is_policys(merge, policy) for merge in roles.merges)
     notes = [note for note in groups.findings if not (own and note.code == "nothing-to-merge")]
     notes += date_findings(people.dates, roles.date)
+    notes += read.decision.findings if read.decision else ()
     if read.outcome:
         people = _with_outcomes(people, read, read.outcome)
         notes += [*read.outcome.findings, *baseline_notes]
@@ -122,62 +132,97 @@ def build_people(table: Table, roles: Roles, policy: Rules | None = None) -> Peo
 
 
 def _read(table: Table, roles: Roles, policy: Rules | None) -> _Read:
-    rows = Rows(table)
-    groups = rows.groups(roles)
+    rows, spread = Rows(table), in_combinations(table, roles)
+    groups = rows.groups(spread)
     for column in policy_columns(policy):
         rows.values(find_column(table.columns, column), policy_bands(policy, table.columns))
     order = find_order(table, roles)
     score = rows.scores(roles)
     weight = rows.weights(roles)
     decision = rows.decisions(roles)
-    dates = dates_of(table, roles)
-    counts = weight if roles.count else None
-    # Before the outcomes are read, since the latest of those may simply not be in yet.
-    lately = lost_lately(rows, groups, counts, dates) if dates else []
-    astray = tuple(astray_lately(rows, groups, counts, dates)) if dates else ()
-    undecided, outcome, waiting = rows.lost, None, None
+    of_policy = reported_only_for(policy, groups)
+    reported_only = find_groups(groups.names, spread.reported_only or of_policy, "report_only")
+    partitions = partitions_of(rows.columns, groups, roles, roles.reported_only or of_policy)
+    sample, outcome = _sample(table, roles, *partitions, weight, decision), None
     if roles.outcome:
         roles = replace(roles, positive=positive_for(policy, roles, table))
         outcome = read_outcome(table, roles.outcome, roles.positive, rows.used)
-        waiting = _set_waiting_aside(rows, outcome, dates, groups) if dates else None
-        rows.drop(outcome.unusable)
+        sample = replace(sample, outcome=_outcomes(rows, outcome, sample.dates, groups))
     used = slice(None) if rows.used.all() else rows.used
-    late = waiting & dates.may_be_late(rows.used) if dates and waiting is not None else None
-    stakes = rows.stakes(groups, weight, is_count=bool(roles.count))
-    ledger = replace(
-        rows.ledger(groups, counts),
-        uneven_losses=rows.losses(groups, counts, stakes, lately=lately, late=late),
-        astray=astray,
-        periods=with_holes(rows, groups, stakes, dates, undecided) if dates else (),
-    )
+    ledger = rows.ledger(groups, weight if roles.count else None)
     return _Read(
-        table, roles, used, ledger, groups, order, score, weight, decision, dates, outcome, waiting
+        *(table, roles, used, ledger, groups, frozenset(reported_only)),
+        *(order, score, weight, decision, outcome, sample),
     )
 
 
-def _set_waiting_aside(rows: Rows, outcome: Outcome, dates: Dates, groups: Groups) -> Flags:
-    """The rows that lack only an outcome. A group with no outcome at all is still a loss."""
-    lacking = np.logical_or.reduce(list(outcome.unusable.values()))
-    known = rows.used & ~lacking
-    measured = np.bincount(groups.codes[known], minlength=len(groups.names)) > 0
-    waiting = rows.used & lacking & measured[groups.codes]
-    if waiting.any():
-        rows.drop({"the outcome is not in yet": waiting & dates.not_in_yet(known)}, on_request=True)
-    return np.asarray(waiting)
+def _sample(
+    table: Table,
+    roles: Roles,
+    partitions: tuple[Partition, ...],
+    group: Codes,
+    weight: Floats | None,
+    decision: Outcome | None,
+) -> Sample:
+    """Every row, as yet without its outcome."""
+    rows = len(group)
+    least, most = np.broadcast_to(0.0, rows), np.broadcast_to(1.0, rows)
+    if decision:
+        least, most = (np.where(decision.is_blank, end, decision.is_positive) for end in (0.0, 1.0))
+    is_optional = np.broadcast_to(False, rows)
+    if weight is not None and (is_optional := ~(np.isfinite(weight) & (weight >= 0))).any():
+        known = weight[~is_optional]
+        heaviest = _ANY_NUMBER * known.sum() if roles.count else known.max()
+        weight = np.where(is_optional, heaviest, weight)
+    outcome, is_count = np.broadcast_to(np.int8(BLANK), rows), roles.count is not None
+    person, dates = _people(table, roles.id), dates_of(table, roles)
+    return Sample(
+        partitions, group, outcome, least, most, is_optional, weight, is_count, person, dates
+    )
+
+
+def _people(table: Table, column: str | None) -> Codes | None:
+    """Each row's person by the ID column, or None while every row is a person of its own."""
+    if column is None:
+        return None
+    ids = table.frame[column]
+    return cached(table, "people", column, lambda: number_people(ids.mask(is_missing(ids))), keep=1)
+
+
+def _outcomes(
+    rows: Rows, outcome: Outcome, dates: Dates | None, groups: Groups
+) -> NDArray[np.int8]:
+    """Each row's outcome. Those without one are dropped, but the latest are nobody's loss."""
+    is_blank = outcome.is_blank
+    codes = np.where(is_blank, np.int8(BLANK), outcome.is_positive)
+    if dates and is_blank.any():
+        later = dates.not_in_yet(~is_blank)
+        codes[later] = NOT_IN_YET
+        # A group with no outcome at all is still one that could not be measured.
+        is_measured = np.isin(groups.codes, np.unique(groups.codes[rows.used & ~is_blank]))
+        rows.drop({"the outcome is not in yet": later & is_measured}, on_request=True)
+    rows.drop(outcome.unusable)
+    return codes
+
+
+def _unused(people: People, read: _Read) -> People | None:
+    if isinstance(read.used, slice):
+        return None
+    rows = ~read.used if read.weight is None else ~read.used & (read.weight != 0)
+    codes = np.append(pd.Index(people.groups).get_indexer(pd.Index(read.groups.names)), UNKNOWN)
+    unused = replace(people, **read.of(rows), group=codes[read.groups.codes[rows]])
+    return unused if rows.any() else None
 
 
 def _with_outcomes(people: People, read: _Read, outcome: Outcome) -> Dataset:
-    positive, waiting, others = outcome.is_positive[read.used], read.waiting, None
+    positive = outcome.is_positive[read.used]
     if positive.all() or not positive.any():
         raise InputError(
             f"All the rows {outcome.positive if positive[0] else outcome.negative}, so there is "
             "only one outcome. Choose another positive value or outcome column.",
             setting="positive",
         )
-    if waiting is not None and waiting.any():
-        group = pd.Index(people.groups).get_indexer(pd.Index(read.groups.names))
-        others = replace(people, **read.of(waiting), group=group[read.groups.codes[waiting]])
-    return Dataset(**vars(people), outcome=positive, positive=outcome.value, waiting=others)
+    return Dataset(**vars(people), outcome=positive, positive=outcome.value)
 
 
 def _check_comparable(

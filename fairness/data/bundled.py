@@ -1,10 +1,11 @@
 """The datasets that ship in the package: their roles, their words and their cards."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fairness.data.dataset import Wording
+from fairness.data.files.cells import key
 from fairness.data.roles import Roles
 
 TABLES = Path(__file__).parent / "tables"
@@ -24,7 +25,8 @@ class Card:
 class BundledDataset:
     """A dataset's presets. ``group_choices`` maps a label to the columns that it groups by.
 
-    ``adjust`` has the columns that are suggested for an adjusted score.
+    ``adjust`` has the columns that are suggested for an adjusted score. ``too_small`` has, by
+    column, the groups that are only reported on unless the user says otherwise.
     """
 
     title: str
@@ -36,6 +38,12 @@ class BundledDataset:
     fp_cost: float = 1.0
     fn_cost: float = 1.0
     adjust: tuple[str, ...] = ()
+    too_small: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def reporting_on_small(self, roles: Roles) -> Roles:
+        """These roles with the preset report-only groups, unless a merge may have renamed them."""
+        small = [name for column in roles.groups for name in self.too_small.get(key(column), ())]
+        return replace(roles, reported_only=() if roles.merges else tuple(small))
 
 
 _SEXES = {"Female": "women", "Male": "men"}
@@ -43,7 +51,7 @@ _SEXES = {"Female": "women", "Male": "men"}
 BUNDLED: dict[str, BundledDataset] = {
     "adult": BundledDataset(
         "Adult (income)",
-        Roles("income", ("sex",), positive=">50K"),
+        Roles("income", ("sex",), positive=">50K", selected_is_good=True),
         {"Sex": ("sex",), "Race": ("race",), "Race and sex": ("race", "sex")},
         Wording("earn >50K", "earn ≤50K", people=_SEXES),
         Card(
@@ -99,13 +107,23 @@ BUNDLED: dict[str, BundledDataset] = {
             (
                 "An arrest is not an offence: where policing is uneven, so is the outcome.",
                 "The score could affect who was detained, and so who could be rearrested.",
-                "It covers one county, and has only 32 Asian and 18 Native American defendants.",
+                "It covers one county. Its 32 Asian and 18 Native American defendants are too few "
+                "to compare, and are only reported on.",
             ),
         ),
+        too_small={"race": ("Asian", "Native American")},
     ),
     "fico": BundledDataset(
         "FICO (lending)",
-        Roles("repaid", ("race",), positive="1", score="score", baseline=41.0, count="people"),
+        Roles(
+            "repaid",
+            ("race",),
+            positive="1",
+            score="score",
+            baseline=41.0,
+            selected_is_good=True,
+            count="people",
+        ),
         {"Race": ("race",)},
         Wording(
             "repay",

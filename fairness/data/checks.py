@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.curves.counts import build_curves
+from fairness.core.evidence.findings import sample_auc
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.factorize import tally
 from fairness.core.finding import Finding
 from fairness.core.people import people_in_each
@@ -14,10 +12,7 @@ from fairness.core.phrases import listing
 from fairness.data.dataset import Dataset, People
 from fairness.data.ledger import Ledger
 
-# A rate measured on fewer people than this is uncertain by 18 points or more.
-SMALL_GROUP = 30
 _MANY_DROPPED = 0.1
-_SAMPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -79,22 +74,6 @@ def groups_to_merge(dataset: Dataset) -> list[str]:
     return [size.name for size in members]
 
 
-def sample_rows(rows: int) -> Codes:
-    """Enough rows to judge a column by, the same each time."""
-    if rows <= _SAMPLE:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE, replace=False))
-
-
-def sample_auc(outcome: Flags, score: Floats, weight: Floats | None = None) -> float:
-    """How well a score ranks a sample of everyone; 0.5 when that cannot be told."""
-    rows = sample_rows(len(outcome))
-    weight = None if weight is None else weight[rows]
-    curves = build_curves(outcome[rows], score[rows], np.zeros_like(rows), ["all"], weight=weight)
-    auc = curves.groups["all"].auc if curves.groups else None
-    return 0.5 if auc is None else auc
-
-
 def check_dataset(dataset: People) -> list[Finding]:
     if not isinstance(dataset, Dataset):
         return [*_check_losses(dataset), *_check_ledger(dataset)]
@@ -125,8 +104,6 @@ def dropped_sentence(dataset: People, reasons: str = "") -> str:
         text += f" They hold {ledger.people_dropped:,.0f} of the {everyone:,.0f} people."
     if by_group := ledger.unused_by_group:
         text += f" That is {group_counts(by_group)}."
-    if _loses_many(ledger):
-        text += " So many can hide a gap, so find out why before you rely on a pass."
     return text
 
 
@@ -149,7 +126,6 @@ def lost_sentence(ledger: Ledger, names: Sequence[str]) -> str:
 
 
 def _check_losses(dataset: People) -> list[Finding]:
-    """Those who are left of a group that lost many may not be like the rest of it."""
     ledger, findings = dataset.ledger, []
     if lost := [name for name in ledger.lost_groups if name not in dataset.reported_only]:
         message = (
@@ -157,16 +133,6 @@ def _check_losses(dataset: People) -> list[Finding]:
             "verdict cannot be 'within'. Fill in those cells, or leave the group out on purpose."
         )
         findings.append(Finding("group-without-rows", message, "warning"))
-    for doubt in ledger.uncounted_doubts(dataset.reported_only):
-        message = f"The verdict cannot be 'within': {doubt}. Fill in the count, with 0 for nobody."
-        findings.append(Finding("count-unknown", message, "warning"))
-    for loss in (loss for loss in ledger.uneven_losses if loss.is_far_more):
-        left = f"Its rates hold only for the {loss.kept:,.0f} who are left. " * bool(loss.kept)
-        message = (
-            f"{loss.phrase}, against {loss.usual:.0%} in the other groups. {left}"
-            "Find out why their cells are empty."
-        )
-        findings.append(Finding("uneven-loss", message, "warning"))
     return findings
 
 

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from fairness.core.arrays import sample_rows
 from fairness.core.cache import cached
 from fairness.core.scorecard.reveals import reveals_group
-from fairness.data.checks import sample_rows
 from fairness.data.dataset import Dataset
 from fairness.data.files.cells import holds_numbers, parse_numbers
 

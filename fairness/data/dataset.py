@@ -14,10 +14,10 @@ from fairness.core.grouping import Grouping
 from fairness.core.levels import Order, word_at
 from fairness.core.people import number_people
 from fairness.data.dated import Dates
-from fairness.data.files.cells import is_missing
 from fairness.data.files.labels import Labels
 from fairness.data.ledger import Ledger
 from fairness.data.roles import Roles
+from fairness.data.sample import Sample
 
 _SELECTS = re.compile(
     r"\bselect(s|ing) ((?:almost )?(?:nobody|everybody)|far (?:fewer|more) people"
@@ -84,7 +84,8 @@ class People:
     ``baseline`` is the one cutoff in use today, in the same units as ``score``. ``table`` holds
     the cells as text and ``row_numbers`` their rows in the file. ``roles`` has exact column names.
     Scores that are words count as their places in ``score_order``. ``decision`` is who was really
-    selected, where that is recorded.
+    selected, where that is recorded. ``sample`` is the same rows as an audit sees them, and
+    ``unused`` has the table's other rows, with a group of -1 or a score of NaN where it is blank.
     """
 
     name: str
@@ -105,6 +106,8 @@ class People:
     roles: Roles
     row_numbers: Codes
     decimal: str | None
+    sample: Sample
+    unused: "People | None" = None
     findings: tuple[Finding, ...] = ()
     score_order: Order = ()
     labels: Mapping[str, Labels] = field(default_factory=dict)
@@ -120,7 +123,12 @@ class People:
     @cached_property
     def person(self) -> Codes | None:
         """Each row's person by the ID column, or None while every row is a person of its own."""
-        return None if self.roles.id is None else person_by_id(self.table[self.roles.id])
+        return None if self.sample.person is None else number_people(self.sample.person)
+
+    @property
+    def all_rows(self) -> Sample:
+        """The used rows, and then the others."""
+        return self.sample + self.unused.sample if self.unused else self.sample
 
     def person_of(self, rows: Codes | slice) -> Codes | None:
         return None if self.person is None else self.person[rows]
@@ -128,20 +136,12 @@ class People:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset(People):
-    """People whose outcomes are known, which is what measuring a mistake takes.
-
-    With dates, ``waiting`` are the others of the same groups, whose selection is still followed.
-    """
+    """People whose outcomes are known, which is what measuring a mistake takes."""
 
     outcome: Flags
     positive: str
-    waiting: People | None = None
 
     def judged(self, rows: Codes | slice, weight: Floats | None) -> Judged:
         """Some of these people, as the maths takes them. ``weight`` is that of those rows."""
         design = weight, self.weight_is_count, self.person_of(rows), self.reported_only
         return Judged(self.outcome[rows], self.group[rows], self.groups, *design)
-
-
-def person_by_id(ids: "pd.Series[str]") -> Codes | None:
-    return number_people(ids.mask(is_missing(ids)))

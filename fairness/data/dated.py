@@ -56,11 +56,6 @@ class Dates:
         """The rows that are later than every outcome."""
         return np.asarray(self.place > self.place[has_outcome].max(initial=NO_DATE))
 
-    def may_be_late(self, has_outcome: Flags) -> Flags:
-        """The rows from the start of the last period that has an outcome."""
-        spans, last = self.spans(self.every), self.place[has_outcome].max(initial=0)
-        return np.asarray(self.place >= np.searchsorted(spans, spans[last]))
-
 
 def period_name(span: int, every: Every) -> str:
     """

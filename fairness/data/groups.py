@@ -25,6 +25,11 @@ from fairness.errors import InputError
 # More values than this are refused before any is looked at; fewer may yet be merged.
 _MOST_VALUES = 1_000
 _PLACEHOLDERS = MISSING | {"none"}
+_UNDISCLOSED = re.compile(
+    r"\b(unknown|unk|declined?|refused|missing|blank|un(specified|disclosed|reported|stated)"
+    r"|not (known|given|stated|specified|disclosed|reported|provided|available|recorded|answered)"
+    r"|no (answer|response|data)|(prefers?|chose|choose|rather) not|do(es)? not wish|don.?t know)\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +172,15 @@ def find_groups(names: Sequence[str], wanted: Sequence[str], setting: str) -> li
                 f"There is no group {name!r}. The groups are {listing(names, 20)}.", setting=setting
             )
     return [known[key(name)] for name in wanted]
+
+
+def undisclosed_groups(grouping: Grouping) -> list[str]:
+    """The groups whose names, such as "Declined to say", mean that the group is not known."""
+
+    def says_nothing(cell: str) -> bool:
+        return key(cell) in MISSING or bool(_UNDISCLOSED.search(key(cell).replace("_", " ")))
+
+    return [name for name in grouping.spellings if any(map(says_nothing, name.split(NAME_JOINER)))]
 
 
 def too_many_groups(columns: Sequence[str], count: int) -> InputError:

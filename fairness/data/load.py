@@ -12,12 +12,10 @@ from fairness.data.audited import (
 from fairness.data.build import build_people
 from fairness.data.bundled import BUNDLED, TABLES
 from fairness.data.dataset import Dataset
-from fairness.data.exact_roles import with_labels
 from fairness.data.files.formats import open_file
 from fairness.data.files.reading import Reading
 from fairness.data.files.table import Table, read_file
 from fairness.data.roles import Roles
-from fairness.data.rows import Rows
 from fairness.data.source import Bundled, File, Simulated, Source
 from fairness.errors import InputError
 
@@ -78,8 +76,3 @@ def build_dataset(table: Table, roles: Roles, policy: Rules | None = None) -> Da
     dataset = build_people(table, roles, policy)
     assert isinstance(dataset, Dataset)
     return dataset
-
-
-def group_names(table: Table, roles: Roles) -> tuple[str, ...]:
-    """The groups to choose among: after bands and merges, before any is left out."""
-    return Rows(table).groups(with_labels(table, replace(roles, left_out=()))).names

@@ -62,6 +62,10 @@ class Outcome:
     negative: str
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def is_blank(self) -> Flags:
+        return np.asarray(np.logical_or.reduce(list(self.unusable.values())))
+
 
 def outcome_values(cells: "pd.Series[str]") -> list[str]:
     """The distinct known values, each in its tidy spelling, sorted."""

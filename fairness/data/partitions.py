@@ -1,43 +1,47 @@
 """The same rows grouped by each group column alone, and then by all of them together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags
 from fairness.core.grouping import NAME_JOINER
+from fairness.data.exact_roles import with_labels
 from fairness.data.files.cells import key
 from fairness.data.files.table import Table
-from fairness.data.groups import Values, form_groups
-from fairness.data.load import group_names
+from fairness.data.groups import Groups, Values, form_groups, undisclosed_groups
 from fairness.data.roles import Roles
 from fairness.data.rows import Rows
-
-UNKNOWN, LEFT_OUT = -1, -2
-
-
-@dataclass(frozen=True, eq=False)
-class Partition:
-    """``group`` indexes ``names``, or is ``UNKNOWN`` or ``LEFT_OUT``. A name may have no row.
-
-    ``lost`` is the same for the rows that are not used.
-    """
-
-    by: tuple[str, ...]
-    group: Codes
-    names: tuple[str, ...]
-    left_out: frozenset[str]
-    reported_only: frozenset[str]
-    lost: Codes
+from fairness.data.sample import LEFT_OUT, UNKNOWN, Partition
 
 
-def partitions_of(table: Table, roles: Roles, used: Flags) -> tuple[Partition, ...]:
-    """Of the ``used`` rows. A group that has only other rows is still named."""
-    columns = [Rows(table).values(column, roles.bands) for column in roles.groups]
-    alone = [[values] for values in columns]
-    tables = [*alone, *[columns] * (len(alone) > 1)]
-    return tuple(_partition(each, columns, roles, used) for each in tables)
+def group_names(table: Table, roles: Roles) -> tuple[str, ...]:
+    """The groups to choose among: after bands and merges, before any is left out."""
+    return Rows(table).groups(with_labels(table, replace(roles, left_out=()))).names
+
+
+def partitions_of(
+    columns: Sequence[Values], combined: Groups, roles: Roles, reported_only: Sequence[str]
+) -> tuple[tuple[Partition, ...], Codes]:
+    """Each way of grouping, and a column of codes for each."""
+    alone = [
+        form_groups([values], values.codes >= 0, roles.merges, columns)
+        for values in (columns if len(columns) > 1 else ())
+    ]
+    partitions, codes = [], []
+    for groups in (*alone, combined):
+        # Any further names are of values that occur in no whole combination.
+        names = tuple(groups.grouping.spellings)
+        own = np.where(groups.codes < len(names), groups.codes, np.int16(UNKNOWN))
+        values = tuple(_occurring(own, names, each) for each in alone if groups is combined)
+        if left_out := _meant(names, roles.left_out):
+            own[np.isin(own, list(map(names.index, left_out)))] = LEFT_OUT
+        by = tuple(column.name for column in groups.grouping.columns)
+        reported, undisclosed = _meant(names, reported_only), undisclosed_groups(groups.grouping)
+        partitions.append(Partition(by, names, frozenset(reported), frozenset(undisclosed), values))
+        codes.append(own)
+    return tuple(partitions), np.array(codes).T
 
 
 def in_combinations(table: Table, roles: Roles) -> Roles:
@@ -54,22 +58,10 @@ def in_combinations(table: Table, roles: Roles) -> Roles:
     )
 
 
-def _partition(
-    columns: Sequence[Values], among: Sequence[Values], roles: Roles, used: Flags
-) -> Partition:
-    known = np.logical_and.reduce([values.codes >= 0 for values in columns])
-    groups = form_groups(columns, known, roles.merges, among)
-    left_out, group = _meant(groups.names, roles.left_out), groups.codes[used]
-    if left_out:
-        group[np.isin(group, list(map(groups.names.index, left_out)))] = LEFT_OUT
-    return Partition(
-        tuple(values.column.name for values in columns),
-        group,
-        groups.names,
-        frozenset(left_out),
-        frozenset(_meant(groups.names, roles.reported_only)),
-        groups.codes[~used],
-    )
+def _occurring(combination: Codes, names: Sequence[str], column: Groups) -> Flags:
+    occurs, known = np.zeros((len(names), len(column.names)), dtype=bool), combination >= 0
+    occurs[combination[known], column.codes[known]] = True
+    return occurs
 
 
 def _meant(names: Sequence[str], wanted: Sequence[str]) -> list[str]:

@@ -1,15 +1,18 @@
 """Signs that a table has not one row for each person, and has not been told so."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from fairness.core.arrays import Codes
 from fairness.core.finding import Finding
 from fairness.data.dataset import People
 from fairness.data.files.cells import is_missing, parse_numbers
 from fairness.data.files.id_names import (
     MOST_ROWS_CHECKED,
+    may_hold_counts,
     named_as_count,
     named_as_id,
     names_people,
@@ -19,6 +22,9 @@ from fairness.data.files.id_names import (
 _FEWEST_IDS = 15
 _MOST_ROWS_EACH = 100
 _MANY_REPEATS = 0.01
+# Where chance would give this many pairs of equal rows, it gives none once in 20,000 tables.
+_TELLING_REPEATS = 10
+_FIRST_ROWS = 100
 
 
 def people_findings(dataset: People) -> Iterator[Finding]:
@@ -51,17 +57,64 @@ def _unused_counts(dataset: People, others: list[str]) -> Iterator[Finding]:
     """No model is trained on counts, so there such a column is a feature."""
     if dataset.weight is not None or not (dataset.roles.score or dataset.roles.decision):
         return
-    for name in filter(named_as_count, others):
-        counts = parse_numbers(dataset.table[name], dataset.decimal)
-        counts = counts[np.isfinite(counts)]
-        if (counts > 1).any() and (counts >= 0).all() and not (counts % 1).any():
+    table, roles = dataset.table, list(dataset.roles.columns)
+    if not may_hold_counts(*table.shape):
+        others = list(filter(named_as_count, others))
+    codes = cache(lambda name: pd.factorize(table[str(name)])[0])
+    for name in sorted(others, key=lambda name: not named_as_count(name)):
+        if not (total := _total_of_counts(table[name], dataset.decimal)):
+            continue
+        strata = [codes(other) for other in others if other != name]
+        if _is_cross_tabulation(list(map(codes, roles)), strata, named_as_count(name)):
             yield Finding(
                 "count-not-used",
-                f"{name!r} looks like a count, and adds up to {counts.sum():,.0f}. If each row "
-                "stands for that many people, choose it as the count column. Until then each row "
-                "is one person, and every rate may be wrong.",
+                f"Each combination of values has one row, as in a table of counts, and {name!r} "
+                f"adds up to {total:,.0f}. If each row stands for that many people, choose it as "
+                "the count column. Until then each row is one person, and every rate may be wrong.",
                 "warning",
             )
+            return
+
+
+def _total_of_counts(cells: "pd.Series[str]", decimal: str | None) -> float:
+    """0 unless the numbers could be counts of people."""
+    if np.isnan(parse_numbers(cells.head(_FIRST_ROWS), decimal)).all():
+        return 0.0
+    counts = parse_numbers(cells, decimal)
+    counts = counts[np.isfinite(counts)]
+    are_counts = (counts > 1).any() and (counts >= 0).all() and not (counts % 1).any()
+    return float(counts.sum()) if are_counts else 0.0
+
+
+def _is_cross_tabulation(roles: Sequence[Codes], strata: Sequence[Codes], is_hinted: bool) -> bool:
+    """Whether some columns list each combination once, where rows of people would repeat some.
+
+    The roles' columns are tried with more and more of the ``strata``, the coarsest first, and then
+    with each alone.
+    """
+    strata = sorted(strata, key=_chance_of_match, reverse=True)
+    trials = [strata, *([each] for each in strata)]
+    return any(_lists_each_once([*roles, *trial], len(roles), is_hinted) for trial in trials)
+
+
+def _lists_each_once(columns: list[Codes], fewest: int, is_hinted: bool) -> bool:
+    rows = len(columns[0])
+    combination, possible, by_chance = np.zeros(rows, dtype=np.int64), 1.0, rows * (rows - 1) / 2
+    for used, codes in enumerate(columns, 1):
+        values = int(codes.max()) + 1
+        possible, by_chance = possible * values, by_chance * _chance_of_match(codes)
+        if not (is_hinted or by_chance >= _TELLING_REPEATS or possible <= rows):
+            return False
+        combination = pd.factorize(combination * values + codes)[0]
+        if used >= fewest and combination.max() + 1 == rows:
+            return bool(is_hinted or by_chance >= _TELLING_REPEATS or possible == rows)
+    return False
+
+
+def _chance_of_match(codes: Codes) -> float:
+    """The chance that two rows, drawn at random, have the same value."""
+    sizes = np.bincount(codes).astype(float)
+    return float(sizes @ (sizes - 1)) / max(len(codes) * (len(codes) - 1), 1)
 
 
 def repeated_ids(name: str, cells: "pd.Series[str]") -> int:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from fairness.core.arrays import sample_rows
 from fairness.core.curves.counts import MAX_GROUPS
-from fairness.data.checks import sample_rows
 from fairness.data.dataset import Dataset
 from fairness.data.files.cells import find_column, holds_numbers, parse_numbers
 from fairness.data.files.table import Table

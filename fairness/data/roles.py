@@ -103,8 +103,11 @@ class Roles:
     score: str | None = setting(None, COLUMN, "a model's scores; without it, a model is trained")
     lower_is_positive: bool = setting(False, SWITCH, "a lower score means the positive outcome")
     baseline: float | str | None = setting(None, CUTOFF, "the cutoff in use today")
-    selected_is_good: bool = setting(
-        True, either("good", "bad"), "for the person selected", name="selected_is"
+    selected_is_good: bool | None = setting(
+        None,
+        either("good", "bad"),
+        "for the person selected (default: worded as good, but a pass must hold both ways)",
+        name="selected_is",
     )
     id: str | None = setting(None, COLUMN, "names each person, and is never a feature")
     count: str | None = setting(None, COLUMN, "how many people each row stands for")
@@ -119,7 +122,11 @@ class Roles:
         (), GROUP, "drop a group's rows", name="leave_out", **_GROUPS
     )
     reported_only: tuple[str, ...] = setting(
-        (), GROUP, "show a group, but let it constrain nothing", name="report_only", **_GROUPS
+        (),
+        GROUP,
+        "show a group, but let it constrain nothing ('' for none)",
+        name="report_only",
+        **_GROUPS,
     )
     positive_words: str = setting("", TEXT, "completes 'people who ...', as in 'default'")
     negative_words: str = setting("", TEXT, "the same for the others, as in 'repay'")

@@ -1,13 +1,12 @@
 """Reading a table's roles, with an account of who is left out and why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.evidence.losses import Loss, uneven_losses
 from fairness.data.decision import read_decision
 from fairness.data.files.numbers import read_numbers, read_weights
 from fairness.data.files.table import Table
@@ -20,7 +19,8 @@ from fairness.data.groups import (
     labelled_values,
     with_stranded,
 )
-from fairness.data.ledger import Dropped, Ledger, combine, drop, in_typical_rows, people_by_group
+from fairness.data.ledger import Dropped, Ledger, combine, drop, people_by_group
+from fairness.data.outcome import Outcome
 from fairness.data.roles import Band, Roles
 from fairness.data.score_words import find_order, read_words
 from fairness.errors import InputError
@@ -36,7 +36,7 @@ class Rows:
         self.table = table
         self.used = np.ones(len(table.frame), dtype=bool)
         self._dropped: list[tuple[Dropped, Codes]] = []
-        self._columns: list[Values] = []
+        self.columns: list[Values] = []
 
     def drop(self, reasons: dict[str, Flags], *, on_request: bool = False) -> None:
         for reason, applies in reasons.items():
@@ -49,14 +49,6 @@ class Rows:
             entries = (*self.table.set_aside, *(entry for entry, _ in self._dropped))
             why = "; ".join(f"{entry.reason} ({entry.rows:,})" for entry in entries)
             raise InputError(f"No row can be used: {why}. Check the columns that you chose.")
-
-    @property
-    def lost(self) -> Flags:
-        """The rows dropped so far, other than on request."""
-        lost = np.zeros_like(self.used)
-        for entry, rows in self._dropped:
-            lost[rows] = not entry.on_request
-        return lost
 
     def ledger(self, groups: Groups, counts: Floats | None) -> Ledger:
         """``groups`` and ``counts`` are those of every row, used or not."""
@@ -74,57 +66,10 @@ class Rows:
         )
         used = int(self.used.sum())
         read = used + sum(entry.rows for entry in dropped)
-        uncounted = () if counts is None else tuple(by_group(self.lost & ~np.isfinite(counts)))
-        return Ledger(read, used, dropped, used_by_group=by_group(self.used), uncounted=uncounted)
-
-    def losses(
-        self,
-        groups: Groups,
-        counts: Floats | None,
-        stakes: Floats | None,
-        *,
-        lately: Sequence[Loss],
-        late: Flags | None,
-    ) -> tuple[Loss, ...]:
-        """The outcomes of ``late`` rows may still come, so a slight excess of them is none."""
-        if not self._dropped:
-            return ()
-        used, lost = people_among(groups, counts, self.used), self.lost
-
-        def among(rows: Flags) -> Iterator[Loss]:
-            return uneven_losses(used, people_among(groups, stakes, rows))
-
-        found = [*(loss for loss in among(lost) if loss.is_far_more)]
-        found += self._unplaced(groups, counts)
-        for loss in (*lately, *among(lost if late is None else lost & ~late)):
-            if loss.name in used and loss.name not in {each.name for each in found}:
-                found.append(loss)
-        return tuple(found)
-
-    def stakes(self, groups: Groups, weight: Floats | None, *, is_count: bool) -> Floats | None:
-        """How many people each row is worth. By survey weight, a used row is 1."""
-        if weight is None or is_count:
-            return weight
-        if not self._dropped:
-            return None
-        stakes, lost, used = np.ones(len(weight)), ~self.used, self.used
-        stakes[lost] = in_typical_rows(
-            groups.codes[lost], weight[lost], groups.codes[used], weight[used]
-        )
-        return stakes
-
-    def _unplaced(self, groups: Groups, counts: Floats | None) -> Iterator[Loss]:
-        """The values of one group column that lack another more often than the rest do."""
-        unknown = groups.codes < 0
-        for values in self._columns if len(self._columns) > 1 and unknown.any() else ():
-            kept, lost = (people_among(values, counts, rows) for rows in (self.used, unknown))
-            for loss in uneven_losses(kept, lost):
-                theirs = self.used & (values.codes == values.names.index(loss.name))
-                among = tuple(groups.names[code] for code in np.unique(groups.codes[theirs]))
-                yield loss._replace(groups=among)
+        return Ledger(read, used, dropped, used_by_group=by_group(self.used))
 
     def groups(self, roles: Roles) -> Groups:
-        self._columns = columns = [self.values(column, roles.bands) for column in roles.groups]
+        self.columns = columns = [self.values(column, roles.bands) for column in roles.groups]
         groups = with_stranded(form_groups(columns, self.used, roles.merges), columns)
         for name in find_groups(groups.names, roles.left_out, "leave_out"):
             members = groups.codes == groups.names.index(name)
@@ -159,12 +104,12 @@ class Rows:
                 setting="score",
             )
 
-    def decisions(self, roles: Roles) -> Flags | None:
+    def decisions(self, roles: Roles) -> Outcome | None:
         if roles.decision is None:
             return None
         decision = read_decision(self.table, roles.decision, roles.selected_value)
         self.drop(decision.unusable)
-        return decision.is_positive
+        return decision
 
     def weights(self, roles: Roles) -> Floats | None:
         column, setting = (roles.count, "count") if roles.count else (roles.weight, "weight")
@@ -185,7 +130,7 @@ class Rows:
         return values
 
 
-def people_among(
-    of: Groups | Values, counts: Floats | None, rows: Codes | Flags
-) -> dict[str, float]:
-    return people_by_group(of.codes[rows], of.names, None if counts is None else counts[rows])
+def people_among(groups: Groups, counts: Floats | None, rows: Codes | Flags) -> dict[str, float]:
+    return people_by_group(
+        groups.codes[rows], groups.names, None if counts is None else counts[rows]
+    )

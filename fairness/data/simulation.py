@@ -16,7 +16,9 @@ from fairness.data.roles import Roles
 from fairness.data.source import Simulated, SimulatedGroup
 from fairness.errors import InputError
 
-ROLES = Roles("outcome", ("group",), positive="1", score="score", baseline=0.5, id="id")
+ROLES = Roles(
+    "outcome", ("group",), positive="1", score="score", baseline=0.5, selected_is_good=True, id="id"
+)
 WORDING = Wording(
     "have the condition",
     "do not have the condition",

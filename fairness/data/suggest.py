@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from fairness.core.arrays import sample_rows
 from fairness.core.levels import usual_order
-from fairness.data.checks import sample_rows
 from fairness.data.files.cells import holds_numbers, key, parse_numbers, tidy
 from fairness.data.files.id_names import name_words, named_as_count, names_people
 from fairness.data.files.table import Table
@@ -24,7 +24,7 @@ _SCORE = ("score", "probability", "proba", "prob", "prediction", "pred", "logit"
 # These may also name a code or a year, so they count only in a column that could hold chances.
 _CHANCE = ("pd", "propensity", "likelihood", "chance", "predicted", "phat", "yhat", "model", "p")
 _ID = ("id", "uuid", "guid", "index", "key", "unnamed")
-_HARMFUL = ("default", "recid", "recidivism", "rearrest", "rearrested", "fraud", "reoffend")
+_EVENTS = ("default", "recid", "recidivism", "rearrest", "rearrested", "fraud", "reoffend")
 _FEW_VALUES = 12
 
 
@@ -42,7 +42,7 @@ def suggest_roles(table: Table) -> Roles:
     others = [name for name in few if name != group]
     decision = next((name for name in others if key(name) in _DECISION), None)
     outcome = _outcome(others, sizes, table.columns[-1])
-    named = _named([name for name in others if sizes[name] == 2], (*_OUTCOME, *_HARMFUL))
+    named = _named([name for name in others if sizes[name] == 2], (*_OUTCOME, *_EVENTS))
     # A score beside a lone decision was most likely trained to predict it.
     if decision and score and not named:
         decision = None
@@ -63,7 +63,6 @@ def suggest_roles(table: Table) -> Roles:
         (group,) if group else (),
         positive=suggest_positive(table, outcome) if outcome else None,
         score=score,
-        selected_is_good=not _named([outcome or ""], _HARMFUL),
         id=next(repeating, None) or next(ids, None),
         count=count,
         decision=decision,

@@ -30,7 +30,7 @@ def find_wording(
     return Wording(
         tidy(roles.positive_words) or wording.positive,
         tidy(roles.negative_words) or wording.negative,
-        roles.selected_is_good,
+        roles.selected_is_good is not False,
         _members(roles, groups, wording.people),
         tidy(roles.selected_words),
         tidy(roles.unselected_words),

@@ -24,7 +24,7 @@ _COMPARED = (
 
 def trade_off(scored_for: ScoredDataFor) -> Lesson:
     compas = Inputs.bundled("compas")
-    roles = replace(compas.roles, left_out=_OTHERS)
+    roles = replace(compas.roles, left_out=_OTHERS, reported_only=())
     scored = scored_for(replace(compas, roles=roles, training=Training(test_size=0)))
     answer = scored.solve(_ALMOST_FAIR).policy
     today, fair = (evaluate_curves(p, scored.curves, Goal()) for p in (scored.baseline, answer))

@@ -8,9 +8,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import timeline_of
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import Review, review_of, tuning_review
-from fairness.analysis.timeline import timeline_of
+from fairness.analysis.review import Review, findings_of, review_of, tuning_review
+from fairness.analysis.scored_data import RowSet
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.finding import Finding
 from fairness.data.dataset import Wording
@@ -32,18 +33,18 @@ Figures = dict[str, Callable[[], go.Figure]]
 _OVERALL = ("accuracy", "cost", "tpr", "fpr", "selection_rate", "lottery_share", "gap")
 
 
-def frames(found: Analysis | DecisionAudit, rows: str | None) -> Frames:
+def frames(found: Analysis | DecisionAudit, rows: RowSet | None) -> Frames:
     _check_rows(found, rows)
     if isinstance(found, DecisionAudit):
-        made, findings = _decision_frames(found), found.findings
+        made = _decision_frames(found)
     else:
-        made, findings = _review_frames(_review(found, rows)), review_of(found).findings
+        made = _review_frames(_review(found, rows))
     if rows != "tuning" and (timeline := timeline_of(found)):
         made["periods"] = partial(period_numbers, timeline)
-    return made | {"findings": partial(_findings, findings)}
+    return made | {"findings": partial(_findings, findings_of(found))}
 
 
-def figures(found: Analysis | DecisionAudit, rows: str | None) -> Figures:
+def figures(found: Analysis | DecisionAudit, rows: RowSet | None) -> Figures:
     _check_rows(found, rows)
     wording = found.people.wording
     if isinstance(found, DecisionAudit):
@@ -55,16 +56,18 @@ def figures(found: Analysis | DecisionAudit, rows: str | None) -> Figures:
     return {name: partial(_worded, draw, wording) for name, draw in drawn.items()}
 
 
-def _check_rows(found: Analysis | DecisionAudit, rows: str | None) -> None:
-    parts = ["held_out"]
+def _check_rows(found: Analysis | DecisionAudit, rows: RowSet | None) -> None:
+    parts = ["held_out", "all"]
     if isinstance(found, Analysis):
-        parts = [part for part in ("held_out", "tuning") if getattr(found.chosen, part)]
+        parts = [part for part in ("held_out", "tuning", "all") if getattr(found.chosen, part)]
     if rows is not None and rows not in parts:
         raise InputError(f"This analysis has no {rows!r} rows. Choose from {', '.join(parts)}.")
 
 
-def _review(analysis: Analysis, rows: str | None) -> Review:
-    return tuning_review(analysis) if rows == "tuning" else review_of(analysis)
+def _review(analysis: Analysis, rows: RowSet | None) -> Review:
+    if rows == "tuning" or not (rows or analysis.chosen.held_out):
+        return tuning_review(analysis)
+    return review_of(analysis, rows or "held_out")
 
 
 def _review_frames(review: Review) -> Frames:
@@ -76,7 +79,7 @@ def _review_frames(review: Review) -> Frames:
 
 
 def _decision_frames(audit: DecisionAudit) -> Frames:
-    found: Frames = {"impact": partial(impact_numbers, audit.impact)}
+    found: Frames = {"impact": partial(impact_numbers, audit.impact.tables)}
     if mistakes := audit.measured:
         found |= _evaluation_frames({RECORDED: mistakes}, audit.people.wording)
     if audit.departures:
@@ -124,21 +127,21 @@ def _review_figures(review: Review) -> Figures:
         "rates": partial(group_figures.rates_figure, sides, styles),
         "calibration": partial(group_figures.calibration_figure, review, styles),
     }
-    if review.is_held_out:
-        drawn["gap"] = partial(gap_figure, sides)
+    if review.is_judged:
+        drawn["gap"] = partial(gap_figure, sides, review.analysis.people.wording)
     if review.is_change:
         drawn["people"] = partial(group_figures.people_figure, review, styles)
     return drawn
 
 
 def _decision_figures(audit: DecisionAudit) -> Figures:
-    table = audit.lowest.table if audit.lowest else audit.impact[0]
+    table = audit.impact.leading[0] if audit.impact.leading else audit.impact.tables[0]
     minimum = audit.settings.screen.min_ratio
     drawn: Figures = {"impact": partial(ratio_figure, table, group_styles(table.groups), minimum)}
     if mistakes := audit.measured:
         sides = {RECORDED: mistakes}
         drawn["rates"] = partial(group_figures.rates_figure, sides, group_styles(mistakes.groups))
-        drawn["gap"] = partial(gap_figure, sides)
+        drawn["gap"] = partial(gap_figure, sides, audit.people.wording)
     return drawn
 
 

@@ -10,7 +10,7 @@ from pandas.api.types import is_list_like
 
 from fairness.analysis.formats.options import OPTIONS
 from fairness.core.inputs import as_text
-from fairness.core.setting import Setting
+from fairness.core.setting import SWITCH, Setting
 from fairness.data.outcome import SEVERAL
 from fairness.data.roles import BAND, MERGE, ORDER, Merge
 from fairness.errors import InputError
@@ -19,7 +19,7 @@ KEYWORDS = {setting.name: setting for setting in OPTIONS}
 
 
 def keyword_texts(keywords: Mapping[str, Any]) -> dict[str, list[str]]:
-    """The keywords as a command would spell them. None stands for one that is left out.
+    """The keywords as a command would spell them. None leaves one out, or means no limit.
 
     >>> keyword_texts({"group": ["sex", "age"], "band": {"age": [25, 60]}, "positive": 1.0})
     {'group': ['sex', 'age'], 'band': ['age=25,60'], 'positive': ['1']}
@@ -30,6 +30,8 @@ def keyword_texts(keywords: Mapping[str, Any]) -> dict[str, list[str]]:
             hint = f" Did you mean {near[0]!r}?" if near else ""
             raise TypeError(f"analyse() got an unexpected keyword argument {name!r}.{hint}")
     given = {name: value for name, value in keywords.items() if value is not None}
+    if keywords.get("max_rate_ratio", 0) is None:
+        given["max_rate_ratio"] = "none"
     texts = {name: _texts(KEYWORDS[name], value) for name, value in given.items()}
     return {name: each for name, each in texts.items() if each}
 
@@ -43,7 +45,9 @@ def _texts(setting: Setting, value: Any) -> list[str]:
         return [ORDER.write(_each(value))]
     if setting.name == "selected_value" and isinstance(value, list | tuple):
         return [SEVERAL.join(_each(value))]
-    if isinstance(setting.default, bool) and isinstance(value, bool | np.bool_):
+    if (setting.kind is SWITCH or setting.name == "selected_is") and isinstance(
+        value, bool | np.bool_
+    ):
         return [setting.kind.write(value)]
     is_data = isinstance(value, pd.Series | pd.DataFrame | Mapping)
     if is_data or (is_list_like(value) and not setting.repeated):

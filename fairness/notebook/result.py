@@ -3,25 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import assess
 from fairness.analysis.audit import examine
 from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.diagnosis import before_solving
 from fairness.analysis.formats.result_json import analysis_to_dict
-from fairness.analysis.gate import passes
-from fairness.analysis.review import review_of
+from fairness.analysis.review import findings_of
+from fairness.analysis.scored_data import RowSet
 from fairness.analysis.settings import Settings
-from fairness.analysis.timeline import gate_verdict
 from fairness.analysis.write_up import SignOff
 from fairness.board.sendable import board_html
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.verdict import Verdict
-from fairness.core.finding import Finding, in_order
+from fairness.core.finding import Finding
 from fairness.core.policy import Policy
 from fairness.core.setting import declared, read_texts
 from fairness.data.source import File
@@ -49,8 +49,8 @@ class Request:
     notes: tuple[Finding, ...]
 
     def answer(self) -> "AnalysisResult":
-        found = examine(self.settings, audit=self.audit, model_asked=self.model_asked)
-        return AnalysisResult(self, replace(found, findings=in_order(self.notes + found.findings)))
+        found = examine(self.settings, self.notes, audit=self.audit, model_asked=self.model_asked)
+        return AnalysisResult(self, found)
 
 
 class AnalysisResult:
@@ -62,8 +62,10 @@ class AnalysisResult:
         The one that was chosen or judged. Recorded decisions have none, unless one was given.
     tuning, held_out : Evaluation or None
         Its figures on each part of the rows. An audit holds out every row.
+    judged : Evaluation or None
+        Its figures on the rows that the verdict is on: all of them, or the held-out ones.
     verdict : {"within", "exceeds", "undecided"} or None
-        What :meth:`check` goes by.
+        The worst of every limit that was asked for, which :meth:`check` goes by.
     findings : tuple of Finding
         What to know before trusting the result, warnings first.
 
@@ -80,13 +82,15 @@ class AnalysisResult:
         self.policy: Policy | None
         self.tuning: Evaluation | None
         self.held_out: Evaluation | None
-        self.verdict: Verdict | None = gate_verdict(found)
+        assessment = assess(found)
+        self.verdict: Verdict | None = assessment.verdict
+        self.judged = assessment.pooled.evaluation if assessment.rows != "tuning" else None
+        self.findings = findings_of(found)
         if isinstance(found, Analysis):
-            chosen, self.findings = found.chosen, review_of(found).findings
+            chosen = found.chosen
             self.policy, self.tuning, self.held_out = chosen.policy, chosen.tuning, chosen.held_out
         else:
-            self.policy, self.tuning, self.findings = found.rule, None, found.findings
-            self.held_out = found.measured
+            self.policy, self.tuning, self.held_out = found.rule, None, found.measured
 
     def check(self, *, strict: bool = False) -> None:
         """Raise AssertionError where ``evenodds audit --check``, or ``--strict``, would fail.
@@ -103,13 +107,13 @@ class AnalysisResult:
             If nothing was measured, so that there is no verdict to check.
         """
         __tracebackhide__ = True  # pytest then shows the user's line
-        if not passes(self._found, strict=strict):
+        if not assess(self._found).passes(strict=strict):
             raise AssertionError(summary_of(self._found).opening())
 
     def judge(self, policy: Policy) -> "AnalysisResult":
         """Judge another policy, such as a dragged one, on the same scores and the same split.
 
-        Each policy that you look at on the held-out rows makes their verdict more optimistic.
+        Where held-out rows alone judge, each policy that you try makes the verdict more optimistic.
         """
         if not isinstance(policy, Policy):
             raise InputError("Give a Policy to judge, such as board.policy.")
@@ -120,9 +124,7 @@ class AnalysisResult:
         """What ``--json`` prints."""
         return analysis_to_dict(self._found)
 
-    def to_frame(
-        self, name: str | None = None, *, rows: Literal["held_out", "tuning"] | None = None
-    ) -> pd.DataFrame:
+    def to_frame(self, name: str | None = None, *, rows: RowSet | None = None) -> pd.DataFrame:
         """Unrounded figures as a tidy data frame.
 
         Parameters
@@ -131,14 +133,12 @@ class AnalysisResult:
             ``"groups"`` (the default), ``"overall"``, ``"shifts"``, ``"curves"``, ``"findings"``
             or, with dates, ``"periods"``. Recorded decisions have ``"impact"`` (the default),
             and ``"groups"`` and ``"departures"`` where the record allows.
-        rows : {"held_out", "tuning"}, optional
+        rows : {"held_out", "tuning", "all"}, optional
             By default the held-out rows, if there are any.
         """
         return _named(exhibits.frames(self._found, rows), name, "table")()
 
-    def figure(
-        self, name: str | None = None, *, rows: Literal["held_out", "tuning"] | None = None
-    ) -> go.Figure:
+    def figure(self, name: str | None = None, *, rows: RowSet | None = None) -> go.Figure:
         """One of the report's charts, as a Plotly figure.
 
         Parameters
@@ -147,7 +147,7 @@ class AnalysisResult:
             ``"roc"`` (the default), ``"rates"``, ``"gap"``, ``"people"``, ``"calibration"`` or,
             with dates, ``"periods"``. Recorded decisions have ``"impact"`` (the default), and
             ``"rates"`` and ``"gap"`` where the record allows.
-        rows : {"held_out", "tuning"}, optional
+        rows : {"held_out", "tuning", "all"}, optional
             By default the held-out rows, if there are any.
         """
         return _named(exhibits.figures(self._found, rows), name, "figure")()

@@ -46,6 +46,7 @@ def document(
         data_name=name,
         notes=write_up.notes.strip(),
         sign_off=write_up.sign_off,
+        accepted=analysis.settings.accepted,
         today=date.today().isoformat(),
         dataset=dataset,
         ledger=ledger_table(dataset.ledger),

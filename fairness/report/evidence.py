@@ -9,6 +9,7 @@ from fairness.analysis.options import compare_options
 from fairness.analysis.review import Review
 from fairness.report.diagnosis import diagnosis_sections
 from fairness.views import evidence
+from fairness.views.decisions.sections import groups_section, impact_section
 from fairness.views.figures.group_figures import roc_figure
 from fairness.views.figures.scorecard import scorecard_figure
 from fairness.views.section import AS_TABLE, Block, Chart, Note, Section, paged_charts
@@ -26,7 +27,9 @@ def evidence_sections(review: Review, other_column: str | None) -> Iterator[Sect
     if review.is_change:
         yield evidence.people_section(review)
     yield evidence.mistakes_section(review)
+    yield from filter(None, [groups_section(analysis)])
     yield evidence.selection_section(review)
+    yield from filter(None, [impact_section(analysis)])
     if other_column:
         yield evidence.other_column_section(review, other_column)
     yield from diagnosis_sections(analysis)

@@ -3,10 +3,10 @@
 from typing import Any
 
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import timeline_of
 from fairness.analysis.cross_check import checked_column
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import Review, review_of
-from fairness.analysis.timeline import timeline_of
+from fairness.analysis.review import Review, findings_of, review_of
 from fairness.analysis.write_up import SignOff, WriteUp
 from fairness.board.sendable import board_section
 from fairness.data.dataset import Dataset
@@ -14,11 +14,10 @@ from fairness.report.diagnosis import diagnosis_sections
 from fairness.report.document import document
 from fairness.report.evidence import evidence_sections
 from fairness.scoring.training import MODEL_LABELS
-from fairness.views.decisions.opening import opening
 from fairness.views.decisions.sections import sections
-from fairness.views.decisions.sentences import basis_sentence, headlines
-from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.headlines import policy_headlines
+from fairness.views.decisions.sentences import basis_sentence
+from fairness.views.headlines import headlines
+from fairness.views.opening import opening
 from fairness.views.periods.section import time_section
 from fairness.views.tables import review_tables
 from fairness.views.text import words
@@ -26,9 +25,18 @@ from fairness.views.text.anonymous import without_row_numbers
 from fairness.views.text.glossary import GLOSSARY
 from fairness.views.text.price import lottery_sentence
 from fairness.views.text.sentences import LEGAL_CAUTION, goal_sentence, rule_sentence
-from fairness.views.text.verdict import looks_sentence, verdict_details
+from fairness.views.text.verdict import looks_sentence
 
-_TERMS = ("Missed", "Wrongly flagged", "Gap", "Margin", "Verdict", "Lottery", "Precision")
+_TERMS = (
+    "Missed",
+    "Wrongly flagged",
+    "Gap",
+    "Margin",
+    "Rate ratio",
+    "Verdict",
+    "Lottery",
+    "Precision",
+)
 
 
 def render_report(
@@ -56,7 +64,7 @@ def _of_decisions(audit: DecisionAudit) -> dict[str, Any]:
         "picture": picture,
         "details": details,
         "sections": [*sections(audit), *diagnosis_sections(audit)],
-        "findings": without_row_numbers(audit.findings, audit.people),
+        "findings": without_row_numbers(findings_of(audit), audit.people),
         "record": {
             "Decisions": basis_sentence(audit),
             "Outcome": _outcome(dataset) if dataset else "none",
@@ -69,15 +77,16 @@ def _of_decisions(audit: DecisionAudit) -> dict[str, Any]:
 def _of_policy(review: Review, looks: int, other_column: str | None) -> dict[str, Any]:
     analysis, wording = review.analysis, review.analysis.people.wording
     policy, timeline = analysis.chosen.policy, timeline_of(analysis)
+    picture, details = opening(analysis)
     return {
         "review": review,
         "policy": policy,
         "tables": review_tables,
-        "headlines": policy_headlines(review),
+        "headlines": headlines(analysis),
         "findings": without_row_numbers(review.findings, analysis.people),
-        "gap_chart": review.is_held_out and gap_figure(review_tables.sides(review)),
-        "details": verdict_details(analysis.chosen, wording),
-        "optimism": review.is_held_out and looks_sentence(looks),
+        "picture": picture,
+        "details": details,
+        "optimism": review.rows == "held_out" and looks_sentence(looks),
         "policy_name": analysis.settings.policy_name,
         "rule_today": rule_sentence(analysis.baseline.policy, ""),
         "caution": policy.uses_group and LEGAL_CAUTION,

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Codes, Flags, Floats
-from fairness.data.checks import sample_rows
+from fairness.core.arrays import Codes, Flags, Floats, sample_rows
 
 # A cutoff must not sit on a tie's last bits, which can differ from one batch to the next.
 _GRID = 1e9

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Flags, Floats
+from fairness.core.arrays import Flags, sample_rows
 from fairness.core.cache import cached
+from fairness.core.evidence.findings import GIVES_AWAY, sample_auc
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.core.precision import shortened
-from fairness.data.checks import SMALL_GROUP, sample_auc, sample_rows
 from fairness.data.dataset import Dataset
 from fairness.data.files.cells import (
     MISSING,
@@ -26,9 +26,7 @@ from fairness.data.files.numbers import NumberColumn
 from fairness.data.suggest import looks_like_id
 from fairness.errors import InputError
 
-GIVES_AWAY = "feature-gives-outcome-away"
 _GIVEAWAY_AUC = 0.95
-_MODEL_GIVEAWAY_AUC = 0.99
 _ID = "looks like an ID"
 _SURVEY_WEIGHT = re.compile(r"fnlwgt|(survey|sampl(e|ing)).?weight")
 
@@ -109,23 +107,6 @@ def feature_findings(candidates: Sequence[Candidate], chosen: Collection[str]) -
         message = f"The model does not learn from what looks like an ID: {listing(ids)}."
         findings.append(Finding("id-left-out", message))
     return findings
-
-
-def leak_findings(
-    outcome: Flags, score: Floats, weight: Floats | None, source: str
-) -> list[Finding]:
-    """Several features can give the outcome away together, where none does alone."""
-    positives = int(outcome.sum())
-    if min(positives, len(outcome) - positives) < SMALL_GROUP:
-        return []
-    if (auc := sample_auc(outcome, score, weight)) < _MODEL_GIVEAWAY_AUC:
-        return []
-    message = (
-        f"{source} all but gives the outcome away (AUC {auc:.3f}), which honest predictions about "
-        "people seldom do. Check for features that are known only after the outcome, and for "
-        "people who are both in the training rows and in those scored."
-    )
-    return [Finding(GIVES_AWAY, message, "warning")]
 
 
 def feature_frame(

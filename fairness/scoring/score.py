@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
+from fairness.core.evidence.findings import leak_findings
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
-from fairness.data.checks import SMALL_GROUP
 from fairness.data.dataset import Dataset
 from fairness.data.limits import MAX_TRAINING_ROWS
 from fairness.data.people import people_findings
 from fairness.errors import InputError
 from fairness.scoring.carry_over import tuning_scores
-from fairness.scoring.features import choose_features, feature_frame, leak_findings
+from fairness.scoring.features import choose_features, feature_frame
 from fairness.scoring.scores import Progress, ScoredRows, Scores
 from fairness.scoring.split import (
     assign_folds,
@@ -59,6 +60,8 @@ def score_dataset(
         scores = _split_scores(dataset, dataset.score, training, latest, audit)
         source = f"The score {dataset.score_column!r}"
         findings += leak_findings(dataset.outcome, dataset.score, dataset.weight, source)
+    if dataset.dates and latest is not None and latest.any():
+        scores = replace(scores, held_out_from=int(dataset.dates.place[latest].min()))
     return replace(scores, findings=(*findings, *scores.findings))
 
 
@@ -79,8 +82,9 @@ def _about_the_latest(dataset: Dataset, held: Flags | None) -> Iterator[Finding]
         "come later than those that it was tuned on."
     )
     yield Finding(LATEST_HELD_OUT, message)
-    tuned = np.bincount(dataset.group[~held], minlength=len(dataset.groups))
-    later = np.bincount(dataset.group[held], minlength=len(dataset.groups))
+    counts = dataset.weight if dataset.weight_is_count else None
+    both = np.bincount(2 * dataset.group.astype(int) + held, counts, 2 * len(dataset.groups))
+    tuned, later = both.reshape(-1, 2).T
     if new := [
         dataset.groups[code] for code in np.flatnonzero((tuned < SMALL_GROUP) & (later > 2 * tuned))
     ]:
@@ -144,6 +148,7 @@ def _train(
         _part(judge, model.scores(features.iloc[judge]), dataset.weight),
         model,
         tuple(findings),
+        is_out_of_fold=bool(np.array_equal(scores, folds.unseen)),
     )
 
 

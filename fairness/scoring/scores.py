@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import pandas as pd
 
@@ -51,19 +50,16 @@ class TrainedModel:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """The two parts. An audit of a scored file has no tuning part; a test size of 0, no other."""
+    """The two parts. An audit of a scored file has no tuning part; a test size of 0, no other.
+
+    Where the latest rows are held out, ``held_out_from`` is the place of their first day.
+    ``is_out_of_fold`` means that a model trained here scored every row without having seen it.
+    """
 
     dataset: Dataset
     tuning: ScoredRows | None
     held_out: ScoredRows | None
     model: TrainedModel | None = None
     findings: tuple[Finding, ...] = ()
-
-    @cached_property
-    def held_out_since(self) -> str:
-        """The first period with held-out rows, unless no row is earlier. Only holes need it."""
-        dates = self.dataset.dates
-        if not (self.held_out and dates and self.dataset.ledger.periods):
-            return ""
-        first = min(dates.of(self.held_out.rows).rows_by_period, default="")
-        return "" if first == min(dates.rows_by_period, default="") else first
+    held_out_from: int | None = None
+    is_out_of_fold: bool = False

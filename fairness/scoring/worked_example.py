@@ -89,6 +89,7 @@ def _without_unknowns(dataset: Dataset) -> Dataset:
         outcome=dataset.outcome[kept],
         group=dataset.group[kept],
         row_numbers=dataset.row_numbers[kept],
+        sample=dataset.sample.take(kept),
         ledger=Ledger(ledger.read, int(kept.sum()), ledger.dropped + dropped),
     )
     outdated = check_dataset(dataset)

@@ -71,7 +71,7 @@ def _groupings(current: Inputs) -> dict[str, Inputs]:
     options = {
         label: current
         if columns == roles.groups
-        else replace(current, roles=replace(BUNDLED[source.name].roles, groups=columns))
+        else replace(current, roles=Inputs.bundled(source.name, columns).roles)
         for label, columns in choices.items()
     }
     return (

@@ -1,5 +1,6 @@
 """The sections of a policy's review that the page and the report share."""
 
+from dataclasses import replace
 from functools import partial
 
 from fairness.analysis.cross_check import cross_check
@@ -10,7 +11,7 @@ from fairness.views.section import AS_TABLE, Block, Section, paged_charts
 from fairness.views.tables import review_tables as tables
 from fairness.views.text import words
 from fairness.views.text.price import lottery_sentence
-from fairness.views.text.verdict import gap_sentence
+from fairness.views.text.verdict import gap_reason
 
 
 def people_section(review: Review) -> Section:
@@ -64,8 +65,10 @@ def calibration_section(review: Review) -> Section:
 
 def other_column_section(review: Review, column: str) -> Section:
     today, chosen = cross_check(review.analysis, column)
-    if review.is_held_out:
-        sentence = gap_sentence(chosen, tables.subject(review), f"the '{column}' groups")
+    if review.is_judged:
+        wording = replace(review.analysis.people.wording, people={})
+        sentence = f"By '{column}', {gap_reason(chosen, tables.subject(review), wording)}"
+        sentence += f" On its own, this would be “{chosen.verdict}”."
     else:
         sentence = f"By '{column}', the gap on the tuning rows is {words.points(chosen.gap)}."
     if review.is_change:

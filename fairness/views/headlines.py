@@ -1,29 +1,112 @@
-"""The verdicts that open a review, in one order on the page, in the report and in a summary."""
+"""The sentences that open a review, the same on the page, in the report and in a summary."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import Assessment, Part, assess, blank_shares
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import Review
-from fairness.analysis.timeline import gate_verdict, timeline_of
+from fairness.analysis.review import review_of
+from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.verdict import Verdict
-from fairness.views.periods.sentences import time_headlines
+from fairness.core.finding import MISSING_DATA
+from fairness.core.phrases import listed_groups
+from fairness.views.decisions.sentences import favour, one_sided_sentence
+from fairness.views.periods.sentences import time_sentences
 from fairness.views.tables.review_tables import subject
-from fairness.views.text.verdict import verdict_sentence
+from fairness.views.text import words
+from fairness.views.text.ratios import impact_reason
+from fairness.views.text.verdict import VERDICT_LABELS, gap_reason, verdict_label
+
+_IMPACT_LABELS: dict[Verdict | None, str] = {
+    "within": "Meets the minimum",
+    "exceeds": "Below the minimum",
+    "undecided": VERDICT_LABELS["undecided"],
+    None: "Impact ratio",
+}
 
 
 class Headline(NamedTuple):
-    verdict: Verdict | None
-    sentence: str
+    """Only the first of a review's headlines has a verdict. The others are its further parts."""
+
+    label: str
+    reason: str
+    verdict: Verdict | None = None
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.label}: {self.reason}"
 
 
-def policy_headlines(review: Review) -> list[Headline]:
-    analysis = review.analysis
-    pooled = verdict_sentence(analysis.chosen, analysis.people.wording, subject=subject(review))
-    return with_time([Headline(review.chosen.verdict, pooled)], analysis)
+def headlines(found: Analysis | DecisionAudit) -> list[Headline]:
+    assessment, wording = assess(found), found.people.wording
+    name = subject(review_of(found)) if isinstance(found, Analysis) else "the recorded decisions"
+    if isinstance(found, Analysis) and assessment.verdict is None:
+        why = f"no rows were held out, so nothing shows how {name} treats new people."
+        return [Headline("No verdict", why)]
+
+    def reason(part: Part, *, brief: bool = False) -> str:
+        if isinstance(part.subject, Evaluation):
+            text = gap_reason(part.subject, name, wording, brief=brief)
+        else:
+            minimum = found.settings.screen.min_ratio
+            text = impact_reason(part.subject, minimum, wording, favour(found))
+        where = "on the held-out rows, " if part.is_held_out else ""
+        return f"in {part.period}, {text}" if part.period else where + text
+
+    first, *others = assessment.parts
+    if isinstance(found, DecisionAudit) and assessment.is_one_sided and first.verdict != "exceeds":
+        opening, others = one_sided_sentence(found), assessment.parts
+    elif assessment.verdict == "undecided" and assessment.blockers and _meets_limits(assessment):
+        opening = f"the figures meet the limits, but {words.listed(assessment.obstacles)}."
+        others = assessment.parts
+    else:
+        known = _what_is_known(assessment, first)
+        opening = reason(first, brief=bool(known)) + known
+    lines = [Headline(_label(assessment, first), opening, assessment.verdict)]
+    lines += (Headline(_topic(part, first), reason(part)) for part in others if not part.period)
+    lines += (Headline("Over time", each) for each in time_sentences(assessment.timeline))
+    return [*lines, *_accepted(assessment)]
 
 
-def with_time(pooled: list[Headline], found: Analysis | DecisionAudit) -> list[Headline]:
-    """An alarm in the latest period overrules the pooled verdict, and so comes before it."""
-    over_time = [Headline(*each) for each in time_headlines(timeline_of(found))]
-    return pooled + over_time if gate_verdict(found) == pooled[0].verdict else over_time + pooled
+def _label(assessment: Assessment, first: Part) -> str:
+    if not isinstance(first.subject, Evaluation):
+        return _IMPACT_LABELS[assessment.verdict]
+    if assessment.verdict == "exceeds":
+        return verdict_label(first.subject)
+    return VERDICT_LABELS[assessment.verdict] if assessment.verdict else "No verdict"
+
+
+def _topic(part: Part, first: Part) -> str:
+    topic = "Mistakes" if isinstance(part.subject, Evaluation) else "Impact ratio"
+    return f"{topic} over all rows" if first.period or first.is_held_out else topic
+
+
+def _meets_limits(assessment: Assessment) -> bool:
+    return all(check.measured == "within" for check in assessment.pooled.checks)
+
+
+def _what_is_known(assessment: Assessment, part: Part) -> str:
+    """For an undecided verdict: the share of people for whose groups it does hold."""
+    if isinstance(part.subject, Evaluation):
+        measure, sizes = "error_rates", {n: g.n for n, g in part.subject.compared.items()}
+    else:
+        table = part.subject.tables[-1]
+        measure, sizes = "impact_ratio", {name: table.groups[name].n for name in table.favoured}
+    own = [c for c in assessment.comparisons if (c.by, c.measure) == (part.by, measure)]
+    unsure = [each.group for each in own if each.verdict != "within"]
+    if assessment.verdict != "undecided" or len(own) < 2 or not unsure:
+        return ""
+    share = 1 - sum(sizes.get(name, 0) for name in unsure) / sum(sizes.values())
+    holds = f"it holds for groups with {words.percent(share, 0)} of the people; "
+    return (
+        f" Against {own[0].reference!r}, {holds if len(unsure) < len(own) else ''}there are too "
+        f"few to tell for {listed_groups(unsure, most=3)}."
+    )
+
+
+def _accepted(assessment: Assessment) -> Iterator[Headline]:
+    if accepted := assessment.settings.accepted:
+        shares = blank_shares(assessment.people) if MISSING_DATA in accepted else ""
+        blanks = f" People with blanks are taken to be like the others: {shares}." if shares else ""
+        yield Headline("Accepted", f"{words.listed(accepted)}.{blanks}")

@@ -7,16 +7,17 @@ import pytest
 from fairness.analysis.cross_check import checked_column, cross_check
 from fairness.analysis.formats.command import POLICY_FILE, repeating_command
 from fairness.analysis.formats.result_json import analysis_to_dict
-from fairness.analysis.review import review_findings, review_of
+from fairness.analysis.review import review_of
 from fairness.analysis.settings import Inputs
 from fairness.cli.main import main
+from fairness.core.finding import FAR_FROM_TODAY
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from tests.review_cases import analysis_of, inputs_of, scored_table
 
 
 def codes(analysis):
-    return [finding.code for finding in review_findings(analysis)]
+    return [f.code for f in review_of(analysis).findings if f.code not in FAR_FROM_TODAY]
 
 
 def test_gains_less_losses_are_the_change_in_selection():
@@ -52,15 +53,14 @@ def test_an_audit_on_the_rows_that_made_the_policy_is_called_optimistic():
 
 def test_another_column_counts_the_same_decisions():
     analysis, table = analysis_of(), scored_table()
-    held = table.iloc[analysis.scored.scores.held_out.rows]
-    chance = analysis.chosen.policy.chance(held.score, sensitive_features=held.group)
+    chance = analysis.chosen.policy.chance(table.score, sensitive_features=table.group)
     today, chosen = cross_check(analysis, "region")
     for region, group in chosen.groups.items():
-        positives = (held.region == region) & (held.repaid == 1)
+        positives = (table.region == region) & (table.repaid == 1)
         assert group.tpr == pytest.approx(np.mean(chance[positives]))
-        assert today.groups[region].tpr == pytest.approx(np.mean(held.score[positives] >= 0.5))
+        assert today.groups[region].tpr == pytest.approx(np.mean(table.score[positives] >= 0.5))
     assert len(chosen.groups) == 3
-    assert chosen.lottery_share == pytest.approx(analysis.chosen.held_out.lottery_share)
+    assert chosen.lottery_share == pytest.approx(analysis.chosen.all.lottery_share)
     assert chosen.verdict is not None
 
 

@@ -32,10 +32,12 @@ def test_a_record_is_audited_signed_saved_and_reopened(page, server):
     report = download(page, "Download report").read_text(encoding="utf-8")
     assert "Below the minimum" in report and "<dd>Internal audit</dd>" in report
     saved = download(page, "Save analysis")
-    page.get_by_role("button", name="Reference").click()
+    page.get_by_role("button", name="More limits").click()
     pick(page, "Reference for", "F")
     expect(page.get_by_role("cell", name="1.67", exact=True)).to_be_visible()
-    expect(page.get_by_text("the reference, 'F', is below the minimum")).to_be_visible()
+    expect(
+        page.get_by_text("the reference group is itself below the minimum").first
+    ).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Reopen an analysis").click()
     page.get_by_role("dialog").locator("input[type=file]").set_input_files(saved)

@@ -26,15 +26,17 @@ def bottom(element):
 
 def test_the_first_screen_holds_everything_and_stays_still_during_a_drag(explore):
     heading = explore.get_by_role("heading", level=1)
-    expect(heading).to_contain_text("A model picks out people who earn >50K. Men who earn ≤50K are")
-    expect(heading).to_contain_text("wrongly flagged 10% of the time, women 2%.")
-    expect(explore.get_by_text("Gap: wrongly flagged")).to_be_visible()
+    expect(heading).to_contain_text(
+        "A model picks out people who earn >50K. Women who earn >50K are"
+    )
+    expect(heading).to_contain_text("missed 47% of the time, men 40%.")
+    expect(explore.get_by_text("Gap: missed")).to_be_visible()
     assert bottom(explore.locator(".eo-root")) <= 768
     assert explore.locator(".eo-groups").evaluate("e => e.scrollHeight <= e.clientHeight + 1")
 
     chart = explore.locator(".eo-chart").bounding_box()
     hold(curve_handle(explore), 300, -200)
-    expect(heading).to_contain_text("Women who earn ≤50K are wrongly flagged")
+    expect(heading).to_contain_text("Men who earn >50K are missed")
     assert explore.locator(".eo-chart").bounding_box() == chart
 
 

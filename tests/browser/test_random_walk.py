@@ -219,8 +219,6 @@ class Walk:
         self.chosen.by_hand = str(path)
 
     def step_type_margin(self):
-        if self.chosen.data is FICO:  # which holds nobody out, and so has no margin
-            self.step_change_dataset()
         self.be_on("Review")
         self.check()
         self.chosen.margin = self.other([5, 10, 20, 30], self.chosen.margin)
@@ -278,7 +276,7 @@ class Walk:
         assert {name: saved["goal"][name.replace("-", "_")] for name in self.chosen.goal} == (
             self.chosen.goal
         )
-        accuracy = percent((expected["held_out"] or expected["tuning"])["accuracy"])
+        accuracy = percent((expected["judged"] or expected["tuning"])["accuracy"])
         expect(self.page.get_by_role("table").first).to_contain_text(accuracy)
 
     def check_apply(self, expected):

@@ -36,10 +36,10 @@ def test_reopen_an_upload_then_save_and_report_it(page, server):
     expect(dialog).to_contain_text("Now choose its data", **PATIENCE)
     choose_file(page, 1, "loans.csv", data + b"x,A,west,1,0.5\n")
     expect(dialog).to_contain_text("different data", **PATIENCE)
-    expect(page.get_by_test_id("stMain")).to_contain_text("between women and men")
+    expect(page.get_by_test_id("stMain")).to_contain_text("as often as women")
 
     choose_file(page, 1, "loans.csv", data)
-    expect(page.get_by_text("4 policies were looked at")).to_be_visible(**PATIENCE)
+    expect(page.get_by_text("It is measured on all 3,000 people")).to_be_visible(**PATIENCE)
     settle(page)
     expect(dialog).to_be_hidden()
     assert download(page, "Save analysis") == saved

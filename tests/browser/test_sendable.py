@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from fairness.analysis.analysis import judge
 from fairness.analysis.options import compare_options
 from fairness.board.sendable import board_html
+from fairness.core.evidence.verdict import Standard
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
 from fairness.report.render import render_report
@@ -59,11 +60,15 @@ def cutoffs(page):
 
 
 def assert_shows(page, analysis, policy):
-    figures = judge(policy, analysis.settings, analysis.scored).tuning
+    figures = judge(policy, analysis.settings.goal, analysis.scored, Standard()).tuning
     groups = figures.groups.values()
     expected = {
         "accuracy": [words.percent(figures.accuracy)],
-        "gap": [words.points(figures.gap)],
+        "gap": [
+            words.points(
+                figures.disparities.leading(analysis.people.wording.selected_is_good).difference
+            )
+        ],
         "selected": [words.percent(figures.selection_rate)],
         "tpr": [words.figure(group, "missed") for group in groups],
         "fpr": [words.percent(group.fpr) for group in groups],

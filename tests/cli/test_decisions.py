@@ -174,7 +174,7 @@ def test_with_an_outcome_the_decisions_are_reviewed_in_full(audit):
     ("declined", "code"),
     [
         ({"0,": 1000}, "outcomes-one-sided"),
-        ({"0,": 600, "0,1": 100, "0,0": 300}, "outcomes-uneven"),
+        ({"0,": 600, "0,1": 100, "0,0": 300}, "missing-data"),
         ({"0,0": 1000}, "outcomes-filled-in"),
     ],
 )
@@ -230,7 +230,9 @@ def test_other_words_for_a_decision_are_asked_for(audit):
         (f"{HIRED} --score s --cutoff 50", "scores run from"),
         (f"{HIRED} --model logistic", "no model is trained"),
         ("--decision grp --group grp", "two roles"),
-        ("--group grp --outcome hired --score s --cutoff 0.5 --min-ratio 0.8", "--decision"),
+        ("--group grp --outcome hired --score s --cutoff 0.5 --reference c", "The groups are"),
+        (f"{HIRED} --accept blanks", "No warning has the code"),
+        (f"{HIRED} --max-rate-ratio 0.5", "above 1"),
         (f"{HIRED} --report r.html --next-review 03/04/2027", "year first"),
         (f"{HIRED} --report r.html --approved-on 2026-05-01 --next-review 2026-01-01", "order"),
         (f"{HIRED} --approved-by Me", "--report"),
@@ -248,7 +250,13 @@ def test_the_report_is_signed_keeps_text_as_text_and_repeats_itself(audit, capsy
     _, result = audit("grp,hired,good,s", rows, f"{flags} {signed}")
     report = Path("r.html").read_text().partition("<noscript>")[0]
     assert "<b>" not in report and "<i>" not in report
-    for part in ("<i>Audit</i>", "2027-01-31", "Below the minimum", "Mistakes", "Departures"):
+    for part in (
+        "<i>Audit</i>",
+        "2027-01-31",
+        "less than the 0.9 required",
+        "Mistakes",
+        "Departures",
+    ):
         assert part in unescape(report)
     command = unescape(re.sub("<.*?>", "", re.search('id="command">(.*?)</pre>', report)[1]))
     assert main([*shlex.split(command)[1:], "--json"]) == 0

@@ -59,7 +59,10 @@ def test_the_gate_fails_a_biased_cutoff_and_passes_the_fitted_policy(run):
     assert "Exceeds" in run("audit", "loans.csv", *ROLES, "--cutoff", "0.5", "--check", status=1)
     run("fit", "loans.csv", *ROLES, "--test-size", "0", "--save-policy", "policy.json")
     audit = ["audit", "loans.csv", "--outcome", "repaid", "--policy", "policy.json"]
-    assert run(*audit, "--check", "--json")["held_out"]["verdict"] == "within"
+    assert run(*audit, "--check", "--json")["verdict"] == "undecided"
+    assert (
+        run(*audit, "--strict", "--json", "--accept", "audited-on-own-rows")["verdict"] == "within"
+    )
 
 
 def test_the_gate_does_not_pass_what_it_cannot_measure(run, table):
@@ -90,11 +93,11 @@ def test_the_worked_example_takes_its_crossing(run):
 
 def test_the_summary_has_the_rule_the_figures_and_the_verdict(run):
     text = run("fit", "loans.csv", *ROLES)
-    held_out = run("fit", "loans.csv", *ROLES, "--json")["held_out"]
+    judged = run("fit", "loans.csv", *ROLES, "--json")["judged"]
     line = next(line for line in text.splitlines() if line.startswith("Accuracy"))
-    assert line.endswith(f"{held_out['accuracy']:.1%}")
+    assert line.endswith(f"{judged['accuracy']:.1%}")
     assert "always from" in text
-    assert text.startswith(held_out["verdict"].title())
+    assert text.startswith(judged["verdict"].title())
 
 
 @pytest.mark.parametrize(

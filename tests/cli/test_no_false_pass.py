@@ -10,7 +10,17 @@ from fairness import InputError, Policy, evaluate
 from fairness.cli.main import main
 
 ROLES = "--outcome y --group g --score s --count n"
-FAIR = "a,1,0.8,900 a,0,0.2,900 b,1,0.8,900 b,0,0.2,900"
+
+
+def fair(*groups, decided=False):
+    """In each group, 900 people have each outcome, and a ninth of them are decided wrongly."""
+    cells = [(1, 0.8, 1, 800), (1, 0.2, 0, 100), (0, 0.8, 1, 100), (0, 0.2, 0, 800)]
+    return " ".join(
+        f"{g},{y},{s},{f'{d},' if decided else ''}{n}" for g in groups for y, s, d, n in cells
+    )
+
+
+FAIR = fair("a", "b")
 # With 0 as the positive outcome, b is missed half the time. With 1, nobody is ever selected.
 LATER = "a,0,0.8,900 a,1,0.2,900 b,0,0.8,450 b,0,0.2,450 b,1,0.2,900"
 
@@ -58,7 +68,7 @@ def test_a_group_without_usable_rows_rules_out_a_pass(run, lost, command):
     assert "All 700 people in 'c'" in findings(result)["group-without-rows"]
     assert result["people"] == {"used": 3600, "dropped": 700, "dropped_by_group": {"c": 700}}
     for on_purpose in ("--leave-out c", "--report-only c"):
-        assert run(f"{line} {on_purpose}")["held_out"]["verdict"] == "within"
+        assert run(f"{line} {on_purpose}")["verdict"] == "within"
 
 
 def test_a_count_of_nobody_is_no_group_but_a_weight_of_nothing_is(run):
@@ -72,16 +82,9 @@ def test_losing_the_only_other_group_names_the_cause(run):
     assert "All 7 people in 'b'" in run(f"audit {rows} {ROLES} --cutoff 0.5", 2)
 
 
-def test_a_group_that_loses_far_more_is_named(run):
-    result = run(f"audit {table(FAIR + ' b,1,,1800 a,1,,20')} {ROLES} --cutoff 0.5 --json")
-    assert "50% of the people in 'b'" in findings(result)["uneven-loss"]
-    even = run(f"audit {table(FAIR + ' b,1,,900 a,1,,800')} {ROLES} --cutoff 0.5 --json")
-    assert "uneven-loss" not in findings(even)
-
-
 @pytest.mark.parametrize("method", ["optimal", "single"])
 def test_a_group_of_the_policy_that_is_absent_rules_out_a_pass(run, fit, method):
-    policy = fit(FAIR + " c,1,0.8,900 c,0,0.2,900", f"--method {method}")
+    policy = fit(fair("a", "b", "c"), f"--method {method}")
     result = run(f"audit {table(FAIR)} --policy p.json --count n --json")
     assert result["held_out"]["verdict"] == "undecided"
     assert "'c'" in findings(result)["policy-group-absent"]
@@ -93,7 +96,7 @@ def test_a_report_only_group_stays_so(run, fit):
     rows = FAIR + " c,1,0.2,900 c,0,0.2,900"
     policy = fit(rows, "--report-only c")
     for later in (FAIR, rows):
-        result = run(f"audit {table(later)} --policy p.json --count n --json")
+        result = run(f"audit {table(later + ' a,1,0.8,1')} --policy p.json --count n --json")
         people()
         assert result["held_out"]["verdict"] == in_python(policy).verdict == "within"
 
@@ -177,7 +180,7 @@ def test_a_cutoff_outside_all_the_scores_is_refused(run, cutoff):
 
 def test_selecting_everybody_is_no_pass(run):
     text = run(f"audit {table(FAIR)} {ROLES} --cutoff 0.2 --strict", 1)
-    assert "Undecided: the gap with today’s cutoff is small, but it selects everybody" in text
+    assert "Undecided: the figures meet the limits, but it selects everybody" in text
     people()
     assert in_python(Policy.from_cutoffs({"a": 0.9, "b": 0.9})).verdict == "undecided"
 
@@ -193,12 +196,14 @@ def test_an_audit_shows_only_a_cutoff_that_was_given(run, fit):
     assert "today" not in run(f"{line} --report r.html").lower()
     assert "today’s cutoff" not in Path("r.html").read_text().lower()
     assert run(f"{line} --json")["baseline"] == {"tuning": None, "held_out": None}
-    assert run(f"{line} --baseline 0.5 --json")["baseline"]["held_out"]["accuracy"] == 1
+    assert run(f"{line} --baseline 0.5 --json")["baseline"]["held_out"][
+        "accuracy"
+    ] == pytest.approx(8 / 9)
 
 
 @pytest.mark.parametrize(
     ("rows", "check", "strict"),
-    [(FAIR, 0, 0), (FAIR.replace("900", "9"), 0, 1), (FAIR + " b,1,0.2,900", 1, 1)],
+    [(FAIR, 0, 0), (FAIR.replace("00", ""), 0, 1), (FAIR + " b,1,0.2,900", 1, 1)],
 )
 def test_the_strict_gate_opens_only_on_within(run, rows, check, strict):
     run(f"audit {table(rows)} {ROLES} --cutoff 0.5 --check", check)
@@ -222,7 +227,7 @@ def test_the_legal_caution_goes_with_a_rule_for_each_group(run, method, cautione
 
 RECORD = "--decision d --group g --count n --json --strict"
 RATIO = f"{RECORD} --min-ratio 0.8"
-CROSSED = " ".join(f"{g},{r},1,0.8,1,900 {g},{r},0,0.2,0,900" for g in "FM" for r in "uv")
+CROSSED = fair("F,u", "F,v", "M,u", "M,v", decided=True)
 BY_BOTH = "--outcome y --group g --group r --count n --json --strict"
 BOTH_ROUTES = pytest.mark.parametrize("rule", ["--score s --cutoff 0.5", "--decision d"])
 
@@ -235,27 +240,11 @@ def test_a_value_whose_people_all_lack_the_other_group_column_is_missed(run, rul
         assert "group-without-rows" not in findings(run(f"{line} {remedy}"))
 
 
-@BOTH_ROUTES
-def test_uneven_loss_is_seen_by_each_group_column(run, rule):
-    line = f"audit {table(CROSSED + ' F,,1,0.2,0,3600', 'g,r,y,s,d,n')} {BY_BOTH} {rule}"
-    assert "50% of the people in 'F'" in findings(run(line, 1))["uneven-loss"]
-    table(CROSSED + " F,,1,0.2,0,3600 M,,1,0.2,0,3400", "g,r,y,s,d,n")
-    assert "uneven-loss" not in findings(run(line))
-
-
-def test_lost_scores_rule_out_a_pass_only_if_uneven_and_enough_to_reverse_it(run):
-    line = f"audit {table(FAIR + ' b,1,,300')} {ROLES} --cutoff 0.5 --json --strict"
-    assert "14% of the people in 'b'" in run(line, 1)["held_out"]["obstacles"][0]
-    assert "uneven-loss" in findings(run(f"{line} --margin 0.4"))
-    table(FAIR + " b,1,,1800 a,1,,1700")
-    assert run(line)["held_out"]["verdict"] == "within"
-
-
 @pytest.mark.parametrize(
     ("blanks", "verdict"),
-    [("b,,9000", "undecided"), ("b,,9000 a,,8500", "within"), ("b,,1300", "within")],
+    [("b,,9000", "undecided"), ("b,,9000 a,,8500", "undecided"), ("b,,1300", "within")],
 )
-def test_blank_decisions_rule_out_a_pass_only_if_uneven_and_enough(run, blanks, verdict):
+def test_blank_decisions_rule_out_a_pass_if_they_could_reverse_it(run, blanks, verdict):
     rows = table(f"a,1,5000 a,0,5000 b,1,5000 b,0,5000 {blanks}", "g,d,n")
     assert run(f"audit {rows} {RATIO}", int(verdict != "within"))["ratio_verdict"] == verdict
 
@@ -270,7 +259,7 @@ def years(groups, last=2020):
 def test_a_group_whose_latest_decisions_are_blank_rules_out_a_pass(run, begun):
     rows = table(f"{years('ab', 2021)} {years('c')} c,,4000,2020-06-01 {begun}", "g,d,n,t")
     result = run(f"audit {rows} {RATIO} --date t --every year", 1)
-    assert result["ratio_obstacles"][0].startswith("in 2020, 100% of the people in 'c'")
+    assert result["ratio_verdict"] == "within" and "missing-data" in result["obstacles"][0]
 
 
 @pytest.mark.parametrize("n", [1, 40])
@@ -283,68 +272,56 @@ def test_a_few_rows_of_a_new_period_do_not_silence_a_thin_periods_alarm(run, n):
 
 def test_outcomes_known_unevenly_in_one_group_rule_out_a_pass(run):
     rows = table("a,1,1,9000 a,0,0,9000 b,1,1,900 b,0,0,900 b,0,,900", "g,d,y,n")
-    message = findings(run(f"audit {rows} {RECORD} --outcome y", 1))["outcomes-uneven"]
-    assert "100% of the people in 'b' who were selected, and 50% of the others" in message
+    assert "33.3% of 'b'" in findings(run(f"audit {rows} {RECORD} --outcome y", 1))["missing-data"]
 
 
 def test_recorded_decisions_that_select_almost_nobody_get_the_warning(run):
     rows = table("a,1,1,20 a,0,1,5000 a,0,0,5000 b,0,1,5000 b,0,0,5000", "g,d,y,n")
-    assert "selects-almost-nobody" in findings(run(f"audit {rows} {RECORD} --outcome y"))
+    assert "selects-almost-nobody" in findings(run(f"audit {rows} {RECORD} --outcome y", 1))
 
 
 def test_decisions_opposite_to_the_rule_point_to_the_scores_direction(run):
     rows = table("a,1,500,900 a,0,700,900 b,1,500,900 b,0,700,900", "g,d,s,n")
     line = f"audit {rows} {RATIO} --score s --cutoff 575"
-    assert "--lower-is-positive" in findings(run(line))["departures-reversed"]
+    assert "--lower-is-positive" in findings(run(line, 1))["departures-reversed"]
     assert "departures-reversed" not in findings(run(f"{line} --lower-is-positive"))
 
 
 @pytest.mark.parametrize(("blank", "status"), [("c,1,,1800", 1), ("c,,0.8,1800", 0)])
 def test_a_groups_latest_scores_must_be_there_but_its_outcomes_may_wait(run, blank, status):
-    fair = [*FAIR.split(), "c,1,0.8,900", "c,0,0.2,900"]
-    rows = [f"{row},{year}-06-01" for row in fair for year in range(2005, 2020)]
-    rows += [f"{row},2020-06-01" for row in [*FAIR.split(), blank]]
+    rows = [f"{row},{year}-06-01" for row in fair(*"abc").split() for year in range(2005, 2020)]
+    rows += [*(f"{row},2019-12-01" for row in fair(*"abc").split()), f"{blank},2020-06-01"]
     line = f"audit {table(' '.join(rows), 'g,y,s,n,t')} {ROLES} --cutoff 0.5 --date t --every year"
-    obstacles = run(f"{line} --json --strict", status)["held_out"]["obstacles"]
-    assert ["100% of the people in 'c' in 2020" in each for each in obstacles] == [True] * status
-
-
-@BOTH_ROUTES
-def test_a_small_loss_that_chance_does_not_explain_can_rule_out_a_pass(run, rule):
-    fair = "a,1,0.8,1,900 a,0,0.2,0,900 b,1,0.8,1,900 b,0,0.2,0,900"
-    line = f"audit t.csv --outcome y --group g --count n --json --strict {rule}"
-    table(f"{fair} b,1,,,180", "g,y,s,d,n")  # were all 180 missed, the gap would be 17 points
-    assert "9% of the people in 'b'" in run(line, 1)["held_out"]["obstacles"][0]
-    for harmless in ("b,1,,,30", "b,1,,,180 a,1,,,150"):
-        table(f"{fair} {harmless}", "g,y,s,d,n")
-        assert run(line)["held_out"]["verdict"] == "within"
+    obstacles = run(f"{line} --json --strict", status)["obstacles"]
+    assert ["missing-data" in each for each in obstacles] == [True] * status
 
 
 def test_blanks_that_mostly_stand_for_rejections_rule_out_a_pass(run):
     rows = table("a,1,2000 a,0,50 a,,20000 b,1,1400 b,0,35 b,,20600", "g,d,n")
-    assert "more than elsewhere" in run(f"audit {rows} {RATIO}", 1)["ratio_obstacles"][0]
+    assert "missing-data" in run(f"audit {rows} {RATIO}", 1)["ratio_obstacles"][0]
 
 
 @pytest.mark.parametrize("rule", ["--outcome y --score s --cutoff 0.5", "--decision d"])
 def test_a_row_with_no_count_could_be_any_number_of_people(run, rule):
-    fair = " ".join(f"{g},1,0.8,1,900 {g},0,0.2,0,900" for g in "abc")
+    rows = fair(*"abc", decided=True)
     line = f"audit t.csv --group g --count n --json --strict {rule}"
     line += " --min-ratio 0.8" * ("--decision" in rule)
-    table(f"{fair} b,1,0.2,0,suppressed", "g,y,s,d,n")
-    assert "a row of 'b' has no count" in findings(run(line, 1))["count-unknown"]
-    assert "count-unknown" not in findings(run(f"{line} --report-only b"))
-    table(f"{fair} b,1,0.2,0,0", "g,y,s,d,n")
-    assert "count-unknown" not in findings(run(line))
+    table(f"{rows} b,1,0.2,0,suppressed", "g,y,s,d,n")
+    assert "missing-data" in findings(run(line, 1))
+    assert "missing-data" not in findings(run(f"{line} --report-only b"))
+    table(f"{rows} b,1,0.2,0,0", "g,y,s,d,n")
+    assert "missing-data" not in findings(run(line))
 
 
 @pytest.mark.parametrize("rule", ["--outcome y --score s --cutoff 0.5", "--decision d"])
 @pytest.mark.parametrize(("weight", "status"), [(300, 1), (3, 0)])
 def test_people_are_lost_by_their_survey_weight(run, rule, weight, status):
-    fair = "a,1,0.8,1,1 a,0,0.2,0,1 b,1,0.8,1,3 b,0,0.2,0,3 " * 500
-    table(fair + f"b,1,,,{weight} " * 10, "g,y,s,d,w")
+    rows = "a,1,0.8,1,1 a,0,0.2,0,1 b,1,0.8,1,3 b,0,0.2,0,3 " * 800
+    rows += "a,1,0.2,0,1 a,0,0.8,1,1 b,1,0.2,0,3 b,0,0.8,1,3 " * 200
+    table(rows + f"b,1,,,{weight} " * 10, "g,y,s,d,w")
     line = f"audit t.csv --group g --weight w --json --strict {rule}"
     result = run(line + " --min-ratio 0.8" * ("--decision" in rule), status)
-    assert ("50% of the people in 'b'" in findings(result).get("uneven-loss", "")) == status
+    assert ("missing-data" in findings(result)) == status
 
 
 @pytest.mark.parametrize(
@@ -352,8 +329,8 @@ def test_people_are_lost_by_their_survey_weight(run, rule, weight, status):
     [("", "within"), ("c,1,,0.8,700", "undecided"), ("b,1,0.8,,700", "undecided")],
 )
 def test_compared_scores_answer_for_those_who_lack_either(run, lost, verdict):
-    fair = "a,1,0.8,0.7,900 a,0,0.2,0.1,900 b,1,0.8,0.7,900 b,0,0.2,0.1,900"
-    result = run(f"compare {table(f'{fair} {lost}', 'g,y,s,t,n')} {ROLES} --score t --json")
+    rows = FAIR.replace("0.8", "0.8,0.7").replace("0.2", "0.2,0.1")
+    result = run(f"compare {table(f'{rows} {lost}', 'g,y,s,t,n')} {ROLES} --score t --json")
     assert [each["verdict"] for each in result["scores"].values()] == [verdict] * 2
 
 
@@ -364,7 +341,7 @@ def test_two_combinations_are_never_pooled_under_one_name(run):
 
 def test_the_largest_float_is_no_score(run):
     rows = table(FAIR + " b,1,1.7976931348623157e308,5")
-    assert "Row 6 has 1.79769e+308" in run(f"audit {rows} {ROLES} --cutoff 0.5", 2)
+    assert "Row 10 has 1.79769e+308" in run(f"audit {rows} {ROLES} --cutoff 0.5", 2)
 
 
 @pytest.mark.parametrize(("small", "status"), [(5, 0), (6, 1), (40, 1)])
@@ -372,22 +349,24 @@ def test_small_groups_that_are_many_people_together_rule_out_a_pass(run, small, 
     few = " ".join(f"s{n},0,190" for n in range(small))
     rows = table(f"a,1,2200 a,0,2200 b,1,2200 b,0,2200 {few}", "g,d,n")
     obstacles = run(f"audit {rows} {RATIO} --exclude-small", status)["ratio_obstacles"]
-    assert ["groups under 2%" in each for each in obstacles] == [True] * status
+    assert ["many-excluded" in each for each in obstacles] == [True] * status
 
 
 def test_small_groups_are_added_up_by_survey_weight_too(run):
     few = " ".join(f"s{n},0,30" for n in range(20))
     line = f"audit {table('a,1,1 a,0,1 b,1,1 b,0,1 ' * 500 + few, 'g,d,n')} --exclude-small"
     result = run(f"{line} {RATIO.replace('--count', '--weight')}", 1)
-    assert "23% of the people" in result["ratio_obstacles"][0]
+    assert "many-excluded" in result["ratio_obstacles"][0]
 
 
 @pytest.mark.parametrize(("worst", "status"), [("b,1,2000 b,0,8000", 1), ("b,1,40 b,0,60", 0)])
 def test_a_reference_that_is_surely_below_the_minimum_rules_out_a_pass(run, worst, status):
     rows = table(f"a,1,7000 a,0,6000 {worst}", "g,d,n")
-    result = run(f"audit {rows} {RATIO} --reference b", status)
+    result = run(f"audit {rows} {RATIO} --reference b --selected-is good", status)
     assert "reference-treated-worse" in findings(result)
-    assert ["the reference, 'b'," in each for each in result["ratio_obstacles"]] == [True] * status
+    assert ["reference-treated-worse" in each for each in result["ratio_obstacles"]] == [
+        True
+    ] * status
 
 
 @pytest.mark.parametrize(
@@ -397,16 +376,16 @@ def test_a_reference_that_is_surely_below_the_minimum_rules_out_a_pass(run, wors
 def test_no_reference_or_exclusion_hides_the_latest_period(run, flag, latest):
     latest = " ".join(f"{row},2020-06-01" for row in f"a,1,500 a,0,500 {latest}".split())
     rows = table(f"{years('ab')} {latest}", "g,d,n,t")
-    result = run(f"audit {rows} {RATIO} --date t --every year {flag}", 1)
-    assert result["ratio_obstacles"][0].startswith("in 2020, ")
+    result = run(f"audit {rows} {RATIO} --date t --every year --selected-is good {flag}", 1)
+    assert result["ratio_verdict"] == "within" and len(result["obstacles"]) == 1
 
 
 @BOTH_ROUTES
-@pytest.mark.parametrize("people", [90, 1500])
+@pytest.mark.parametrize("people", [150, 1500])
 @pytest.mark.parametrize(("day", "status"), [("2024-02-01", 1), ("2025-09-01", 0)])
 def test_only_the_latest_outcomes_can_be_still_to_come(run, rule, people, day, status):
-    fair = " ".join(f"{g},{row},900,2025-06-01" for g in "ab" for row in ("1,0.8,1", "0,0.2,0"))
-    table(f"{fair} b,,0.2,0,{people},{day} b,,0.8,1,{people},{day}", "g,y,s,d,n,t")
+    rows = " ".join(f"{row},2025-06-01" for row in fair("a", "b", decided=True).split())
+    table(f"{rows} b,,0.2,0,{people},{day} b,,0.8,1,{people},{day}", "g,y,s,d,n,t")
     result = run(f"audit t.csv --outcome y --group g --count n --date t --json {rule}")
     assert result["held_out"]["verdict"] == ("undecided" if status else "within")
 
@@ -421,22 +400,10 @@ def test_one_columns_values_are_merged_in_every_combination(run):
     assert "nothing-to-merge" not in findings(result)
 
 
-@pytest.mark.parametrize(
-    ("column", "yes", "no", "flag"),
-    [("Rejected", 1, 0, ""), ("result", "DENIED", "Granted", "--selected-value denied")],
-)
-def test_a_refusal_is_not_taken_for_the_favourable_decision(run, column, yes, no, flag):
-    rows = table(f"a,{yes},9000 a,{no},1000 b,{yes},8000 b,{no},2000", f"g,{column},n")
-    line = f"audit {rows} {RATIO.replace('--decision d', f'--decision {column}')} {flag}"
-    result = run(line, 1)
-    assert result["ratio_verdict"] == "undecided" and "selected-seems-bad" in findings(result)
-    assert run(f"{line} --selected-is bad", 1)["lowest_ratio"]["impact_ratio"] == pytest.approx(0.5)
-
-
 def test_several_values_can_count_as_selected(run):
     rows = table("a,Hired,1000 a,Moved,1000 a,No,8000 b,Hired,1000 b,No,9000", "g,d,n")
     line = f"audit {rows} {RATIO} --selected-value"
-    assert "several-negatives" in findings(run(f"{line} Hired"))
+    assert "several-negatives" in findings(run(f"{line} Hired", 1))
     result = run(f"{line} hired|Moved", 1)
     assert result["lowest_ratio"]["impact_ratio"] == pytest.approx(0.5)
     assert "several-negatives" not in findings(result)
@@ -455,24 +422,24 @@ def test_ties_at_the_median_hide_no_gap(run, low, status):
     "rule", ["--score s --cutoff 0.5 --outcome y", "--decision d --min-ratio 0.8"]
 )
 @pytest.mark.parametrize(
-    ("astray", "cause"),
+    ("astray", "status"),
     [
-        ("b,1,0.2,0,900,", "of the people in 'b' have no date"),
-        (",1,0.2,0,900,2020-06-01", "of the latest people have no group"),
-        ("b,1,,,900,", "of the people in 'b' have no date"),
-        (",1,0.2,0,900,", "with no group have no date"),
-        (",1,0.2,0,20000,2000-06-01", "most of the people in '2000'"),
-        ("a,1,,,10000,2021-06-01 b,1,,,10000,2021-06-01", "most of the people in '2021'"),
-        ("b,1,0.2,0,35,", None),
-        ("a,1,0.2,0,900, b,1,0.2,0,900,", None),
+        ("b,1,0.2,0,900,", 1),
+        (",1,0.2,0,900,2020-06-01", 1),
+        ("b,1,,,900,", 1),
+        (",1,0.2,0,900,", 1),
+        (",1,0.2,0,20000,2000-06-01", 1),
+        ("a,1,,,300,2021-06-01 b,1,,,300,2021-06-01", 1),
+        ("b,1,0.2,0,35,", 0),
     ],
 )
-def test_people_who_may_belong_in_the_latest_period_hide_no_alarm(run, rule, astray, cause):
-    fair = [f"{g},{row},900" for g in "ab" for row in ("1,0.8,1", "0,0.2,0")]
-    rows = [f"{row},{year}-06-01" for row in fair for year in range(2001, 2021)]
+def test_people_who_may_belong_in_the_latest_period_hide_no_alarm(run, rule, astray, status):
+    each_year = fair("a", "b", decided=True).split()
+    rows = [f"{row},{year}-06-01" for row in each_year for year in range(2001, 2021)]
     table(" ".join([*rows, astray]), "g,y,s,d,n,t")
     line = f"audit t.csv --group g --count n --date t --every year --strict {rule}"
-    assert (cause or "") in run(line, int(bool(cause)))
+    assert ("(missing-data)" in run(line, status)) == status
+    run(f"{line} --accept missing-data")
 
 
 @pytest.mark.parametrize(
@@ -485,7 +452,9 @@ def test_people_who_may_belong_in_the_latest_period_hide_no_alarm(run, rule, ast
 )
 def test_a_merge_changes_one_column_at_most(run, members, races, is_asked):
     rows = " ".join(f"{g},{r},{d},900" for g in "12" for r in "123" for d in "01")
-    result = run(f"audit {table(rows, 'g,r,d,n')} {RATIO} --group r --merge Rest {members}")
+    result = run(
+        f"audit {table(rows, 'g,r,d,n')} {RATIO} --group r --merge Rest {members}", int(is_asked)
+    )
     by_g, by_r, both = (set(each["groups"]) for each in result["impact"])
     assert (by_g, by_r, both) == ({"1", "2"}, races, {f"{g} & {r}" for g in "12" for r in races})
     assert set(findings(result)) - {"no-outcomes"} == ({"merge-ambiguous"} if is_asked else set())

@@ -67,7 +67,9 @@ def test_a_report_opens_with_the_alarm_rather_than_the_pooled_pass(run):
     save(*quarters(*[0] * 7, 0.3))
     assert run(f"{AUDIT} --json --report r.html")["held_out"]["verdict"] == "within"
     report = Path("r.html").read_text(encoding="utf-8")
-    assert report.split('<p class="verdict ')[1].startswith('exceeds">Over time')
+    assert report.split('<p class="verdict ')[1].startswith(
+        'exceeds">Exceeds the margin: in 2024-Q4'
+    )
 
 
 def test_a_gap_that_has_closed_is_told_but_does_not_fail(run):
@@ -123,11 +125,14 @@ def test_a_group_with_no_outcome_at_all_still_rules_out_a_pass(run):
     assert run(f"{AUDIT} --json --strict", 1)["held_out"]["verdict"] == "undecided"
 
 
-def test_a_period_with_few_of_one_groups_outcomes_does_not_pass(run):
-    only_b = [row for row in period("2025-05-01", 0, 1500, outcomes=False) if ",b," in row]
+@pytest.mark.parametrize(
+    ("day", "verdict"), [("2025-04-01", "undecided"), ("2025-05-01", "within")]
+)
+def test_only_rows_later_than_every_outcome_are_no_blanks(run, day, verdict):
+    only_b = [row for row in period(day, 0, 1500, outcomes=False) if ",b," in row]
     save(period("2025-01-01"), period("2025-04-01"), only_b)
     result = run(f"{AUDIT} --json")
-    assert verdicts(result) == ["within", "undecided"]
+    assert (verdicts(result), result["verdict"]) == (["within", verdict], verdict)
     assert result["periods"][1]["without_outcome"] == 3000
 
 
@@ -137,42 +142,36 @@ def test_a_past_period_without_outcomes_rules_out_a_pass_if_it_could_reverse_it(
     known = [*period("2023-01-15"), *period("2023-07-15")]
     save(known, period(day, outcomes=False))
     result = run(f"{line} --json --strict", 1)
-    assert f"most of the people in '{day[:4]}-Q" in result["held_out"]["obstacles"][0]
+    assert "missing-data" in result["held_out"]["obstacles"][0]
+    assert result["time"]["unjudged"] == [f"{day[:4]}-Q{int(day[5:7]) // 3 + 1}"]
     assert [each for each in verdicts(result) if each] == ["within", "within"]
     save(known, period(day, 0, 10, outcomes=False))
     assert run(f"{line} --json --strict")["held_out"]["verdict"] == "within"
 
 
-def test_outcomes_that_come_in_slowly_leave_no_hole(run):
+def test_outcomes_that_come_in_slowly_are_blanks_until_that_is_accepted(run):
     slow = [
         rows
         for day, known in (("2023-07-15", 400), ("2023-10-15", 100))
         for rows in (period(day, 0, known), period(day, 0, 1000 - known, outcomes=False))
     ]
     save(*quarters(0, 0), *slow)
-    assert run(f"{AUDIT} --json --strict")["held_out"]["verdict"] == "within"
+    assert run(f"{AUDIT} --json --strict", 1)["verdict"] == "undecided"
+    assert run(f"{AUDIT} --json --strict --accept missing-data")["verdict"] == "within"
 
 
-def test_about_half_lost_in_every_period_leaves_no_hole(run):
-    blank = [
-        period(day, 0, n, outcomes=False) for day, n in (("2023-01-15", 1050), ("2023-04-15", 950))
-    ]
-    save(*quarters(0, 0), *blank)
-    assert run(f"{AUDIT} --json --strict")["held_out"]["verdict"] == "within"
-
-
-def test_a_hole_counts_against_fit_only_in_the_time_that_is_held_out(run):
+def test_blanks_count_against_fit_only_in_the_time_that_is_held_out(run):
     line = f"fit t.csv {RULE} --json"
     save(*quarters(*[0] * 8), period("2022-01-15", outcomes=False))
     assert run(line)["held_out"]["verdict"] == "within"
     save(*quarters(*[0] * 7), period("2024-10-15", outcomes=False), period("2025-01-15"))
-    assert "'2024-Q4'" in run(line)["held_out"]["obstacles"][0]
+    assert "missing-data" in run(line)["held_out"]["obstacles"][0]
 
 
 def test_rows_with_no_date_stay_in_the_pooled_verdict(run):
     save(*quarters(0), period("", 0.6))
     result = run(f"{AUDIT} --json --check", 1)
-    assert (result["time"]["undated"], verdicts(result)) == (8, ["within"])
+    assert (result["time"]["undated"], verdicts(result)) == (8, ["undecided"])
     assert "no-date" in codes(result)
 
 
@@ -259,3 +258,37 @@ def test_a_saved_analysis_keeps_its_dates_and_its_split():
     saved = read_saved(save_analysis(analyse_source(Settings(inputs)), WriteUp(), 1).encode())
     assert (saved.roles.date_order, saved.roles.every) == ("day-first", "month")
     assert (saved.roles.date, saved.training.hold_out) == ("when", "random")
+
+
+def test_an_alarm_stands_through_undecided_periods_until_one_is_within(run):
+    calm = quarters(0, 0, people=20_000)
+    failed, small = list(period("2023-07-15", 0.6, 300)), list(period("2023-10-15", 0.08, 200))
+    save(*calm, failed, small)
+    result = run(f"{AUDIT} --json --check", 1)
+    assert (result["held_out"]["verdict"], result["verdict"]) == ("within", "exceeds")
+    assert (result["leading"]["period"], result["leading"]["rates"]) == (
+        "2023-Q3",
+        pytest.approx([0.2, 0.8]),
+    )
+    save(*quarters(0, 0, people=20_000), failed, small, period("2024-01-15"))
+    assert run(f"{AUDIT} --json --strict")["time"]["first_exceeded"] == "2023-Q3"
+
+
+def test_a_relapse_names_the_first_period_that_ever_exceeded_and_those_not_judged(run):
+    save(*quarters(0, 0.3, 0, 0.3, 0.3), period("2024-04-15", outcomes=False))
+    text = run(AUDIT)
+    assert "in every quarter since 2023-Q4. It first was in 2023-Q2." in text
+    assert "Not judged, for lack of outcomes or scores: 2024-Q2." in text
+
+
+def test_a_capacity_is_checked_on_the_later_rows(run):
+    def rows(day, high):
+        cells = [(1, 0.9, 8 * high), (0, 0.9, 2 * high), (1, 0.1, 3000), (0, 0.1, 7000 - 10 * high)]
+        return [f"{day},{g},{y},{s},0,{n}" for g in "ab" for y, s, n in cells]
+
+    line = f"fit t.csv {RULE} --capacity 0.2"
+    save(rows("2023-01-15", 200), rows("2023-04-15", 200), rows("2023-07-15", 205))
+    assert run(f"{line} --json")["verdict"] == "within"
+    save(rows("2023-01-15", 200), rows("2023-04-15", 200), rows("2023-07-15", 400))
+    assert run(f"{line} --json")["verdict"] == "exceeds"
+    assert "the capacity of 20.0% does not hold: with the chosen policy, 40.0%" in run(line)

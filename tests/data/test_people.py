@@ -1,4 +1,7 @@
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from fairness.data.files.reading import Reading
@@ -57,10 +60,34 @@ def test_a_score_that_gives_the_outcome_away_is_warned_of():
     assert "'score' all but gives" in found["feature-gives-outcome-away"].message
 
 
-def test_a_count_that_is_not_named_is_warned_of():
-    found = findings(TABLE.assign(People=np.arange(600) % 3 + 1))["count-not-used"]
-    assert (
-        found.level == "warning"
-        and "'People' looks like a count, and adds up to 1,200" in found.message
+def counted(offices, name="applicants"):
+    cells = product(range(offices), "AB", (0, 1), (0.2, 0.8))
+    table = pd.DataFrame(cells, columns=["office", "group", "repaid", "score"])
+    return table.assign(**{name: np.random.default_rng(0).integers(1, 40, len(table))})
+
+
+@pytest.mark.parametrize("name", ["applicants", "x7", "n"])
+@pytest.mark.parametrize("offices", [1, 3, 60])
+def test_a_table_of_counts_is_known_by_its_rows_whatever_the_name(offices, name):
+    table = counted(offices, name)
+    found = findings(table)["count-not-used"]
+    assert found.blocks and f"{name!r} adds up to {table[name].sum():,}" in found.message
+
+
+def test_a_table_of_counts_is_known_without_its_empty_cells_and_beside_other_columns():
+    table = counted(60).sample(frac=0.7, random_state=0)
+    table = table.assign(region=table.office // 10, line=range(len(table)))
+    assert "count-not-used" in findings(table)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rows_of_people_with_whole_numbers_are_no_table_of_counts(seed):
+    random = np.random.default_rng(seed)
+    rows = int(random.choice([30, 200, 2000]))
+    columns = {f"x{n}": random.integers(n, size=rows) for n in (2, 3, 5, 12, 60, 1000)}
+    table = (
+        counted(1)
+        .drop(columns=["office", "applicants"])
+        .sample(rows, replace=True, random_state=seed)
     )
-    assert not findings(TABLE.assign(people=1, frequency=0.5))
+    assert "count-not-used" not in findings(table.assign(**columns))

@@ -26,8 +26,9 @@ def status_of(check, **keywords):
     [(0.1, "exceeds", [1, 1]), (0.38, "undecided", [0, 1]), (0.6, "within", [0, 0])],
 )
 def test_check_is_the_commands_gate(people, command, margin, verdict, statuses):
-    found = analyse(people, **ROLES, cutoff=0.5, margin=margin)
-    line = f"audit {FLAGS} --cutoff 0.5 --margin {margin}"
+    people = people.drop(columns="person")
+    found = analyse(people, **ROLES, cutoff=0.5, margin=margin, max_rate_ratio=None)
+    line = f"audit {FLAGS} --cutoff 0.5 --margin {margin} --max-rate-ratio none"
     assert found.verdict == verdict
     assert [status_of(found.check), status_of(found.check, strict=True)] == statuses
     assert [command(people, f"{line} {flag}")[0] for flag in ("--check", "--strict")] == statuses
@@ -36,7 +37,7 @@ def test_check_is_the_commands_gate(people, command, margin, verdict, statuses):
 def test_a_failed_check_says_why_and_one_that_could_not_look_never_passes(people):
     with pytest.raises(AssertionError, match="margin"):
         analyse(people, **ROLES, cutoff=0.5).check()
-    unjudged = analyse(people, **ROLES, test_size=0)
+    unjudged = analyse(people, **ROLES, date="day", test_size=0)
     assert [status_of(unjudged.check), status_of(unjudged.check, strict=True)] == [2, 1]
     decisions = {"group": "sex", "decision": "approved"}
     assert status_of(analyse(people, **decisions).check) == 2
@@ -130,8 +131,10 @@ def test_the_diagnosis_equals_the_commands(people, command):
 def test_an_alarm_in_the_latest_period_fails_the_check_and_leads_the_summary(people, command):
     late = (people["day"] >= "2025-10") & (people["sex"] == "Female")
     frame = people.assign(score=(0.25 + 0.5 * people["repaid"]).mask(late, 0.1))
-    assert analyse(frame, **ROLES, cutoff=0.5, margin=0.4).verdict == "within"
-    found = analyse(frame, **ROLES, cutoff=0.5, margin=0.4, date="day", every="quarter")
+    assert analyse(frame, **ROLES, cutoff=0.5, max_rate_ratio=None, margin=0.4).verdict == "within"
+    found = analyse(
+        frame, **ROLES, cutoff=0.5, max_rate_ratio=None, margin=0.4, date="day", every="quarter"
+    )
     line = f"audit {FLAGS} --cutoff 0.5 --margin 0.4 --date day --every quarter --check"
     assert command(frame, line)[0] == status_of(found.check) == 1
     assert not repr(found).startswith("Within")

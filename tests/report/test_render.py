@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -11,10 +12,10 @@ from fairness.core.policy import Policy
 from fairness.data.load import preset_roles
 from fairness.data.source import Simulated, SimulatedGroup
 from fairness.report import render
+from fairness.views.headlines import headlines
 from fairness.views.tables.html import table_html
 from fairness.views.tables.review_tables import overall_table, people_table
-from fairness.views.text.verdict import verdict_sentence
-from tests.review_cases import analysis_of, inputs_of, scored_table
+from tests.review_cases import analysis_of, coarse_inputs, inputs_of, scored_table
 
 
 @pytest.fixture(autouse=True)
@@ -31,17 +32,18 @@ def test_page_one_has_the_screens_verdict_and_figures():
     analysis = analysis_of()
     review, report = review_of(analysis), render.render_report(analysis, looks=3)
     summary, _, rest = report.partition("</section>")
-    wording = analysis.scored.dataset.wording
-    assert verdict_sentence(analysis.chosen, wording, subject="the chosen policy") in summary
+    assert headlines(analysis)[0].sentence in html.unescape(summary)
     assert table_html(overall_table(review)) in summary
     assert "always from 0.5; never below" in summary
     assert "has a rule for each group. A lottery decides for" in " ".join(summary.split())
-    assert "3 policies were looked at" in summary
+    assert "were looked at" not in summary
     assert table_html(people_table(review)) in rest
 
 
 def test_page_one_carries_every_warning():
-    analysis = analysis_of(Inputs.bundled("compas"), goal=Goal(fn_cost=0.0001))
+    compas = Inputs.bundled("compas")
+    compas = replace(compas, roles=replace(compas.roles, reported_only=()))
+    analysis = analysis_of(compas, goal=Goal(fn_cost=0.0001))
     warnings = [f.message for f in review_of(analysis).findings if f.level == "warning"]
     summary = text_of(analysis).partition("</section>")[0]
     assert len(warnings) > 2
@@ -105,9 +107,13 @@ def test_an_audit_considers_no_alternative():
 
 
 def test_without_held_out_rows_there_is_no_verdict():
-    text = text_of(analysis_of(inputs_of(test_size=0)), looks=5)
+    text = text_of(analysis_of(coarse_inputs(test_size=0)), looks=5)
     assert "No verdict: no rows were held out" in text
     assert "optimistic" not in text
+
+
+def test_looks_count_only_where_held_out_rows_alone_judge():
+    assert "3 policies were looked at" in text_of(analysis_of(coarse_inputs()), looks=3)
 
 
 def test_simulated_data_has_no_command():
@@ -121,4 +127,4 @@ def test_many_groups_are_split_so_that_each_chart_and_table_fits_a_page():
     charts = re.findall('<script type="application/json">(.*?)</script>', report)
     assert max(json.loads(chart)["layout"]["height"] for chart in charts) < 860
     assert max(body.count("<tr>") for body in re.findall("<tbody>.*?</tbody>", report, re.S)) == 16
-    assert report.count("<th>group 39</th>") == 3
+    assert report.count("<th>group 39</th>") == 4

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from fairness.core.curves.counts import build_curves
+from fairness.core.evidence.findings import sample_auc
 from fairness.core.goal import Goal
 from fairness.core.solvers.solve import solve
-from fairness.data.checks import sample_auc
 from fairness.data.files.reading import Reading
 from fairness.data.load import load_dataset
 from fairness.data.roles import Roles

@@ -2,14 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fairness.analysis.assessment import timeline_of
 from fairness.analysis.decision_audit import audit_record
 from fairness.analysis.settings import Inputs, Settings
-from fairness.analysis.timeline import timeline_of
 from fairness.data.load import read_table
 from fairness.data.record import build_record
 from fairness.data.roles import Roles
 from fairness.data.source import File
-from fairness.views.periods.sentences import time_headlines
+from fairness.views.periods.sentences import time_sentences
 
 
 def sentence(hired_in_second_quarter):
@@ -20,7 +20,7 @@ def sentence(hired_in_second_quarter):
     roles = Roles("", ("sex",), decision="hired", date="day", every="quarter")
     inputs = Inputs(File.from_bytes("hires.csv", table.encode()), roles)
     record = build_record(read_table(inputs.source, inputs.reading), roles)
-    return time_headlines(timeline_of(audit_record(Settings(inputs), record)))[0][1]
+    return time_sentences(timeline_of(audit_record(Settings(inputs), record)))[0]
 
 
 @pytest.mark.parametrize(

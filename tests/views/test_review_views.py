@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairness.analysis.analysis import Result
 from fairness.analysis.review import review_of
 from fairness.core.evidence.evaluation import NOBODY, Confusion
 from fairness.data.dataset import Wording
@@ -12,7 +11,13 @@ from fairness.deploy.spreadsheet import spreadsheet_csv
 from fairness.views.figures.gap_figure import gap_figure
 from fairness.views.figures.group_figures import calibration_figure, people_figure, rates_figure
 from fairness.views.tables import review_tables as tables
-from fairness.views.text.verdict import gap_range, looks_sentence, verdict_details, verdict_sentence
+from fairness.views.text.verdict import (
+    evaluation_details,
+    gap_range,
+    gap_reason,
+    looks_sentence,
+    verdict_label,
+)
 from tests.review_cases import analysis_of, counts, inputs_of, judged, scored_table
 
 WORDING = Wording("repay", "default", people={"f": "women", "m": "men"})
@@ -20,15 +25,18 @@ LARGE = counts(6000, 10_000, 1000, 10_000)
 
 
 def told(evaluation):
-    result = Result(None, None, evaluation)
-    return " ".join([verdict_sentence(result, WORDING), *verdict_details(result, WORDING)])
+    reason = gap_reason(evaluation, "this policy", WORDING)
+    return " ".join(
+        [f"{verdict_label(evaluation)}:", reason, *evaluation_details(evaluation, WORDING)]
+    )
 
 
 def test_within():
     text = told(judged(f=LARGE, m=LARGE))
     assert text.startswith(
-        "Within the margin: with this policy, the gap between women and men on new people is "
-        "somewhere from 0 to 1.4 points (95% confidence), no more than the 10 points allowed."
+        "Within the margin: with this policy, 10.0% of women who default are wrongly flagged, "
+        "against 10.0% of men. That gap is somewhere from −1.0 to 0.8 points (95% confidence), "
+        "and none is over the 10 points allowed."
     )
     assert "includes zero" in text
     assert "settle" not in text
@@ -43,15 +51,15 @@ def test_exceeds_names_the_rate_and_the_groups():
 
 def test_undecided_names_the_group_that_lacks_data_and_the_rows_needed():
     text = told(judged(f=counts(6, 10, 3, 30), m=LARGE))
-    assert "'f' has the least data: 10 of the held-out people who repay." in text
-    assert "about 390 more held-out rows from 'f' would settle it" in text
+    assert "'f' has the least data: 10 people who repay." in text
+    assert "about 390 more rows from 'f' would settle it" in text
 
 
 def test_advice_says_when_no_realistic_number_of_rows_would_do():
     for hits in (507, 505):
         text = told(judged(f=counts(hits, 1000, 100, 1000), m=counts(605, 1000, 100, 1000)))
         assert "no realistic number of further rows would settle it" in text
-        assert "more held-out rows" not in text
+        assert "more rows from" not in text
 
 
 def test_rows_under_survey_weights_are_said_to_be_of_equal_weight():
@@ -66,8 +74,19 @@ def test_what_could_not_be_measured_or_was_left_out_is_said():
     assert told(judged(f=LARGE)).startswith("Undecided: fewer than two groups")
 
 
-def test_no_held_out_rows_means_no_verdict():
-    assert told(None).startswith("No verdict: no rows were held out")
+def test_a_ratio_that_fails_is_named_and_so_is_a_sure_gap_in_the_harmful_mistake():
+    text = told(judged(f=counts(5600, 10_000, 100, 10_000), m=counts(6000, 10_000, 900, 10_000)))
+    assert text.startswith(
+        "Exceeds a limit: with this policy, men who default are wrongly flagged 9 times as often "
+        "as women, 9.0% against 1.0%."
+    )
+    assert "Also, 44.0% of women who repay are missed, against 40.0% of men" in text
+
+
+def test_the_headline_speaks_of_large_groups_before_a_wider_gap_in_a_tiny_one():
+    text = told(judged(f=counts(4000, 10_000, 1000, 10_000), m=LARGE, x=counts(3, 3, 0, 5)))
+    assert text.startswith("Exceeds the margin: with this policy, 60.0% of women who repay")
+    assert "Another gap is wider, but less sure" in text
 
 
 def test_a_range_just_past_the_margin_does_not_seem_to_end_on_it():
@@ -82,9 +101,10 @@ def test_only_several_looks_make_the_verdict_optimistic():
 
 def test_the_gap_figure_draws_the_intervals_and_the_margin():
     review = review_of(analysis_of(margin=0.07))
-    figure = gap_figure(tables.sides(review))
+    figure = gap_figure(tables.sides(review), WORDING)
     bars = [(bar.base[0], bar.base[0] + bar.x[0]) for bar in figure.data if bar.type == "bar"]
-    expected = 100 * np.array([review.today.gap_interval, review.chosen.gap_interval])
+    pair = review.chosen.disparities.leading(True)
+    expected = 100 * np.array([review.today.disparities.between(pair).interval, pair.interval])
     assert bars[:2] == pytest.approx(expected)
     assert figure.layout.shapes[1].x0 == pytest.approx(7)
 

@@ -30,7 +30,7 @@ def repeating_command(analysis: Analysis | DecisionAudit) -> str | None:
         return shlex.join(["evenodds", "audit", *_decision_arguments(settings)])
     roles = inputs.roles.without_decision()
     arguments = data_arguments(inputs.source, inputs.reading, roles, inputs.training)
-    arguments += _arguments(_policy_texts(analysis) | write_texts(settings))
+    arguments += _arguments(_policy_texts(analysis) | _limits(settings))
     return shlex.join(["evenodds", "fit" if analysis.scored.tuning else "audit", *arguments])
 
 
@@ -44,6 +44,9 @@ def data_arguments(source: Source, reading: Reading, roles: Roles, training: Tra
     """
     usual = Inputs.usual(source)
     texts = write_texts(reading, usual.reading) | write_texts(roles, usual.roles)
+    preset = BUNDLED[source.name].reporting_on_small(roles) if isinstance(source, Bundled) else None
+    if preset and preset.reported_only:
+        texts["report_only"] = [] if preset == roles else list(roles.reported_only or [""])
     if "outcome" in texts:  # another outcome forgets the usual positive value
         texts["positive"] = write_texts(roles)["positive"]
     texts |= (
@@ -58,11 +61,15 @@ def _decision_arguments(settings: Settings) -> list[str]:
     """Today's cutoff, if there is one to depart from, is among the roles."""
     inputs = settings.inputs
     untrained = Inputs.usual(inputs.source).training
-    texts = {"policy": [POLICY_FILE] * bool(settings.given)} | write_texts(settings.screen)
-    if inputs.roles.outcome:
-        texts |= _judging(settings.goal) | write_texts(settings)
+    texts = {"policy": [POLICY_FILE] * bool(settings.given)} | _limits(settings)
+    texts |= _judging(settings.goal) if inputs.roles.outcome else {"margin": []}
     data = data_arguments(inputs.source, inputs.reading, inputs.roles, untrained)
     return [*data, *_arguments(texts)]
+
+
+def _limits(settings: Settings) -> dict[str, list[str]]:
+    changed = write_texts(settings, Settings(settings.inputs))
+    return {"margin": write_texts(settings)["margin"]} | changed | write_texts(settings.screen)
 
 
 def _judging(goal: Goal) -> dict[str, list[str]]:
@@ -81,7 +88,9 @@ def _policy_texts(analysis: Analysis) -> dict[str, list[str]]:
     """The policy, and as much of the goal as bears on it."""
     settings, dataset = analysis.settings, analysis.scored.dataset
     goal = write_texts(settings.goal)
-    judging = _judging(settings.goal)
+    judging = _judging(settings.goal) | (
+        {"capacity": goal["capacity"]} if analysis.scored.tuning else {}
+    )
     if settings.given:
         return {"policy": [POLICY_FILE], **judging}
     if settings.is_today and dataset.score_order:

@@ -13,6 +13,7 @@ from fairness.analysis.formats.link_values import (
     write_scorecard_text,
 )
 from fairness.analysis.settings import Choice, Inputs, Settings, default_goal
+from fairness.core.evidence.ratios import Screen
 from fairness.core.goal import Goal
 from fairness.core.phrases import listing
 from fairness.core.setting import Texts, declared, read_texts, write_texts
@@ -29,7 +30,10 @@ LONGEST_QUERY = 4000
 _SIMULATED = "simulated"
 # A link's key is its setting's name, but for these. A preset is given as a model.
 _OTHER_KEYS = {"leave_out": "left_out", "report_only": "reported_only", "preset": "model"}
-_LINKED = (*(s for s in declared(Roles) if s.of_groups), *declared(Training, Goal, Settings))
+_LINKED = (
+    *(s for s in declared(Roles) if s.of_groups),
+    *declared(Training, Goal, Settings, Screen),
+)
 _KEY_OF = {s.name: _OTHER_KEYS.get(s.name, s.name) for s in _LINKED}
 KEYS = {"data", "population", "sample", "policy", "rule", "scorecard", *_KEY_OF.values()}
 _LISTS = {"population", "rule", *(_KEY_OF[s.name] for s in _LINKED if s.repeated)}
@@ -60,7 +64,9 @@ def read_query(query: Query) -> Settings:
     """The settings that a query asks for. None of them is more work than a page offers."""
     _check_keys(query)
     query = {key: values for key, values in query.items() if values}
-    usual = _usual(_read_source(query))
+    usual = _usual(source := _read_source(query))
+    if isinstance(source, Bundled) and query.keys().isdisjoint(("group", "merge", "rule")):
+        usual = replace(usual, inputs=Inputs.bundled(source.name))  # as the sidebar opens it
     texts = {name: query[key] for name, key in _KEY_OF.items() if key in query}
     if "model" in texts:
         del texts["model" if texts["model"][0].lower() in PRESETS else "preset"]
@@ -75,7 +81,8 @@ def read_query(query: Query) -> Settings:
         raise InputError("It names a model, but that data comes with its own scores.")
     _check_grouping(inputs, usual.inputs)
     goal = replace(usual.goal, **read_texts(Goal, texts))
-    return Settings(inputs, goal, _read_choice(query), **read_texts(Settings, texts))
+    screen = Screen(**read_texts(Screen, texts))
+    return Settings(inputs, goal, _read_choice(query), screen=screen, **read_texts(Settings, texts))
 
 
 def _usual(source: Bundled | Simulated) -> Settings:
@@ -99,6 +106,7 @@ def _write_changes(settings: Settings, usual: Settings) -> dict[str, list[str]]:
         | write_texts(settings.inputs.training, usual.inputs.training)
         | write_texts(settings.goal, usual.goal)
         | write_texts(settings, usual)
+        | write_texts(settings.screen, usual.screen)
     )
     return {key: texts[name] for name, key in _KEY_OF.items() if texts.get(name)}
 

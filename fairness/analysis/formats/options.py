@@ -53,7 +53,11 @@ def read_options(
 def read_inputs(source: Source, texts: Texts, policy: Policy | None) -> Inputs:
     """The choices that the options make, over those of a ``policy``, over a dataset's presets."""
     usual = Inputs.usual(source)
-    roles = _roles(texts, policy_roles(policy, usual.roles) if policy else usual.roles)
+    roles = replace(usual.roles, reported_only=())
+    roles = _roles(texts, policy_roles(policy, roles) if policy else roles)
+    if isinstance(source, Bundled) and not (policy or texts.get("report_only")):
+        roles = BUNDLED[source.name].reporting_on_small(roles)
+    roles = replace(roles, reported_only=tuple(filter(None, roles.reported_only)))
     reading = Reading(**read_texts(Reading, texts))
     _check_named(roles, source, reading)
     training = replace(usual.training, **read_texts(Training, texts))

@@ -5,15 +5,17 @@ from dataclasses import asdict
 from typing import Any
 
 from fairness.analysis.analysis import Analysis, Result
+from fairness.analysis.assessment import Assessment, Part, assess, timeline_of
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import review_of
+from fairness.analysis.review import findings_of
 from fairness.analysis.rivals import Rivals
-from fairness.analysis.timeline import Period, gate_verdict, timeline_of
+from fairness.analysis.timeline import Period
 from fairness.core.evidence.departures import Departures, all_departures
+from fairness.core.evidence.disparities import Disparity
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.intervals import Interval
-from fairness.core.evidence.ratios import ImpactTable, Selection
-from fairness.core.evidence.verdict import worst_verdict
+from fairness.core.evidence.ratios import Impact, ImpactTable, Selection
+from fairness.core.evidence.verdict import describe_obstacles
 from fairness.core.policy_file import policy_to_dict
 from fairness.data.ledger import Ledger
 
@@ -24,11 +26,11 @@ _RATES = ("tpr", "fpr", "selection_rate", "precision")
 
 def analysis_to_dict(analysis: Analysis | DecisionAudit) -> dict[str, Any]:
     if isinstance(analysis, DecisionAudit):
-        return _decisions(analysis) | _over_time(analysis)
+        return _verdict(analysis) | _decisions(analysis) | _over_time(analysis)
     return {
+        **_verdict(analysis),
         **_account(analysis.scored.dataset.ledger),
         "policy": policy_to_dict(analysis.chosen.policy),
-        "margin": analysis.settings.margin,
         **_parts(analysis.chosen),
         "baseline": _parts(analysis.baseline),
         "auc": {name: curve.auc for name, curve in analysis.scored.curves.groups.items()},
@@ -36,28 +38,54 @@ def analysis_to_dict(analysis: Analysis | DecisionAudit) -> dict[str, Any]:
             {"groups": list(c.groups), "fpr": c.fpr, "tpr": c.tpr, "accuracy": c.accuracy}
             for c in analysis.crossings
         ],
-        "findings": [asdict(finding) for finding in review_of(analysis).findings],
         **_over_time(analysis),
     }
 
 
-def _decisions(audit: DecisionAudit) -> dict[str, Any]:
-    """An analysis's keys, where ``held_out`` is the recorded decisions, and then its own."""
-    measured, lowest, people = audit.measured, audit.lowest, audit.people
-    median = audit.record.decided.median
-    departures = {name: _departures(each) for name, each in audit.departures.items()}
+def _verdict(found: Analysis | DecisionAudit) -> dict[str, Any]:
+    """The one verdict, and its parts."""
+    assessment, settings = assess(found), found.settings
+    judged = assessment.pooled.evaluation if assessment.rows != "tuning" else None
     return {
-        **_account(people.ledger),
-        "policy": audit.rule and policy_to_dict(audit.rule),
-        "margin": audit.settings.margin,
-        "tuning": None,
-        "held_out": measured and _evaluation(measured),
-        "baseline": {"tuning": None, "held_out": None},
-        "auc": {},
-        "crossings": [],
-        "findings": [asdict(finding) for finding in audit.findings],
-        "median": median and (-median if people.lower_is_positive else median),
-        "impact": [_impact(table) for table in audit.impact],
+        "verdict": assessment.verdict,
+        "obstacles": assessment.obstacles,
+        "accepted": list(settings.accepted),
+        "margin": settings.margin,
+        "max_rate_ratio": settings.max_rate_ratio,
+        "leading": assessment.leading and _leading(*assessment.leading),
+        "comparisons": [each._asdict() | {"by": list(each.by)} for each in assessment.comparisons],
+        "judged": judged and {"rows": assessment.rows, **_evaluation(judged)},
+        **_ratios(assessment),
+        "findings": [asdict(each) | {"blocks": each.blocks} for each in findings_of(found)],
+    }
+
+
+def _leading(part: Part, pair: Disparity) -> dict[str, Any]:
+    """``group`` fares worse. ``rates`` are of the rate itself, never of its complement."""
+    names, rates = (
+        [pair.group, pair.against],
+        [1 - s if pair.is_complement else s for s in pair.shares],
+    )
+    if isinstance(part.subject, Impact):
+        names, rates = names[::-1], rates[::-1]
+    return {
+        "by": list(part.by),
+        "period": part.period,
+        "group": names[0],
+        "against": names[1],
+        "rate": pair.rate,
+        "rates": rates,
+        "interval": list(pair.interval),
+    }
+
+
+def _ratios(assessment: Assessment) -> dict[str, Any]:
+    impact, check = assessment.pooled.impact, assessment.pooled.impact_check
+    if impact is None:
+        return {}
+    lowest, absent = impact.lowest, [name for table in impact.tables for name in table.absent]
+    return {
+        "impact": [_impact(table) for table in impact.tables],
         "lowest_ratio": lowest
         and {
             "by": list(lowest.table.by),
@@ -65,10 +93,25 @@ def _decisions(audit: DecisionAudit) -> dict[str, Any]:
             "impact_ratio": lowest.ratio,
             "ratio_interval": _ends(lowest.interval),
         },
-        "min_ratio": audit.settings.screen.min_ratio,
-        "ratio_verdict": audit.ratio_verdict,
-        "ratio_obstacles": audit.obstacles,
-        "verdict": audit.verdict,
+        "min_ratio": assessment.settings.screen.min_ratio,
+        "ratio_verdict": check and check.verdict,
+        "ratio_obstacles": describe_obstacles(check.blockers, absent) if check else [],
+    }
+
+
+def _decisions(audit: DecisionAudit) -> dict[str, Any]:
+    """An analysis's keys, where ``held_out`` is the recorded decisions, and then its own."""
+    measured, people, median = audit.measured, audit.people, audit.record.median
+    departures = {name: _departures(each) for name, each in audit.departures.items()}
+    return {
+        **_account(people.ledger),
+        "policy": audit.rule and policy_to_dict(audit.rule),
+        "tuning": None,
+        "held_out": measured and _evaluation(measured),
+        "baseline": {"tuning": None, "held_out": None},
+        "auc": {},
+        "crossings": [],
+        "median": median and (-median if people.lower_is_positive else median),
         "departures": {
             **_departures(all_departures(audit.departures.values())),
             "groups": departures,
@@ -89,9 +132,13 @@ def _over_time(result: Analysis | DecisionAudit) -> dict[str, Any]:
             "date": timeline.column,
             "every": timeline.every,
             "undated": timeline.undated,
-            "latest": run and run.latest.period,
+            "latest": run and run.points[-1].period,
             "exceeded_since": run and run.since,
-            "verdict": gate_verdict(result),
+            "first_exceeded": next(
+                (p.name for p in timeline.periods if p.measurement.verdict == "exceeds"), None
+            ),
+            "unjudged": timeline.unjudged,
+            "verdict": assess(result).verdict,
         },
     }
 
@@ -107,7 +154,7 @@ def _period(period: Period) -> dict[str, Any]:
     return {
         "period": period.name,
         **(_evaluation(period.evaluation) if period.evaluation else _without_outcomes(period)),
-        "verdict": worst_verdict(*(point.verdict for point in (gap, ratio) if point)),
+        "verdict": period.measurement.verdict,
         "gap_verdict": gap and gap.verdict,
         "thin": period.is_thin,
         "without_outcome": _whole_if_whole(period.without_outcome),
@@ -128,7 +175,10 @@ def _without_outcomes(period: Period) -> dict[str, Any]:
         "obstacles": [],
         "groups": groups,
     }
-    return dict.fromkeys((*_OVERALL, "lottery_share", "verdict")) | known
+    return (
+        dict.fromkeys((*_OVERALL, "rate_ratio", "rate_ratio_interval", "lottery_share", "verdict"))
+        | known
+    )
 
 
 def _selection(group: Selection) -> dict[str, float]:
@@ -200,6 +250,7 @@ def _parts(result: Result) -> dict[str, Any]:
 
 
 def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
+    ratio, ends = evaluation.rate_ratio, evaluation.rate_ratio_interval
     groups = {
         name: {
             **{count: _whole_if_whole(getattr(group, count)) for count in _COUNTS},
@@ -210,9 +261,11 @@ def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
     }
     return {
         **{figure: getattr(evaluation, figure) for figure in _OVERALL},
+        "rate_ratio": ratio if ratio is not None and math.isfinite(ratio) else None,
+        "rate_ratio_interval": ends and _ends(ends),
         "lottery_share": evaluation.lottery_share,
         "verdict": evaluation.verdict,
-        "obstacles": evaluation.obstacles if evaluation.verdict else [],
+        "obstacles": evaluation.obstacles,
         "groups": groups,
     }
 

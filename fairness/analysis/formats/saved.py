@@ -7,17 +7,19 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fairness.analysis.analysis import Analysis, analyse
+from fairness.analysis.assessment import assess
 from fairness.analysis.audit import audit_decisions
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import review_of
 from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Inputs, Settings
 from fairness.analysis.write_up import WriteUp
 from fairness.core.evidence.ratios import Screen
+from fairness.core.evidence.verdict import Verdict, selects_all_or_none, verdict_of, worst_verdict
 from fairness.core.policy import Policy
 from fairness.core.policy_file import FORMAT as POLICY_FORMAT
 from fairness.core.policy_file import policy_to_dict
-from fairness.core.setting import saved_values, version_needed
+from fairness.core.setting import saved_values
+from fairness.data.roles import Roles
 from fairness.data.source import Bundled, File, Simulated, Source
 from fairness.errors import InputError
 from fairness.version import VERSION
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from fairness.analysis.formats.saved_schema import SavedAnalysis
 
 FORMAT = "evenodds-analysis"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_BYTES = 10_000_000
 
 _CHOOSE = "Choose a file made by “Save analysis” on the Review page."
@@ -39,7 +41,7 @@ _OTHER_RATIOS = (
 
 @dataclass(frozen=True)
 class Reopened:
-    """``warning`` is set if the figures are no longer those that were saved."""
+    """``warning`` is set if the figures or the verdict are no longer those that were saved."""
 
     analysis: Analysis | DecisionAudit
     warning: str | None
@@ -58,7 +60,6 @@ def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: 
         parts["screen"] = settings.screen
     rule = settings.given if isinstance(analysis, DecisionAudit) else analysis.chosen.policy
     policy = rule and policy_to_dict(rule)
-    needed = version_needed(*parts.values(), write_up.sign_off)
     words = {
         name: each
         for name, each in asdict(write_up).items()
@@ -66,14 +67,17 @@ def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: 
     }
     saved = {
         "format": FORMAT,
-        "version": max(needed, policy["version"] if policy else 2),
+        "version": FORMAT_VERSION,
         "release": VERSION,
         "data": _describe(inputs.source, analysis.people.sha256),
         **{name: saved_values(part) for name, part in parts.items()},
         "margin": settings.margin,
+        "max_rate_ratio": settings.max_rate_ratio,
+        "accepted": settings.accepted,
         "choice": settings.chosen_by,
         "policy": policy,
         "figures": _figures(analysis),
+        "verdict": assess(analysis).verdict,
         "looks": looks,
         "write_up": words,
     }
@@ -103,11 +107,13 @@ def reopen(
     saved: "SavedAnalysis", upload: File | None, scored_data_for: Callable[[Inputs], ScoredData]
 ) -> Reopened:
     """The saved analysis, on its own data. ``upload`` is that data, if it was a user's file."""
-    inputs = Inputs(_source(saved, upload), saved.roles, saved.reading, saved.training)
-    settings = Settings(inputs, saved.goal, margin=saved.margin, screen=saved.screen)
+    inputs = Inputs(_source(saved, upload), _roles(saved), saved.reading, saved.training)
+    limits = saved.margin, saved.screen, saved.max_rate_ratio, saved.accepted
+    settings = Settings(inputs, saved.goal, "baseline", *limits)
     if inputs.roles.lacking:
         audit = audit_decisions(replace(settings, choice=saved.policy or "baseline"))
-        return Reopened(audit, None if _same_figures(saved, audit) else _OTHER_RATIOS)
+        same = _same_figures(saved, audit)
+        return Reopened(audit, _verdict_change(saved, audit) if same else _OTHER_RATIOS)
     scored = scored_data_for(inputs)
     if scored.dataset.sha256 != saved.data.sha256:
         raise InputError(
@@ -121,7 +127,50 @@ def reopen(
         f"(accuracy {now['accuracy']:.3%}, against {saved.figures.accuracy:.3%}). Either the file "
         "was edited, or other versions of the libraries split or score the rows differently."
     )
-    return Reopened(analysis, None if _same_figures(saved, analysis) else warning)
+    same = _same_figures(saved, analysis)
+    return Reopened(analysis, _verdict_change(saved, analysis) if same else warning)
+
+
+def _roles(saved: "SavedAnalysis") -> Roles:
+    """Before version 3, "good" was also saved where nobody said so. Impact ratios depend on it."""
+    if saved.version < 3 and saved.screen.min_ratio and saved.roles.selected_is_good:
+        return replace(saved.roles, selected_is_good=None)
+    return saved.roles
+
+
+def _verdict_change(saved: "SavedAnalysis", found: Analysis | DecisionAudit) -> str | None:
+    shown = [found]
+    if saved.version < 3 and isinstance(found, Analysis) and saved.roles.decision:
+        shown.insert(0, audit_decisions(replace(found.settings, choice="baseline")))
+    for each in shown:
+        was, now = (
+            saved.verdict if saved.version >= 3 else _earlier_verdict(each),
+            assess(each).verdict,
+        )
+        if was != now:
+            rules = "" if saved.version >= 3 else " by the limits of the release that saved it"
+            return (
+                f"The analysis is open with all its choices, but its verdict has changed: it was "
+                f"“{was or 'none'}”{rules}, and is now “{now or 'none'}”."
+            )
+    return None
+
+
+def _earlier_verdict(found: Analysis | DecisionAudit) -> Verdict | None:
+    """Versions 1 and 2 hold no verdict. Theirs was on the held-out gap, and any impact ratio."""
+    assessment, margin = assess(found), found.settings.margin
+    judged = found.chosen.held_out if isinstance(found, Analysis) else found.measured
+    verdicts: list[Verdict | None] = ["undecided"] if assessment.is_one_sided else []
+    if judged:
+        low, high = judged.gap_interval or (0.0, 1.0)
+        is_within = high <= margin and not selects_all_or_none(judged.selection_rate)
+        verdicts.append(verdict_of(is_within=is_within, exceeds=low > margin))
+    if isinstance(found, DecisionAudit) and assessment.pooled.impact_check:
+        verdicts.append(assessment.pooled.impact_check.measured)
+    if timeline := assessment.timeline:
+        latest = (run.points[-1].verdict for run in (timeline.gaps, timeline.ratios) if run)
+        verdicts += (verdict for verdict in latest if verdict == "exceeds")
+    return worst_verdict(*verdicts)
 
 
 def _same_figures(saved: "SavedAnalysis", analysis: Analysis | DecisionAudit) -> bool:
@@ -138,14 +187,15 @@ def _describe(source: Source, sha256: str) -> dict[str, Any]:
 
 def _figures(analysis: Analysis | DecisionAudit) -> dict[str, float | None]:
     if isinstance(analysis, DecisionAudit):
-        judged, lowest = analysis.measured, analysis.lowest
+        judged, lowest = analysis.measured, analysis.impact.lowest
+        sample = analysis.record.sample
         return {
             "accuracy": judged.accuracy if judged else None,
-            "selection_rate": float(analysis.record.decided.selected.mean()),
+            "selection_rate": float(sample.least[sample.is_decided].mean()),
             "gap": judged.gap if judged else None,
             "lowest_ratio": lowest.ratio if lowest else None,
         }
-    chosen = review_of(analysis).chosen
+    chosen = analysis.chosen.held_out or analysis.chosen.tuning
     return {name: getattr(chosen, name) for name in ("accuracy", "selection_rate", "gap")}
 
 

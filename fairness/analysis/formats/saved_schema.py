@@ -4,9 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
 
-from fairness.analysis.settings import MARGIN, ChosenBy
+from fairness.analysis.settings import ChosenBy
 from fairness.analysis.write_up import WriteUp
 from fairness.core.evidence.ratios import Screen
+from fairness.core.evidence.verdict import DEFAULT_RATE_RATIO, MARGIN, RATE_RATIO, Verdict
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy, policy_from_dict
 from fairness.data.files.reading import Reading
@@ -52,10 +53,13 @@ class SavedAnalysis(_Strict):
     training: Training
     goal: Goal
     margin: Annotated[float, Field(**MARGIN.bounds)]
+    max_rate_ratio: Annotated[float, Field(**RATE_RATIO.bounds)] | None = DEFAULT_RATE_RATIO
+    accepted: tuple[str, ...] = ()
     choice: ChosenBy
     screen: Screen = Screen()
     policy: Annotated[Policy, PlainValidator(policy_from_dict)] | None
     figures: Figures
+    verdict: Verdict | None = None
     looks: int = Field(ge=0, le=1_000_000)
     write_up: WriteUp
 

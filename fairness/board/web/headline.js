@@ -1,14 +1,12 @@
 /** What the model decides, and then what the policy does to the groups. */
 
 import { html, setText } from "./dom.js";
-import { asRead, NO_GAP, spread } from "./figures.js";
+import { asRead, NO_GAP } from "./figures.js";
 import { capitalised, number, percent } from "./format.js";
+import { leading } from "./leading.js";
 
 /** @import {Live, LiveGroup, Panel, Rate, ChartData} from "./types.js" */
 
-// A rate counted on few people is mostly noise. Larger groups make the headline instead, unless
-// their gap is under this share of the whole one.
-const TELLING = 0.25;
 const LONGEST_NAME = 48;
 const LENGTH_STEP = 12;
 
@@ -36,20 +34,11 @@ function sentence(chart, live) {
     return `${percent(live.accuracy, 0)} of decisions are right. There is no gap to measure.`;
   }
   if (live.gap < NO_GAP) return equal(chart, live);
+  const { rate, most, least, gap } = leading(chart, live);
+  const said = unequal(chart, rate, most, least);
   const [widest] = live.spreads;
-  const { rate, low, high, gap } = telling(chart, live);
-  const said = rate === "tpr" ? unequal(chart, rate, low, high) : unequal(chart, rate, high, low);
-  return gap < widest.gap ? `${said} Small groups differ more.` : said;
-}
-
-/**
- * The two groups to name, always on the rate that the gap is about.
- * @type {(chart: ChartData, live: Live) => Live["spreads"][0]}
- */
-function telling({ fewPeople }, { groups, spreads: [widest] }) {
-  const large = groups.filter((group) => counted(group, widest.rate) >= fewPeople);
-  const [solid] = spread(large, widest.rate);
-  return solid?.gap >= TELLING * widest.gap ? solid : widest;
+  const isSmall = [widest.low, widest.high].some((g) => counted(g, widest.rate) < chart.fewPeople);
+  return isSmall && gap < widest.gap ? `${said} Small groups differ more.` : said;
 }
 
 /** @type {(group: LiveGroup, rate: Rate) => number} The people that a rate is a share of. */

@@ -3,6 +3,7 @@
 import { html, setAttribute, setText } from "./dom.js";
 import { NO_GAP } from "./figures.js";
 import { number, percent, points } from "./format.js";
+import { leading } from "./leading.js";
 
 /** @import {Live, Panel, ChartData} from "./types.js" */
 
@@ -37,7 +38,8 @@ export function summary(element, { chart }) {
 }
 
 /** @type {(chart: ChartData) => Tile[]} */
-function tiles({ today, priced, words }) {
+function tiles(chart) {
+  const { today, priced, words } = chart;
   /** @type {(change: string, gain: number, live: Live) => [string, string?]} */
   function against(change, gain, live) {
     if (!/[1-9]/.test(change)) return ["same as today"];
@@ -67,11 +69,12 @@ function tiles({ today, priced, words }) {
   const gap = {
     name: "gap",
     label: words.labels.gap,
-    detail: ({ gap, spreads }) =>
-      Number(gap) >= NO_GAP ? `: ${words.rates[spreads[0].rate]}` : "",
-    value: (live) => points(live.gap),
+    detail: (live) =>
+      Number(live.gap) >= NO_GAP ? `: ${words.rates[leading(chart, live).rate]}` : "",
+    value: (live) => points(leading(chart, live)?.gap ?? null),
     remark: (live) => {
       if (live.gap === null || today.gap === null) return ["needs two groups"];
+      if (live.gap - leading(chart, live).gap >= NO_GAP) return [`largest: ${points(live.gap)}`];
       return against(number(100 * (live.gap - today.gap), 1, true), today.gap - live.gap, live);
     },
   };

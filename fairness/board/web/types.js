@@ -19,6 +19,7 @@
  * @property {string} glyph
  * @property {number} positives
  * @property {number} negatives
+ * @property {Record<Rate, number>} sizes The independent people that each rate rests on, at most.
  * @property {boolean} reportedOnly
  * @property {boolean} [withheld] So small that a file gives only its totals. See coarse.py.
  * @property {{cutoff: number[], tp: number[], fp: number[]}} stops Falling, after "nobody".
@@ -39,6 +40,8 @@
  * @property {Record<string, {part: string[], whole: string[]}>} shares Each one's formula.
  * @property {Record<string, string>} glossary
  * @property {Rate[]} gapRates
+ * @property {Rate} harm The rate whose mistakes hurt people.
+ * @property {number} sureness The standard errors from a difference to its lower limit.
  * @property {{fp: number, fn: number}} costs
  * @property {boolean} priced Cost, not accuracy, ranks policies.
  * @property {number} fewPeople A rate counted on fewer is mostly noise.

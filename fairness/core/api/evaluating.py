@@ -1,7 +1,7 @@
 """From a policy and arrays to its figures."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -12,8 +12,9 @@ from fairness.core.arrays import Flags
 from fairness.core.basis import refuse_other_scale
 from fairness.core.decisions import group_codes, scorecard_bins
 from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
-from fairness.core.evidence.findings import doubting_positive
-from fairness.core.finding import warn_of
+from fairness.core.evidence.findings import leak_findings, score_findings
+from fairness.core.evidence.verdict import DEFAULT_MARGIN, DEFAULT_RATE_RATIO, Standard
+from fairness.core.finding import blocking_codes, warn_of
 from fairness.core.goal import Criterion, Goal
 from fairness.core.inputs import (
     as_outcomes,
@@ -36,7 +37,9 @@ def evaluate(
     criterion: Criterion | None = None,
     fp_cost: float | None = None,
     fn_cost: float | None = None,
-    margin: float = 0.10,
+    margin: float = DEFAULT_MARGIN,
+    max_rate_ratio: float | None = DEFAULT_RATE_RATIO,
+    accept: str | Iterable[str] = (),
     sample_weight: ArrayLike | None = None,
     ids: ArrayLike | None = None,
     positive: object = None,
@@ -54,6 +57,10 @@ def evaluate(
         none, to equalized odds and 1.
     margin : float, default 0.10
         The largest gap that the verdict accepts.
+    max_rate_ratio : float or None, default 2
+        The most that it accepts one group's rate to be, as a multiple of another's.
+    accept : str or list of str, optional
+        The codes of warnings that are not to block a pass. ``obstacles`` names those that do.
     ids : array-like of shape (n,), optional
         Who each row is about. Give it if a person can have several rows, or the intervals are
         too narrow. A row without an ID is a person of its own.
@@ -66,9 +73,9 @@ def evaluate(
     Returns
     -------
     Evaluation
-        With ``accuracy``, ``cost``, ``tpr``, ``fpr``, ``gap``, ``gap_interval``, ``verdict``,
-        ``lottery_share`` and ``groups``. Figures are expected values, never those of one draw,
-        and an undefined rate is None.
+        With ``accuracy``, ``cost``, ``tpr``, ``fpr``, ``gap``, ``gap_interval``, ``rate_ratio``,
+        ``rate_ratio_interval``, ``verdict``, ``obstacles``, ``lottery_share`` and ``groups``.
+        Figures are expected values, never those of one draw, and an undefined rate is None.
 
     Raises
     ------
@@ -87,8 +94,8 @@ def evaluate(
     """
     if not isinstance(policy, Policy):
         raise InputError(f"The first argument is a {type(policy).__name__}. Give the Policy first.")
-    if not (isinstance(margin, Real) and 0 <= float(margin) <= 1):
-        raise InputError(f"The margin is {margin!r}. Give a number from 0 to 1, such as 0.1.")
+    accepted = (accept,) if isinstance(accept, str) else tuple(accept)
+    standard = Standard(margin, max_rate_ratio, accepted)
     fitted = policy.goal or Goal()
     goal = Goal(
         criterion=fitted.criterion if criterion is None else criterion,
@@ -96,27 +103,37 @@ def evaluate(
         fn_cost=fitted.fn_cost if fn_cost is None else fn_cost,
     )
     score, basis = scores_in(policy.score_order, y_score), policy.basis
-    finding = basis and basis.scores.finding(score)
+    finding = basis.scores.finding(score) if basis else None
     if finding and finding.code == "scores-on-other-scale":
         raise InputError(finding.message)
     codes, names = group_codes(policy, sensitive_features)
-    warn_of(misordered(y_true, y_score, sensitive_features, sample_weight, ids, adjust))
+    findings = list(misordered(y_true, y_score, sensitive_features, sample_weight, ids, adjust))
+    warn_of(findings)
+    findings += filter(None, [finding])
     outcome = _outcomes(y_true, positive, basis.positive if basis else None)
     score = -score if policy.lower_is_positive else score
     if policy.scorecard:
         bins = scorecard_bins(policy, adjust, len(score))
         if basis and policy.scorecard.banded:
-            refuse_other_scale(list(basis.column_findings(named_columns(adjust, "adjust"))))
+            findings += refuse_other_scale(
+                list(basis.column_findings(named_columns(adjust, "adjust")))
+            )
         warn_of(unlisted_findings(policy.scorecard.unlisted(bins), len(score)))
         score, policy = policy.scorecard.adjusted(score, bins), policy.on_its_score
-    curves = read_rows(outcome, score, codes, names, sample_weight, ids).curves(score)
+    rows = read_rows(outcome, score, codes, names, sample_weight, ids)
+    curves = rows.curves(score)
     own = tuple(policy.grouping.spellings) if policy.grouping else names
     if set(own).isdisjoint(names):  # a policy for everyone, judged by another column
         own = ()
     curves = replace(curves, reported_only=frozenset(basis.reported_only if basis and own else ()))
-    result = evaluate_curves(policy, curves, goal, margin=margin, expected=(*names, *own))
-    is_assumed = policy.origin and positive is None and not basis
-    return doubting_positive(result, curves) if is_assumed else result
+    findings += [*score_findings(curves), *leak_findings(outcome, score, rows.weight, "The score")]
+    standard = replace(
+        standard,
+        warnings=blocking_codes(findings),
+        capacity=fitted.capacity,
+        selection_rate=fitted.share_to_select(),
+    )
+    return evaluate_curves(policy, curves, goal, expected=(*names, *own)).held_to(standard)
 
 
 def _outcomes(y_true: ArrayLike, given: object, recorded: str | None) -> Flags:

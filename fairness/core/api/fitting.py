@@ -71,6 +71,7 @@ def fit_policy(
         "predictive-equality" (FPR), "demographic-parity" (selection rate) or "none".
     tolerance : float, optional
         The largest gap allowed. The default is 0, or 0.02 for the methods without a lottery.
+        That default narrows until no group's rate is over twice another's.
     fp_cost, fn_cost : float, default 1
         The cost of a false positive and of a false negative.
     capacity : float, optional

@@ -11,7 +11,7 @@ from fairness.core.arrays import Codes, Floats
 from fairness.core.diagnosis.cases import FEWEST, Cases
 from fairness.core.diagnosis.column import FIRST, RARE, Column
 from fairness.core.evidence.evaluation import Confusion
-from fairness.core.evidence.intervals import TAIL, Interval, Sample, gap_interval
+from fairness.core.evidence.intervals import TAIL, Interval, Rates, gap_interval
 from fairness.core.measures import CELLS, MEASURES
 from fairness.core.sampling import Scatter
 
@@ -27,7 +27,7 @@ Change = Literal["narrower", "wider"]
 class Gap:
     """Each compared group's rates, on one mix of values for all of them."""
 
-    samples: Mapping[str, Sample]
+    samples: Mapping[str, Rates]
 
     @property
     def by_measure(self) -> dict[str, float]:
@@ -40,7 +40,7 @@ class Gap:
     def interval(self, among: int = 1) -> Interval:
         """95%, or wide enough that so many such intervals hold together."""
         fewer = (scipy.special.ndtri(TAIL) / scipy.special.ndtri(TAIL / among)) ** 2
-        return gap_interval([Sample(rates, fewer * n) for rates, n in self.samples.values()])
+        return gap_interval([Rates(rates, fewer * n) for rates, n in self.samples.values()])
 
 
 def compared_groups(cases: Cases, groups: Sequence[int], measures: Sequence[str]) -> Compared:
@@ -80,7 +80,7 @@ def gap_within(cases: Cases, column: Column | None, compared: Compared) -> tuple
                 for code, factor in zip(codes, factors, strict=True)
             ]
             rates, sizes = np.array([(c.rate(measure), c.size(measure)) for c in counts]).T
-            samples[measure] = Sample(rates, sizes)
+            samples[measure] = Rates(rates, sizes)
     return Gap(samples) if overlap >= LEAST_OVERLAP else None, overlap
 
 

@@ -1,14 +1,25 @@
 """What a policy does to the people that some curves count."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from fairness.core.curves.counts import Curve, Curves
-from fairness.core.evidence.intervals import Interval, Sample, gap_interval, rate_interval
-from fairness.core.evidence.verdict import Verdict, obstacles_to_a_pass, verdict_on
+from fairness.core.evidence.disparities import Disparities
+from fairness.core.evidence.intervals import TUNED_TAIL, Interval, Rates, limits, rate_interval
+from fairness.core.evidence.verdict import (
+    SLACK,
+    Check,
+    Standard,
+    Verdict,
+    describe_obstacles,
+    selects_all_or_none,
+    worst_verdict,
+)
+from fairness.core.finding import MISSING_DATA
 from fairness.core.goal import GAP_RATES, Goal, Rate
 from fairness.core.measures import CELLS, MEASURES, Counts, share
 from fairness.core.policy import Policy
@@ -72,8 +83,54 @@ class Confusion(Counts):
         """The rate's own 95% interval."""
         return rate_interval(self.rate(rate), self.size(rate))
 
+    def __add__(self, other: "Confusion") -> "Confusion":
+        """The counts of two sets of people, of whom nobody is in both."""
+        if not (self.n and other.n):
+            return self if self.n else other
+        scatter = None
+        if self.scatter or other.scatter:
+            parts = [(each.n / (self.n + other.n), each._scatter) for each in (self, other)]
+            scatter = Scatter(
+                np.sum([part * each.cells for part, each in parts], axis=0),
+                np.sum([part**2 * each.products for part, each in parts], axis=0),
+            )
+        return Confusion(
+            self.tp + other.tp,
+            self.fp + other.fp,
+            self.fn + other.fn,
+            self.tn + other.tn,
+            _joint_size((c.positives, c.effective_positives) for c in (self, other)),
+            _joint_size((c.negatives, c.effective_negatives) for c in (self, other)),
+            scatter,
+        )
+
+    @property
+    def _scatter(self) -> Scatter:
+        cells = np.array([getattr(self, cell) for cell in CELLS]) / self.n
+        return self.scatter or Scatter.of_equals(cells, self.n)
+
 
 NOBODY = Confusion(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+# Each group's counts with its blanks filled in to make a rate lowest, and to make it highest.
+Extremes = Mapping[str, tuple[Confusion, Confusion]]
+# A rule that selects under this share of either outcome, or leaves it, has little room for a gap.
+ALMOST_NONE = 0.01
+# New people differ by chance from those that a rule was tuned on. So a capacity or a selection rate
+# holds if it is missed by under this share of the people selected, or of the others if fewer.
+SELECTION_SLACK = 0.1
+
+
+def _joint_size(parts: Iterable[tuple[float, float]]) -> float:
+    """Kish's size of some sets of rows together, from each one's total weight and size."""
+    some = [(total, size) for total, size in parts if size > 0]
+    squared_weights = sum(total * (total / size) for total, size in some)
+    whole = sum(total for total, _ in some)
+    return whole * (whole / squared_weights) if squared_weights else 0.0
+
+
+def rates_of(groups: Iterable[Confusion], rate: str) -> Rates:
+    pairs = [(group.rate(rate) or 0.0, group.size(rate)) for group in groups]
+    return Rates(*np.array(pairs, dtype=float).reshape(-1, 2).T)
 
 
 @dataclass(frozen=True)
@@ -81,8 +138,8 @@ class Evaluation:
     """A policy's figures on one set of rows. The gap is None when no two groups share a rate.
 
     ``compared`` holds the groups that the gap is about, even one that has none of these rows.
-    ``doubts`` are reasons, known only to the caller, why the figures may not be the right ones.
-    One of many periods has only one part in ``looks`` of the chance of a false alarm.
+    Only figures that are held against a ``standard`` have a verdict. Where some of the rows have
+    blanks, ``extremes`` says how far those could move each of the gap's rates.
     """
 
     accuracy: float
@@ -96,9 +153,8 @@ class Evaluation:
     reported_only: frozenset[str]
     compared: Mapping[str, Confusion]
     gap_rates: tuple[Rate, ...]
-    margin: float | None
-    doubts: tuple[str, ...] = ()
-    looks: float = 1
+    standard: Standard | None = None
+    extremes: Mapping[Rate, Extremes] | None = field(default=None, compare=False, repr=False)
 
     def rate(self, measure: str) -> float | None:
         """Any measure, over all groups together."""
@@ -108,39 +164,103 @@ class Evaluation:
         return value
 
     @property
-    def samples(self) -> list[Sample]:
+    def people(self) -> float:
+        return sum(group.n for group in self.groups.values())
+
+    @property
+    def margin(self) -> float | None:
+        return self.standard.margin if self.standard else None
+
+    @property
+    def samples(self) -> list[Rates]:
         """Each of the gap's rates, across the compared groups."""
-        groups = self.compared.values()
-        return [
-            Sample(
-                np.array([group.rate(rate) or 0.0 for group in groups]),
-                np.array([group.size(rate) for group in groups]),
-            )
-            for rate in self.gap_rates
-        ]
+        return [rates_of(self.compared.values(), rate) for rate in self.gap_rates]
 
     def thin_groups(self, enough: float) -> list[str]:
         """The compared groups in which a rate of the gap rests on fewer people than this."""
         groups = self.compared.items()
         return [n for n, g in groups if any(0 < g.size(r) < enough for r in self.gap_rates)]
 
+    def held_to(self, standard: Standard) -> Self:
+        return replace(self, standard=standard)
+
     @cached_property
+    def disparities(self) -> Disparities:
+        rates = dict(zip(self.gap_rates, self.samples, strict=True))
+        return Disparities.of(list(self.compared), rates, self.standard or Standard())
+
+    @cached_property
+    def worst_case(self) -> Disparities | None:
+        """The disparities with the blanks filled in at their worst, if there are any."""
+        if self.extremes is None:
+            return None
+        by_rate = self.extremes.items()
+        lowest, highest = (
+            [rates_of((each[name][end] for name in self.compared), rate) for rate, each in by_rate]
+            for end in (0, 1)
+        )
+        return self.disparities.stretched(lowest, highest)
+
+    @property
     def gap_interval(self) -> Interval | None:
         """The gap's 95% interval. An undefined rate could be anything, and so widens it."""
-        return gap_interval(self.samples, self.looks) if len(self.compared) > 1 else None
+        return self.disparities.contrasts.gap_interval if len(self.compared) > 1 else None
+
+    @property
+    def rate_ratio(self) -> float | None:
+        """The largest quotient of two groups' rates, or of their complements. It can be ``inf``."""
+        return None if self.gap is None else float(self.disparities.contrasts.ratio.max())
+
+    @property
+    def rate_ratio_interval(self) -> Interval | None:
+        if len(self.compared) < 2:
+            return None
+        contrasts = self.disparities.contrasts
+        return float(contrasts.ratio_low.max()), float(contrasts.ratio_high.max())
+
+    @property
+    def one_answer(self) -> str | None:
+        """Whom the rule selects, such as "almost-nobody", if that leaves no room for a gap."""
+        rates = [rate for rate in (self.tpr, self.fpr) if rate is not None]
+        if max(rates) < ALMOST_NONE or min(rates) > 1 - ALMOST_NONE:
+            almost = "almost-nobody" if max(rates) < ALMOST_NONE else "almost-everybody"
+            return selects_all_or_none(self.selection_rate) or almost
+        return None
+
+    @property
+    def selection_verdict(self) -> Verdict:
+        """Whether as many are selected as the capacity or the selection rate asked for."""
+        standard = self.standard or Standard()
+        target = standard.selection_rate or min(self.selection_rate, standard.capacity or 1)
+        if abs(self.selection_rate - target) <= SELECTION_SLACK * min(target, 1 - target) + SLACK:
+            return "within"
+        size = sum(self.groups.values(), NOBODY).size("selection_rate")
+        low, high = limits(self.selection_rate, size, TUNED_TAIL)
+        return "undecided" if low <= target <= high else "exceeds"
+
+    def check(self, *groups: str) -> Check:
+        """The verdict on these groups' differences or, with none named, on everything."""
+        assert self.standard is not None
+        selection = None if groups else self.selection_verdict
+        measured = worst_verdict(self.disparities.verdict(*groups), selection) or "undecided"
+        filled = {MISSING_DATA: self.worst_case.verdict(*groups)} if self.worst_case else {}
+        empty = [f"selects-{self.one_answer}"] if self.one_answer else []
+        return self.standard.check(measured, filled, empty)
+
+    @property
+    def unmeasured(self) -> list[str]:
+        """The compared groups in which one of the gap's rates is undefined."""
+        groups = self.compared.items()
+        return [n for n, g in groups if any(g.rate(r) is None for r in self.gap_rates)]
 
     @property
     def obstacles(self) -> list[str]:
         """What rules out ``within``, however small the gap."""
-        groups = self.compared.items()
-        unmeasured = [n for n, g in groups if any(g.rate(r) is None for r in self.gap_rates)]
-        return obstacles_to_a_pass(self.selection_rate, unmeasured, self.doubts)
+        return describe_obstacles(self.check().blockers, self.unmeasured) if self.standard else []
 
     @property
     def verdict(self) -> Verdict | None:
-        if self.margin is None:
-            return None
-        return verdict_on(self.gap_interval, self.margin, self.obstacles)
+        return self.check().verdict if self.standard else None
 
 
 def confusion(curve: Curve, staircase: Staircase) -> Confusion:
@@ -157,22 +277,24 @@ def spread(groups: Iterable[Confusion], rate: str) -> float | None:
 
 
 def evaluate_curves(
-    policy: Policy,
-    curves: Curves,
-    goal: Goal,
-    *,
-    margin: float | None = None,
-    expected: Iterable[str] = (),
+    policy: Policy, curves: Curves, goal: Goal, *, expected: Iterable[str] = ()
 ) -> Evaluation:
-    """Evaluate a policy. Only held-out rows are given a margin, and only they get a verdict.
-
-    The verdict also answers for the ``expected`` groups, should one have none of these rows.
-    """
+    """Evaluate a policy. The ``expected`` groups are compared even if they have no rows here."""
     groups = {name: confusion(c, policy.staircase(name)) for name, c in curves.groups.items()}
     in_lottery = sum(c.in_lottery(policy.staircase(name)) for name, c in curves.groups.items())
     return summarise(
-        dict.fromkeys(expected, NOBODY) | groups, curves.reported_only, in_lottery, goal, margin
+        dict.fromkeys(expected, NOBODY) | groups, curves.reported_only, in_lottery, goal
     )
+
+
+def joined(parts: Sequence[Evaluation], goal: Goal) -> Evaluation:
+    """One policy's figures on several sets of people together."""
+    groups: dict[str, Confusion] = {}
+    for part in parts:
+        for name, counts in {**part.groups, **part.compared}.items():
+            groups[name] = groups.get(name, NOBODY) + counts
+    in_lottery = sum(part.lottery_share * part.people for part in parts)
+    return summarise(groups, parts[0].reported_only, in_lottery, goal)
 
 
 def summarise(
@@ -180,7 +302,6 @@ def summarise(
     reported_only: frozenset[str],
     in_lottery: float,
     goal: Goal,
-    margin: float | None,
 ) -> Evaluation:
     """The figures that follow from each group's counts."""
     everyone = _pooled(groups)
@@ -199,7 +320,6 @@ def summarise(
         reported_only=reported_only,
         compared=compared,
         gap_rates=GAP_RATES[goal.criterion],
-        margin=margin,
     )
 
 

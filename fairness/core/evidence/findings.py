@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairness.core.curves.counts import Curves
+import numpy as np
+
+from fairness.core.arrays import Flags, Floats, sample_rows
+from fairness.core.curves.counts import Curves, build_curves
 from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.evidence.verdict import SLACK, selects_all_or_none
 from fairness.core.finding import Finding, in_order
 from fairness.core.goal import Goal
@@ -13,11 +17,13 @@ from fairness.core.measures import MEASURES, READ_AS, harm
 from fairness.core.phrases import listed_groups
 from fairness.core.policy import Policy
 
-# A rule that selects under this share of either outcome, or leaves it, has little room for a gap.
-ALMOST_NONE = 0.01
 # A rate that rests on fewer people than this can be 10 points off, which is the usual margin.
 FEW = 100
-TUNED_ON_FEW = "tuned-on-few"
+TUNED_ON_FEW, GIVES_AWAY = "tuned-on-few", "feature-gives-outcome-away"
+_GIVEAWAY_AUC = 0.99
+# Scores tell nobody apart if their AUC is this near to 0.5, or within so many standard errors.
+# With a standard error above the last, there are too few people to say so.
+_COIN_TOSS, _ERRORS, _MOST_ERROR = 0.02, 2.5, 0.025
 
 # Far from today: by this share of those selected, or of the rest if fewer, and by a point at least.
 FAR, FAR_AT_LEAST = 0.25, 0.01
@@ -33,7 +39,7 @@ def policy_findings(
     about_rule = (
         *no_choice(evaluation),
         *_far_from_today(curves, evaluation),
-        *_wrong_way(curves),
+        *score_findings(curves),
     )
     return in_order(
         (*about_rule, *_missed_goal(policy, evaluation, goal), *_undefined_rates(curves))
@@ -97,19 +103,6 @@ def extra_harm(curves: Curves, evaluation: Evaluation) -> dict[str, float]:
     }
 
 
-def doubting_positive(evaluation: Evaluation, curves: Curves) -> Evaluation:
-    """For an assumed positive value: if it is wrong, a criterion of one rate reads the other."""
-    if evaluation.gap_rates not in (("tpr",), ("fpr",)) or not _points_backward(curves):
-        return evaluation
-    doubt = "the scores point the wrong way, and nobody said which outcome is positive"
-    return replace(evaluation, doubts=(*evaluation.doubts, doubt))
-
-
-def _points_backward(curves: Curves) -> bool:
-    groups = curves.groups.values()
-    return sum(c.people * (c.auc - 0.5) for c in groups if c.auc is not None) < -SLACK
-
-
 def treats_all_alike(evaluation: Evaluation) -> bool:
     """Whether a policy selects nobody or everybody."""
     return selects_all_or_none(evaluation.selection_rate) is not None
@@ -117,21 +110,16 @@ def treats_all_alike(evaluation: Evaluation) -> bool:
 
 def no_choice(evaluation: Evaluation, subject: str = "This policy") -> Iterator[Finding]:
     """Where so few are selected, or so many, that there is no room for a gap."""
-    rates = [rate for rate in (evaluation.tpr, evaluation.fpr) if rate is not None]
-    if who := selects_all_or_none(evaluation.selection_rate):
-        yield Finding(
-            f"selects-{who}",
-            f"{subject} selects {who}. The groups match only because it tells nobody apart.",
-            "warning",
+    if (who := evaluation.one_answer) is None:
+        return
+    if treats_all_alike(evaluation):
+        message = f"{subject} selects {who}. The groups match only because it tells nobody apart."
+    else:
+        message = (
+            f"{subject} selects {who.replace('-', ' ')} ({100 * evaluation.selection_rate:.3g}% of "
+            "people), so its gap is bound to be small, and says little about fairness."
         )
-    elif max(rates) < ALMOST_NONE or min(rates) > 1 - ALMOST_NONE:
-        who = "nobody" if max(rates) < ALMOST_NONE else "everybody"
-        yield Finding(
-            f"selects-almost-{who}",
-            f"{subject} selects almost {who} ({100 * evaluation.selection_rate:.3g}% of people), "
-            "so its gap is bound to be small, and says little about fairness.",
-            "warning",
-        )
+    yield Finding(f"selects-{who}", message, "warning")
 
 
 def _far_from_today(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]:
@@ -148,9 +136,25 @@ def _far_from_today(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]
         )
 
 
-def _wrong_way(curves: Curves) -> Iterator[Finding]:
+def score_findings(curves: Curves) -> Iterator[Finding]:
+    """Where the scores rank the people of each group no better than a coin toss, or worse."""
     aucs = {name: c.auc for name, c in curves.groups.items() if c.auc is not None}
-    if _points_backward(curves):
+    if not aucs:
+        return
+    ranked = [curves.groups[name] for name in aucs]
+    share = np.array([curve.people for curve in ranked]) / sum(curve.people for curve in ranked)
+    auc = float(share @ list(aucs.values()))
+    # The variance of an AUC under pure chance (Mann and Whitney).
+    variances = [(1 / c.effective_positives + 1 / c.effective_negatives) / 12 for c in ranked]
+    error = float(np.sqrt(share**2 @ variances))
+    if error <= _MOST_ERROR and abs(auc - 0.5) <= max(_COIN_TOSS, _ERRORS * error):
+        yield Finding(
+            "score-uninformative",
+            f"The scores tell nobody apart: within each group they rank people as a coin toss "
+            f"would (AUC {auc:.2f}), so equal rates mean little. Check the score and the outcome.",
+            "warning",
+        )
+    elif auc < 0.5 - SLACK:
         yield Finding(
             "score-reversed",
             "The scores point the wrong way: they rank people with the positive outcome behind "
@@ -204,3 +208,29 @@ def _undefined_rates(curves: Curves) -> Iterator[Finding]:
                 f"Nobody in {listed_groups(names)} has the {outcome} outcome, so the share "
                 f"{rate} is undefined there. It is left out of the gap and of the goal.",
             )
+
+
+def leak_findings(
+    outcome: Flags, score: Floats, weight: Floats | None, source: str
+) -> list[Finding]:
+    """Several features can give the outcome away together, where none does alone."""
+    positives = int(outcome.sum())
+    if min(positives, len(outcome) - positives) < SMALL_GROUP:
+        return []
+    if (auc := sample_auc(outcome, score, weight)) < _GIVEAWAY_AUC:
+        return []
+    message = (
+        f"{source} all but gives the outcome away (AUC {auc:.3f}), which honest predictions about "
+        "people seldom do. Check for features that are known only after the outcome, and for "
+        "people who are both in the training rows and in those scored."
+    )
+    return [Finding(GIVES_AWAY, message, "warning")]
+
+
+def sample_auc(outcome: Flags, score: Floats, weight: Floats | None = None) -> float:
+    """How well a score ranks a sample of everyone; 0.5 when that cannot be told."""
+    rows = sample_rows(len(outcome))
+    weight = None if weight is None else weight[rows]
+    curves = build_curves(outcome[rows], score[rows], np.zeros_like(rows), ["all"], weight=weight)
+    auc = curves.groups["all"].auc if curves.groups else None
+    return 0.5 if auc is None else auc

@@ -1,27 +1,40 @@
-"""95% intervals for a rate, and for the largest gap between groups' rates."""
+"""Confidence limits for a rate, and for the difference and the ratio of two groups' rates."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from fairness.core.arrays import Floats
+from fairness.core.arrays import Flags, Floats
+from fairness.core.evidence.verdict import SLACK
 
 Interval = tuple[float, float]
 
 # The chance that the truth lies beyond one end of a 95% interval.
 TAIL = 0.025
+# The same chance, shared among all comparisons, for a rule that was chosen on the rows that judge
+# it. Such a rule looks fairer on them than it is. docs/statistics.md simulates the coverage.
+TUNED_TAIL = 0.005
+# A rate measured on fewer people than this is uncertain by 18 points or more.
+SMALL_GROUP = 30
 # SciPy's beta quantile loses accuracy past this many people. Counting fewer only widens limits.
 _MOST_PEOPLE = 1e10
 
 
-class Sample(NamedTuple):
+class Rates(NamedTuple):
     """One rate in every group, and how many people each was measured on. A size may be 0."""
 
     rates: Floats
     sizes: Floats
+
+    @property
+    def complement(self) -> "Rates":
+        return Rates(1 - self.rates, self.sizes)
 
 
 def limits(rates: ArrayLike, sizes: ArrayLike, tail: float = TAIL) -> tuple[Floats, Floats]:
@@ -45,41 +58,128 @@ def rate_interval(rate: float | None, size: float) -> Interval | None:
     return float(low), float(high)
 
 
-def gap_interval(samples: Sequence[Sample], looks: float = 1) -> Interval:
-    """The range of the largest difference, over every pair of groups and every rate.
+def tails(comparisons: float, *, is_tuned: bool = False, looks: float = 1) -> tuple[float, float]:
+    """The tail of each lower limit and of each upper limit, for a claim about the largest of many.
 
-    Any pair can push the lower end too high, so that end pays for every comparison (Bonferroni).
-    The upper end is too low only if it is too low for the one pair that is truly furthest apart,
-    so it pays for none. The lower end also pays for being one of several ``looks``.
+    Any comparison can push the largest lower limit too high, so they share one tail (Bonferroni),
+    which is divided again among several ``looks``. The largest upper limit is too low only if it is
+    too low for the one pair that is truly furthest apart, so it needs no correction. On rows that
+    tuned the rule, which pair that is depends on the same noise, so both ends are corrected.
+
+    >>> tails(2), tails(2, is_tuned=True)
+    ((0.0125, 0.025), (0.0025, 0.0025))
     """
-    measured = [Sample(rates[sizes > 0], sizes[sizes > 0]) for rates, sizes in samples]
-    comparisons = sum(len(rates) * (len(rates) - 1) // 2 for rates, _ in measured)
-    low = max(_at_least(sample, TAIL / max(comparisons, 1) / looks) for sample in measured)
-    return low, max(_at_most(sample) for sample in samples)
+    each = (TUNED_TAIL if is_tuned else TAIL) / max(comparisons, 1)
+    return each / looks, each if is_tuned else TAIL
 
 
-def _at_least(sample: Sample, tail: float) -> float:
-    rates = sample.rates
-    low, high = limits(rates, sample.sizes, tail)
-    return _largest(np.subtract.outer(rates, rates) - np.hypot.outer(rates - low, high - rates))
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    """Each group's rate against every other's, with limits by square-and-add (Newcombe, 1998).
+
+    In every array, ``[..., i, j]`` sets group i's ``first`` rate against group j's ``second``. The
+    two are the same, except where blanks are filled in to push them apart. A rate that was measured
+    on nobody could be anything. Against itself, a group has a difference of 0 and a ratio of 1.
+    """
+
+    first: Rates
+    second: Rates
+    lower_tail: float = TAIL
+    upper_tail: float = TAIL
+
+    @cached_property
+    def is_measured(self) -> Flags:
+        return np.asarray((_rows(self.first.sizes) > 0) & (_columns(self.second.sizes) > 0))
+
+    @cached_property
+    def difference(self) -> Floats:
+        return _with_diagonal(_rows(self.first.rates) - _columns(self.second.rates), 0)
+
+    @cached_property
+    def ratio(self) -> Floats:
+        """Rates that are equal but for rounding have a ratio of 1, even if both are 0."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratio = _rows(self.first.rates) / _columns(self.second.rates)
+        return np.where((np.abs(self.difference) < SLACK) | ~self.is_measured, 1.0, ratio)
+
+    @cached_property
+    def difference_low(self) -> Floats:
+        down, up = _arms(self.first, self.lower_tail)[0], _arms(self.second, self.lower_tail)[1]
+        ends = self.difference - np.hypot(_rows(down), _columns(up))
+        return _with_diagonal(np.where(self.is_measured, ends, -1.0), 0)
+
+    @cached_property
+    def difference_high(self) -> Floats:
+        up, down = _arms(self.first, self.upper_tail)[1], _arms(self.second, self.upper_tail)[0]
+        higher = np.where(self.first.sizes > 0, self.first.rates, 1.0)
+        lower = np.where(self.second.sizes > 0, self.second.rates, 0.0)
+        ends = _rows(higher) - _columns(lower)
+        ends = ends + np.hypot(_rows(up * (higher < 1)), _columns(down * (lower > 0)))
+        if (apart := (self.difference > 0.5) & (ends < 1) & self.is_measured).any():
+            rates, sizes = (
+                np.array([each[apart] for each in np.broadcast_arrays(_rows(one), _columns(other))])
+                for one, other in zip(self.first, self.second, strict=True)
+            )
+            ends[apart] = np.maximum(ends[apart], _pooled_end(rates, sizes, self.upper_tail))
+        return _with_diagonal(ends.clip(max=1), 0)
+
+    @cached_property
+    def ratio_low(self) -> Floats:
+        ends = _ratio_at_least(self.first, self.second, self.lower_tail)
+        return _with_diagonal(np.where(self.is_measured, ends, 0.0), 1)
+
+    @cached_property
+    def ratio_high(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            ends = 1 / _ratio_at_least(self.second, self.first, self.upper_tail).swapaxes(-1, -2)
+        return _with_diagonal(np.where(self.is_measured, ends, np.inf), 1)
+
+    @property
+    def gap_interval(self) -> Interval:
+        """The range of the largest difference."""
+        return float(self.difference_low.max()), float(self.difference_high.max())
 
 
-def _at_most(sample: Sample) -> float:
-    """A rate measured on nobody could be anything: 1 as the higher of a pair, 0 as the lower."""
-    low, high = limits(*sample)
-    measured = sample.sizes > 0
-    higher, lower = (np.where(measured, sample.rates, end) for end in (1.0, 0.0))
-    differences = np.subtract.outer(higher, lower)
-    ends = differences + np.hypot.outer(high - higher, lower - low)
-    far_apart = (differences > 0.5) & (ends < 1) & np.outer(measured, measured)
-    if far_apart.any():
-        pairs = np.argwhere(far_apart).T
-        pooled = _pooled_end(sample.rates[pairs], sample.sizes[pairs])
-        ends[far_apart] = np.maximum(ends[far_apart], pooled)
-    return _largest(ends)
+def gap_interval(rates: Sequence[Rates], looks: float = 1) -> Interval:
+    """The range of the largest difference, over every pair of groups and every rate."""
+    both = tails(count_comparisons(rates), looks=looks)
+    low, high = np.max([Contrasts(each, each, *both).gap_interval for each in rates], axis=0)
+    return float(low), float(high)
 
 
-def _pooled_end(rates: Floats, sizes: Floats) -> Floats:
+def count_comparisons(rates: Sequence[Rates]) -> int:
+    return sum(math.comb(np.count_nonzero(each.sizes), 2) for each in rates)
+
+
+def _arms(rates: Rates, tail: float) -> tuple[Floats, Floats]:
+    """How far below and above each rate its limits lie."""
+    low, high = limits(*rates, tail)
+    return rates.rates - low, high - rates.rates
+
+
+def _ratio_at_least(top: Rates, bottom: Rates, tail: float) -> Floats:
+    """The R at which the lower limit of ``top - R * bottom`` is 0."""
+    low, high = limits(*top, tail)[0], limits(*bottom, tail)[1]
+    above = _rows(low * (2 * top.rates - low))
+    below = _columns(high * (2 * bottom.rates - high))
+    product = _rows(top.rates) * _columns(bottom.rates)
+    root = product + np.sqrt(np.maximum(product**2 - above * below, 0))
+    return np.asarray(np.divide(above, root, out=np.zeros_like(root), where=root > 0))
+
+
+def _rows(by_group: Floats) -> Floats:
+    return by_group[..., :, None]
+
+
+def _columns(by_group: Floats) -> Floats:
+    return by_group[..., None, :]
+
+
+def _with_diagonal(by_pair: Floats, value: float) -> Floats:
+    return np.where(np.eye(by_pair.shape[-1], dtype=bool), value, by_pair)
+
+
+def _pooled_end(rates: Floats, sizes: Floats, tail: float) -> Floats:
     """Square-and-add falls short where one rate is near 1 and the other near 0.
 
     There the gap is 1 less two small shares, whose mean gets exact limits at its effective size.
@@ -87,9 +187,4 @@ def _pooled_end(rates: Floats, sizes: Floats) -> Floats:
     """
     mean = (1 - rates[0] + rates[1]) / 2
     variance = (rates * (1 - rates) / sizes).sum(axis=0) / 4
-    return np.asarray(1 - 2 * limits(mean, mean * (1 - mean) / variance)[0])
-
-
-def _largest(by_pair: Floats) -> float:
-    np.fill_diagonal(by_pair, 0)
-    return min(float(by_pair.max(initial=0)), 1.0)
+    return np.asarray(1 - 2 * limits(mean, mean * (1 - mean) / variance, tail)[0])

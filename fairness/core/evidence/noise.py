@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fairness.core.arrays import Floats
+from fairness.core.evidence.disparities import Disparities
 from fairness.core.evidence.evaluation import Confusion, Evaluation
-from fairness.core.evidence.intervals import Sample, gap_interval
-from fairness.core.evidence.verdict import verdict_on
+from fairness.core.evidence.intervals import Rates
 from fairness.core.measures import MEASURES
 
 _DRAWS = 2000
@@ -46,8 +46,8 @@ def rows_to_settle(evaluation: Evaluation, *, if_fair: bool = False) -> dict[str
     The rates are taken to stay as measured or, with ``if_fair``, to be the same in every group.
     Each row is a new person of equal weight. The result is empty when no number would do.
     """
-    margin = evaluation.margin
-    if margin is None or evaluation.verdict != "undecided" or len(evaluation.compared) < 2:
+    standard = evaluation.standard
+    if standard is None or evaluation.verdict != "undecided" or len(evaluation.compared) < 2:
         return {}
     samples = [_assumed(sample, if_fair) for sample in evaluation.samples]
     sizes = np.array([sample.sizes for sample in samples])
@@ -55,8 +55,9 @@ def rows_to_settle(evaluation: Evaluation, *, if_fair: bool = False) -> dict[str
     per_row = np.array([[_per_row(g, rate) for g in groups] for rate in evaluation.gap_rates])
 
     def settles(extra: Floats) -> bool:
-        grown = map(Sample, (sample.rates for sample in samples), sizes + extra * per_row)
-        return verdict_on(gap_interval(list(grown)), margin) != "undecided"
+        grown = map(Rates, (sample.rates for sample in samples), sizes + extra * per_row)
+        rates = dict(zip(evaluation.gap_rates, grown, strict=True))
+        return Disparities.of(list(evaluation.compared), rates, standard).verdict() != "undecided"
 
     def topped_up(floor: float) -> Floats:
         return np.asarray((np.maximum(floor - sizes, 0) / per_row).max(axis=0))
@@ -75,14 +76,14 @@ def is_realistic(needed: Mapping[str, float], evaluation: Evaluation) -> bool:
     return 0 < sum(needed.values()) <= max(MOST_GROWTH * have, _FEW_ROWS)
 
 
-def _pooled(sample: Sample) -> float:
+def _pooled(sample: Rates) -> float:
     return float(np.average(sample.rates, weights=sample.sizes)) if sample.sizes.any() else 0.5
 
 
-def _assumed(sample: Sample, if_fair: bool) -> Sample:
+def _assumed(sample: Rates, if_fair: bool) -> Rates:
     """A rate not yet measured is taken to be like the others."""
     kept = (sample.sizes > 0) & (not if_fair)
-    return Sample(np.where(kept, sample.rates, _pooled(sample)), sample.sizes)
+    return Rates(np.where(kept, sample.rates, _pooled(sample)), sample.sizes)
 
 
 def _per_row(group: Confusion, rate: str) -> float:

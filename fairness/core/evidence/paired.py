@@ -72,10 +72,9 @@ def compare_cuts(
     scores: Mapping[str, Floats],
     share: float,
     goal: Goal,
-    margin: float | None = None,
 ) -> Comparison:
     """People who tie at a cutoff share the last places, so every score selects exactly as many."""
-    cuts = {name: _cut(rows, score, share, goal, margin) for name, score in scores.items()}
+    cuts = {name: _cut(rows, score, share, goal) for name, score in scores.items()}
     first = next(iter(cuts.values())).evaluation
     if first.gap is None:
         raise InputError(
@@ -97,7 +96,7 @@ def compare_cuts(
     return Comparison(share, evaluations, tuple(differences))
 
 
-def _cut(rows: Judged, score: Floats, share: float, goal: Goal, margin: float | None) -> _Cut:
+def _cut(rows: Judged, score: Floats, share: float, goal: Goal) -> _Cut:
     people = rows.people
     _, level = np.unique(-score, return_inverse=True)
     tied = np.bincount(level, people) / people.sum()
@@ -118,7 +117,7 @@ def _cut(rows: Judged, score: Floats, share: float, goal: Goal, margin: float | 
         slopes.append(np.bincount(rows.group, people * each * slope, len(total)))
         pulls.append(each * (chance - rates[-1][rows.group]))
     pulls.append((chance - share) / people.sum())
-    evaluation = rows.evaluate(chance, goal, margin)
+    evaluation = rows.evaluate(chance, goal)
     return _Cut(evaluation, np.array(rates), np.array(slopes), np.array(pulls))
 
 

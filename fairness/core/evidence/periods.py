@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fairness.core.evidence.intervals import TAIL, Interval
-from fairness.core.evidence.verdict import Verdict
+from fairness.core.evidence.verdict import Check, Verdict
 
 # The first this many periods share half the chance of a false alarm, and all later ones the rest.
 _EARLY_PERIODS = 8
 # That chance is 2%. With the pooled verdict's own, a run stays clear of 5%.
 _FALSE_ALARM = 0.02
-# Undecided periods take an earlier one's place once they hold this share of its people.
-WELL_BEGUN = 0.5
 
 
 def looks_at(place: int) -> float:
@@ -28,50 +26,45 @@ def looks_at(place: int) -> float:
 
 
 class Point(NamedTuple):
-    """The figure in one period. A thin one rests on so few people that it says little."""
+    """The figure in one period, and its check against any limit. A thin one rests on few people."""
 
     period: str
     value: float | None
     interval: Interval | None
-    verdict: Verdict | None
+    check: Check | None
     is_thin: bool
-    people: float = 0
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.check.verdict if self.check else None
 
 
 @dataclass(frozen=True)
 class Run:
-    """The periods in which a figure was measured, the earliest first. There is at least one."""
+    """The periods in which a figure could be measured, the earliest first.
+
+    A period that exceeds its limit raises an alarm, which stands until a later one is within it.
+    """
 
     points: tuple[Point, ...]
 
     @property
-    def latest(self) -> Point:
-        """A few days of a new period, too few to tell, do not silence the one before it."""
-        points, place, later = self.points, len(self.points) - 1, 0.0
-        for index in range(place, 0, -1):
-            if points[index].verdict != "undecided":
-                break
-            later += points[index].people
-            if later < WELL_BEGUN * points[index - 1].people:
-                place = index - 1
-        last = points[place]
-        says_little = last.is_thin and last.verdict == "undecided"
-        return (
-            points[place - 1] if says_little and place and not points[place - 1].is_thin else last
-        )
-
-    @property
-    def alarm(self) -> bool:
-        return self.latest.verdict == "exceeds"
-
-    @property
     def since(self) -> str | None:
-        """Where the alarm began: the first period to exceed after the last that was within."""
-        since = None
-        for point in self.points if self.alarm else ():
-            if point.verdict != "undecided":
-                since = (since or point.period) if point.verdict == "exceeds" else None
-        return since
+        """The period in which the standing alarm began, if there is one."""
+        return next((p.period for p in self._uncleared if p.verdict == "exceeds"), None)
+
+    @property
+    def blockers(self) -> tuple[str, ...]:
+        """The codes of the other readings, such as blanks filled in, that could raise an alarm."""
+        readings = (point.check.alternatives for point in self._uncleared if point.check)
+        codes = (code for each in readings for code in each if each[code] == "exceeds")
+        return tuple(dict.fromkeys(codes))
 
     def named(self, verdict: Verdict) -> list[str]:
         return [point.period for point in self.points if point.verdict == verdict]
+
+    @property
+    def _uncleared(self) -> tuple[Point, ...]:
+        """The periods after the last one that is within the limit."""
+        passed = [at for at, point in enumerate(self.points) if point.verdict == "within"]
+        return self.points[passed[-1] + 1 :] if passed else self.points

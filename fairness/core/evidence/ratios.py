@@ -1,15 +1,18 @@
 """Impact ratios: each group's rate of the favourable decision, over a reference group's."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from fairness.core.arrays import Floats
-from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.intervals import TAIL, Interval, Sample, limits
-from fairness.core.evidence.verdict import Verdict, obstacles_to_a_pass, verdict_on
+from fairness.core.arrays import Flags
+from fairness.core.evidence.disparities import Disparity, disparity_at
+from fairness.core.evidence.evaluation import Evaluation, Extremes, rates_of
+from fairness.core.evidence.intervals import Contrasts, Interval, Rates, tails
+from fairness.core.evidence.verdict import Check, Standard, Verdict, selects_all_or_none, verdict_of
+from fairness.core.finding import DIRECTION_ASSUMED, MISSING_DATA
 from fairness.core.measures import share
 from fairness.core.setting import GROUP, SWITCH, check_settings, number, setting
 
@@ -35,7 +38,7 @@ class Screen:
     references: tuple[str, ...] = setting(
         (),
         GROUP,
-        "compare with this group, rather than the best-treated",
+        "compare with this group, rather than the largest or, for impact ratios, the best-treated",
         name="reference",
         repeated=True,
         since=2,
@@ -74,9 +77,10 @@ class Lowest(NamedTuple):
 class ImpactTable:
     """The groups of one column, or of several combined.
 
-    ``excluded`` says why a group has no ratio. ``absent`` groups are in the file but have no
-    usable row. ``unknown`` and ``left_out`` count the people who are in no group here.
-    ``doubts`` are reasons, known only to the caller, why the ratios may not be the right ones.
+    ``excluded`` says why a group has no ratio. ``absent`` groups should be compared, but have no
+    usable row. ``unknown`` and ``left_out`` count the people who are in no group here. A group that
+    is ``undisclosed``, such as "Declined", is never the default reference. ``extremes`` says how
+    far any blanks could move each group's selection rate.
     """
 
     by: tuple[str, ...]
@@ -87,7 +91,8 @@ class ImpactTable:
     absent: tuple[str, ...] = ()
     unknown: float = 0
     left_out: float = 0
-    doubts: tuple[str, ...] = ()
+    undisclosed: frozenset[str] = frozenset()
+    extremes: Extremes | None = None
 
     @property
     def favoured(self) -> dict[str, float]:
@@ -99,9 +104,15 @@ class ImpactTable:
         }
 
     @property
+    def names(self) -> list[str]:
+        """Every group that the verdict answers for, in the order of the contrasts."""
+        return [name for name in (*self.groups, *self.absent) if name not in self.excluded]
+
+    @property
     def best(self) -> str | None:
         favoured = self.favoured
-        return max(favoured, key=favoured.__getitem__, default=None)
+        eligible = [name for name in favoured if name not in self.undisclosed] or favoured
+        return max(eligible, key=favoured.__getitem__, default=None)
 
     @property
     def reference(self) -> str | None:
@@ -117,27 +128,44 @@ class ImpactTable:
     @property
     def comparisons(self) -> int:
         groups = len(self.favoured)
-        return groups - 1 if self.named_reference else groups * (groups - 1) // 2
-
-    def intervals(self, among: float | None = None) -> dict[str, Interval]:
-        """Each ratio's own 95% interval, or one whose upper end holds ``among`` comparisons."""
-        favoured = self.favoured
-        if not self.ratios:
-            return {}
-        sizes = np.array([self.groups[name].size for name in favoured])
-        place = list(favoured).index(self.named_reference) if self.named_reference else None
-        low, high = ratio_limits(Sample(np.array([*favoured.values()]), sizes), place, among)
-        return dict(zip(favoured, zip(low.tolist(), high.tolist(), strict=True), strict=True))
+        return max(groups - 1, 0) if self.named_reference else groups * (groups - 1) // 2
 
     @property
-    def obstacles(self) -> list[str]:
-        """What rules out ``within``, however near to 1 the ratios are."""
-        groups = [self.groups[name] for name in self.favoured]
-        rate = share(sum(g.selected for g in groups), sum(g.n for g in groups))
-        obstacles = obstacles_to_a_pass(0.5 if rate is None else rate, self.absent, self.doubts)
-        if self.named_reference and not self.ratios:
-            obstacles.append(f"nobody in {self.named_reference!r} has the favourable decision")
-        return obstacles
+    def may_be_reference(self) -> Flags:
+        """The group that comes first may do so by luck, so unless one is named, any could be."""
+        if self.named_reference:
+            return np.array([name == self.named_reference for name in self.names])
+        return np.array([n == self.best or n not in self.undisclosed for n in self.names], bool)
+
+    def contrasts(self, lower_tail: float, upper_tail: float, *, filled: bool = False) -> Contrasts:
+        """Each group's favourable rate over each other's: the inverse of an impact ratio."""
+        if filled and self.extremes:
+            ends = [self.extremes[name] for name in self.names]
+            lowest, highest = (rates_of((e[end] for e in ends), "selection_rate") for end in (0, 1))
+        else:
+            groups = [self.groups.get(name, Selection(0, 0, 0, 0)) for name in self.names]
+            rates, sizes = [group.rate for group in groups], [group.size for group in groups]
+            lowest = highest = Rates(np.array(rates, dtype=float), np.array(sizes, dtype=float))
+        if self.selected_is_good:
+            return Contrasts(highest, lowest, lower_tail, upper_tail)
+        return Contrasts(lowest.complement, highest.complement, lower_tail, upper_tail)
+
+    def limits(self, contrasts: Contrasts) -> dict[str, Interval]:
+        """The range of each group's impact ratio, against whichever is truly the reference."""
+        if not (rows := self.may_be_reference).any():
+            return {}
+        with np.errstate(divide="ignore"):
+            low, high = (
+                (1 / each[rows].max(axis=0)).tolist()
+                for each in (contrasts.ratio_high, contrasts.ratio_low)
+            )
+        return dict(zip(self.names, zip(low, high, strict=True), strict=True))
+
+    def intervals(self) -> dict[str, Interval]:
+        """Each ratio's own 95% interval."""
+        rivals = 1 if self.named_reference else len(self.favoured) - 1
+        found = self.limits(self.contrasts(*tails(rivals)))
+        return {name: found[name] for name in self.ratios}
 
 
 def impact_ratios(evaluation: Evaluation, selected_is_good: bool) -> dict[str, float | None]:
@@ -152,64 +180,99 @@ def _favoured(selection_rate: float, selected_is_good: bool) -> float:
     return selection_rate if selected_is_good else 1 - selection_rate
 
 
-def ratio_limits(
-    sample: Sample, reference: int | None = None, among: float | None = None
-) -> tuple[Floats, Floats]:
-    """95% limits for each rate over the ``reference``'s or, without one, over the truly highest.
+@dataclass(frozen=True, eq=False)
+class Impact:
+    """Tables of impact ratios, whose limits allow for every comparison in all of them.
 
-    The highest rate measured need not be the truly highest, so each group is set against every
-    other. Any of those can push the upper end too low, so it pays for all (Bonferroni). The lower
-    end is too high only if it is so against the one true reference, and pays for none.
-
-    >>> np.round(ratio_limits(Sample(np.array([0.5, 0.4]), np.array([400, 400]))), 2).tolist()
-    [[1.0, 0.68], [1.0, 0.94]]
+    The table of all the group columns together comes last. Unless the user has said whether being
+    selected is good, a pass must hold both ways.
     """
-    comparisons = among or (len(sample.rates) - 1 if reference is None else 1)
-    low = _at_least(sample, TAIL)
-    with np.errstate(divide="ignore"):
-        high = 1 / _at_least(sample, TAIL / max(comparisons, 1)).T
-    if reference is None:
-        return low.min(axis=1), high.min(axis=1)
-    return low[:, reference], high[:, reference]
+
+    tables: tuple[ImpactTable, ...]
+    standard: Standard
+    is_direction_known: bool = True
+
+    def check(self, minimum: float, only: tuple[int, str] | None = None) -> Check:
+        """The verdict as measured, with the blanks at their worst, and in the other direction."""
+        alternatives = {MISSING_DATA: self.verdict(minimum, only, filled=True)}
+        if not self.is_direction_known:
+            filled = alternatives[MISSING_DATA] == "within"
+            alternatives[DIRECTION_ASSUMED] = self.turned.verdict(minimum, only, filled=filled)
+        rates = [self.tables[-1].groups[name].rate for name in self.tables[-1].favoured]
+        who = selects_all_or_none(float(np.mean(rates or [0.5])))
+        empty = [f"selects-{who}"] if who else []
+        return self.standard.check(self.verdict(minimum, only), alternatives, empty)
+
+    def contrasts(self, table: ImpactTable, *, filled: bool = False) -> Contrasts:
+        among = sum(each.comparisons for each in self.tables if each.ratios)
+        both = tails(among, is_tuned=self.standard.is_tuned, looks=self.standard.looks)
+        return table.contrasts(*both, filled=filled)
+
+    def verdict(
+        self, minimum: float, only: tuple[int, str] | None = None, *, filled: bool = False
+    ) -> Verdict:
+        """On every group, or ``only`` one of one table. Blanks can be ``filled`` at their worst."""
+        ranges = [
+            ends
+            for at, of_table in enumerate(self._filled_ranges if filled else self._ranges)
+            for name, ends in of_table.items()
+            if len(of_table) > 1 and only in (None, (at, name))
+        ]
+        return ratio_verdict(ranges, minimum)
+
+    @cached_property
+    def turned(self) -> "Impact":
+        """The same, if the other decision is the favourable one."""
+        return self.with_tables(lambda t: replace(t, selected_is_good=not t.selected_is_good))
+
+    @cached_property
+    def _ranges(self) -> list[dict[str, Interval]]:
+        return [table.limits(self.contrasts(table)) for table in self.tables]
+
+    @cached_property
+    def _filled_ranges(self) -> list[dict[str, Interval]]:
+        return [table.limits(self.contrasts(table, filled=True)) for table in self.tables]
+
+    def with_tables(self, change: Callable[[ImpactTable], ImpactTable]) -> "Impact":
+        return replace(self, tables=tuple(map(change, self.tables)))
+
+    @cached_property
+    def lowest(self) -> Lowest | None:
+        found = [
+            Lowest(table, name, table.ratios[name], interval)
+            for table, ranges in zip(self.tables, self._ranges, strict=True)
+            for name, interval in ranges.items()
+            if table.comparisons and name in table.ratios and name != table.named_reference
+        ]
+        if not found:
+            return None
+        low, high = (min(ends) for ends in zip(*(each.interval for each in found), strict=True))
+        lowest = min(found, key=lambda each: (each.ratio, each.group == each.table.reference))
+        return lowest._replace(interval=(low, high))
+
+    @cached_property
+    def leading(self) -> tuple[ImpactTable, Disparity] | None:
+        """The pair whose ratio is surest to be low. Its ``group`` is the better treated of them."""
+        found = []
+        for table in (table for table in self.tables if table.comparisons and table.ratios):
+            contrasts, names = self.contrasts(table), table.names
+            is_pair = contrasts.is_measured & ~np.eye(len(names), dtype=bool)
+            is_pair &= table.may_be_reference[:, None]
+            if is_pair.any():
+                sureness = np.where(is_pair, contrasts.ratio_low, -np.inf)
+                at = tuple(map(int, np.unravel_index(sureness.argmax(), sureness.shape)))
+                turned = not table.selected_is_good
+                found.append((table, disparity_at(contrasts, at, names, "selection_rate", turned)))
+        return max(found, key=lambda each: each[1].ratio_interval[0], default=None)
 
 
-def _at_least(sample: Sample, tail: float) -> Floats:
-    """The lower limit of each row's rate over each column's: square-and-add, solved for a ratio."""
-    rates = sample.rates
-    low, high = limits(rates, sample.sizes, tail)
-    above, below = (low * (2 * rates - low))[:, None], high * (2 * rates - high)
-    product = np.outer(rates, rates)
-    root = product + np.sqrt(np.maximum(product**2 - above * below, 0))
-    ends = np.divide(above, root, out=np.zeros_like(root), where=root > 0)
-    np.fill_diagonal(ends, 1)
-    return ends
+def ratio_verdict(ranges: Sequence[Interval], minimum: float) -> Verdict:
+    """Impact ratios are ``within`` the limit when each is surely at least the minimum.
 
-
-def lowest_ratio(tables: Sequence[ImpactTable], looks: float = 1) -> Lowest | None:
-    """Over every group of every table, so its upper end pays for all their comparisons.
-
-    It also pays for being one of several ``looks``.
-    """
-    among = looks * sum(table.comparisons for table in tables if table.ratios)
-    found = [
-        Lowest(table, name, table.ratios[name], interval)
-        for table in tables
-        if table.comparisons
-        for name, interval in table.intervals(among).items()
-        if name != table.named_reference
-    ]
-    if not found:
-        return None
-    low, high = (min(ends) for ends in zip(*(each.interval for each in found), strict=True))
-    lowest = min(found, key=lambda each: (each.ratio, each.group == each.table.reference))
-    return lowest._replace(interval=(low, high))
-
-
-def ratio_verdict(interval: Interval | None, min_ratio: float, obstacles: Iterable[str]) -> Verdict:
-    """A ratio is ``within`` the limit when it is at least the minimum.
-
-    >>> [ratio_verdict(ends, 0.8, []) for ends in [(0.8, 1), (0.7, 0.8), (0.5, 0.79), None]]
+    >>> [ratio_verdict(ends, 0.8) for ends in ([(0.8, 1)], [(0.7, 0.8)], [(0.5, 0.79)], [])]
     ['within', 'undecided', 'exceeds', 'undecided']
     """
-    low, high = interval or (0.0, np.inf)
-    return verdict_on((-high, -low), -min_ratio, list(obstacles))
+    return verdict_of(
+        is_within=ranges and all(low >= minimum for low, _ in ranges),
+        exceeds=any(high < minimum for _, high in ranges),
+    )

@@ -31,7 +31,7 @@ class Judged:
     def curves(self, score: Floats) -> Curves:
         return build_curves(score=score, **vars(self))
 
-    def evaluate(self, chance: Floats, goal: Goal, margin: float | None = None) -> Evaluation:
+    def evaluate(self, chance: Floats, goal: Goal) -> Evaluation:
         """Judge each row's chance of selection. The verdict answers for every one of ``names``."""
         weight, person, groups = self.weight, self.person, {}
         for name, rows in zip(self.names, rows_of_each(self.group, len(self.names)), strict=True):
@@ -44,7 +44,7 @@ class Judged:
                 person=None if person is None else person[rows],
             )
         in_lottery = float(self.people[(chance > 0) & (chance < 1)].sum())
-        return summarise(groups, self.reported_only, in_lottery, goal, margin)
+        return summarise(groups, self.reported_only, in_lottery, goal)
 
 
 def confusion_of(

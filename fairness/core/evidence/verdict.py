@@ -1,27 +1,121 @@
 """The conditions for a pass. Every verdict, by any route, is given here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from fairness.core.evidence.intervals import Interval
+from fairness.core.finding import ADVISORY, BLOCKING
+from fairness.core.setting import Kind, number
 
 Verdict = Literal["within", "exceeds", "undecided"]
-
-
 # What a solver's rounding can leave in a rate.
 SLACK = 1e-9
+DEFAULT_MARGIN, DEFAULT_RATE_RATIO = 0.10, 2.0
+
+MARGIN = number(
+    "X",
+    "The margin is {value!r}. It is the largest gap that you accept: give a number from 0 to 1, "
+    "such as 0.1 for 10 points.",
+    ge=0,
+    le=1,
+)
+_RATIO = number(
+    "R|none",
+    "The largest rate ratio is {value!r}. Give a number above 1, such as 2 for twice as often, or "
+    "'none' for no limit.",
+    gt=1,
+    le=1e6,
+)
+RATE_RATIO = replace(
+    _RATIO,
+    read=lambda text: None if text.lower() == "none" else float(text),
+    write=lambda value: "none" if value is None else _RATIO.write(value),
+    expected="a number such as 2, or 'none'",
+    allows=lambda value: value is None or _RATIO.allows(value),
+)
+CODE = Kind(
+    "CODE",
+    lambda text: text.strip().lower(),
+    allows=(BLOCKING.keys() | ADVISORY).__contains__,
+    refusal="No warning has the code {value!r}. Give the code that the verdict names, such as "
+    "'missing-data'.",
+)
 
 
-def verdict_on(interval: Interval | None, margin: float, obstacles: Sequence[str] = ()) -> Verdict:
-    """Only an interval that lies wholly on one side of the margin decides.
+@dataclass(frozen=True)
+class Standard:
+    """What some figures are held against, and what is known about the rows behind them.
 
-    >>> [verdict_on(interval, 0.1) for interval in [(0, 0.1), (0.1, 0.3), (0.11, 0.3), None]]
-    ['within', 'undecided', 'exceeds', 'undecided']
+    ``warnings`` are the codes of the findings that block a pass, and ``accepted`` those that the
+    user has waived. ``is_tuned`` means that the rule was chosen on some of these rows. One of many
+    periods has one part in ``looks`` of the chance of a false alarm. ``capacity`` is the most that
+    the rule was meant to select, and ``selection_rate`` the exact share.
     """
-    low, high = interval or (0.0, float("inf"))
-    if high <= margin and not obstacles:
-        return "within"
-    return "exceeds" if low > margin else "undecided"
+
+    margin: float = DEFAULT_MARGIN
+    max_rate_ratio: float | None = DEFAULT_RATE_RATIO
+    accepted: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    is_tuned: bool = False
+    looks: float = 1
+    capacity: float | None = None
+    selection_rate: float | None = None
+
+    def __post_init__(self) -> None:
+        MARGIN.check("margin", self.margin)
+        RATE_RATIO.check("max_rate_ratio", self.max_rate_ratio)
+        for code in self.accepted:
+            CODE.check("accept", code)
+
+    def for_part(self, looks: float = 1) -> "Standard":
+        """For one of several periods or groupings, which answers only for its groups' rates."""
+        return replace(self, looks=self.looks * looks, capacity=None, selection_rate=None)
+
+    def check(
+        self,
+        measured: Verdict,
+        alternatives: Mapping[str, Verdict],
+        warnings: Iterable[str] = (),
+    ) -> "Check":
+        """A verdict with all that could block it, less what the user has accepted."""
+        standing = dict.fromkeys((*warnings, *self.warnings))
+        return Check(
+            measured,
+            {code: each for code, each in alternatives.items() if code not in self.accepted},
+            tuple(code for code in standing if code not in self.accepted),
+        )
+
+
+@dataclass(frozen=True)
+class Check:
+    """The verdict on the figures as they were ``measured``, and what may keep it from a pass.
+
+    ``alternatives`` has the verdict under each other reading that the data leaves open, such as
+    its blanks filled in at their worst, under the code that waives that reading.
+
+    >>> Check("within", {"missing-data": "exceeds"}).verdict, Check("exceeds", {}, ("x",)).verdict
+    ('undecided', 'exceeds')
+    """
+
+    measured: Verdict
+    alternatives: Mapping[str, Verdict] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def blockers(self) -> tuple[str, ...]:
+        """The codes that rule out a pass. An alternative is one only if it undoes a pass."""
+        undoing = [code for code, verdict in self.alternatives.items() if verdict != "within"]
+        return tuple(
+            dict.fromkeys((*self.warnings, *(undoing if self.measured == "within" else ())))
+        )
+
+    @property
+    def verdict(self) -> Verdict:
+        return "undecided" if self.measured == "within" and self.blockers else self.measured
+
+
+def verdict_of(*, is_within: object, exceeds: object) -> Verdict:
+    return "exceeds" if exceeds else "within" if is_within else "undecided"
 
 
 def worst_verdict(*verdicts: Verdict | None) -> Verdict | None:
@@ -34,20 +128,16 @@ def worst_verdict(*verdicts: Verdict | None) -> Verdict | None:
     return next((verdict for verdict in order if verdict in verdicts), None)
 
 
-def obstacles_to_a_pass(
-    selection_rate: float, unmeasured: Sequence[str], doubts: Sequence[str]
-) -> list[str]:
-    """Why a small gap would still not show that this rule is fair to these people.
+def describe_obstacles(blockers: Iterable[str], unmeasured: Sequence[str] = ()) -> list[str]:
+    """Each reason why small differences would still be no pass, as part of a sentence.
 
-    >>> obstacles_to_a_pass(1.0, [], [])
-    ['it selects everybody, so the groups match only because it tells nobody apart']
+    >>> describe_obstacles(["score-reversed"], ["b"])
+    ['the scores point the wrong way (score-reversed)', "a rate of 'b' could not be measured"]
     """
-    obstacles = [*doubts, *(f"a rate of {name!r} could not be measured" for name in unmeasured)]
-    if who := selects_all_or_none(selection_rate):
-        obstacles.insert(
-            0, f"it selects {who}, so the groups match only because it tells nobody apart"
-        )
-    return obstacles
+    return [
+        *(f"{BLOCKING[code]} ({code})" for code in blockers),
+        *(f"a rate of {name!r} could not be measured" for name in unmeasured),
+    ]
 
 
 def selects_all_or_none(selection_rate: float) -> str | None:

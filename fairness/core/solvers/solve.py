@@ -1,10 +1,16 @@
 """From curves and a goal to the best policy, with every finding about it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
 
 from fairness.core.curves.counts import Curves
 from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
 from fairness.core.evidence.findings import limit_findings, policy_findings, tuned_on_few
+from fairness.core.evidence.verdict import DEFAULT_RATE_RATIO, SLACK
 from fairness.core.finding import Finding, in_order
 from fairness.core.goal import Goal
 from fairness.core.limits import Limits
@@ -20,8 +26,11 @@ from fairness.core.solvers.advice import (
 from fairness.core.solvers.binned import Rows
 from fairness.core.solvers.conflict import conflict, harm_conflict
 from fairness.core.solvers.problem import UnmetError
-from fairness.core.solvers.search import search
+from fairness.core.solvers.search import Found, search
 from fairness.errors import InputError
+
+# Each narrowing leaves between these shares of the difference. Below the finest it goes to 0.
+_STEPS, _FINEST = (0.5, 0.9), 1e-4
 
 
 @dataclass(frozen=True)
@@ -31,33 +40,111 @@ class Solution:
 
 
 def solve(
-    curves: Curves, goal: Goal, *, explain: bool = True, rows: Rows | None = None
+    curves: Curves,
+    goal: Goal,
+    *,
+    explain: bool = True,
+    rows: Rows | None = None,
+    max_rate_ratio: float | None = DEFAULT_RATE_RATIO,
 ) -> Solution:
     """Only with ``explain`` do the findings name the limiting group, which takes further solves.
 
-    An adjusted score also needs the ``rows`` that the curves count.
+    An adjusted score also needs the ``rows`` that the curves count. A default tolerance is narrowed
+    until no group's rate is over ``max_rate_ratio`` times another's.
     """
+    attempt = partial(_attempt, curves, rows)
+    found = first = attempt(goal)
+    notes = []
+    is_default = goal.tolerance is None and goal.allowed_gap and goal.constrained_rates
+    if is_default and max_rate_ratio and _ratio(first) > max_rate_ratio:
+        found = _narrowed(first, attempt, max_rate_ratio) or first
+        notes.append(_about_narrowing(first, found, max_rate_ratio))
     if goal.way.adjusts:
-        return _solve_adjusted(rows, curves, goal)
+        assert rows is not None
+        findings = _adjusted_findings(curves, rows, found)
+    else:
+        findings = _findings(curves, found, explain)
+    return Solution(found.search.policy, in_order((*findings, *notes)))
+
+
+class _Attempt(NamedTuple):
+    goal: Goal
+    search: Found
+    result: Evaluation
+
+
+def _attempt(curves: Curves, rows: Rows | None, goal: Goal) -> _Attempt:
+    if goal.way.adjusts:
+        policy, result = _solve_adjusted(rows, curves, goal)
+        return _Attempt(goal, Found(policy), result)
     try:
         found = search(curves, goal)
     except UnmetError:
         raise conflict(curves, goal) from None
-    result = evaluate_curves(found.policy, curves, goal)
-    findings = [
-        *policy_findings(found.policy, curves, goal, result),
-        *limit_findings(curves, goal, result),
-        *tolerance_advice(curves, goal, result),
-        *tuned_on_few(goal, result),
-    ]
+    return _Attempt(goal, found, evaluate_curves(found.policy, curves, goal))
+
+
+def _ratio(attempt: _Attempt) -> float:
+    return (attempt.result.rate_ratio or 1) - SLACK
+
+
+def _narrowed(attempt: _Attempt, again: Callable[[Goal], _Attempt], most: float) -> _Attempt | None:
+    """The first of ever narrower tolerances to meet the ratio, or None if the goal allows none."""
+    while _ratio(attempt) > most:
+        if (attempt.result.gap or 0) > attempt.goal.allowed_gap + SLACK:
+            return None
+        contrasts = attempt.result.disparities.contrasts
+        worst = contrasts.ratio == contrasts.ratio.max()
+        difference, ratio = contrasts.difference[worst].max(), contrasts.ratio.max()
+        # The difference that the lower rate of that pair would allow, in a step of limited size.
+        allowed = difference * np.clip((most - 1) / (ratio - 1), *_STEPS)
+        tolerance = float(f"{allowed:.2g}") if allowed >= _FINEST else 0.0
+        try:
+            attempt = again(replace(attempt.goal, tolerance=tolerance))
+        except InputError:
+            return None
+    return attempt
+
+
+def _about_narrowing(first: _Attempt, found: _Attempt, most: float) -> Finding:
+    usual = f"the default tolerance of {100 * first.goal.allowed_gap:g} points"
+    if found is first:
+        message = (
+            f"At {usual}, one group’s rate is over {most:g} times another’s on the tuning rows, "
+            "and this kind of policy meets no tolerance narrow enough to prevent that."
+        )
+        return Finding("rate-ratio-missed", message, "warning")
+    message = (
+        f"Some rates are small, so {usual} was narrowed to {100 * found.goal.allowed_gap:g}: no "
+        f"group’s rate is then over {most:g} times another’s."
+    )
+    return Finding("tolerance-narrowed", message)
+
+
+def _findings(curves: Curves, attempt: _Attempt, explain: bool) -> Iterator[Finding]:
+    goal, found, result = attempt
+    yield from policy_findings(found.policy, curves, goal, result)
+    yield from limit_findings(curves, goal, result)
+    yield from tolerance_advice(curves, goal, result)
+    yield from tuned_on_few(goal, result)
     if explain:
-        findings += limiting_group(curves, goal, result, found.strains)
+        yield from limiting_group(curves, goal, result, found.strains)
     if not found.proven:
-        findings.append(distance_from_optimal(curves, goal, result))
-    return Solution(found.policy, in_order(findings))
+        yield distance_from_optimal(curves, goal, result)
 
 
-def _solve_adjusted(rows: Rows | None, curves: Curves, goal: Goal) -> Solution:
+def _adjusted_findings(curves: Curves, rows: Rows, attempt: _Attempt) -> Iterator[Finding]:
+    goal, policy, result = attempt.goal, attempt.search.policy, attempt.result
+    assert policy.scorecard is not None
+    own = [*column_findings(rows), *outcome_findings(policy.scorecard, goal, result)]
+    own += limit_findings(curves, goal, result)
+    said = {finding.code for finding in own}
+    yield from (f for f in policy_findings(policy, curves, goal, result) if f.code not in said)
+    yield from own
+    yield from little_gain(curves, goal, result)
+
+
+def _solve_adjusted(rows: Rows | None, curves: Curves, goal: Goal) -> tuple[Policy, Evaluation]:
     if rows is None or not rows.columns:
         raise InputError(
             "An adjusted score needs columns to adjust on, and none is assumed. Choose some that "
@@ -65,16 +152,10 @@ def _solve_adjusted(rows: Rows | None, curves: Curves, goal: Goal) -> Solution:
             setting="adjust",
         )
     try:
-        policy, result = _adjusted(rows, curves, goal)
+        return _adjusted(rows, curves, goal)
     except UnmetError:
         _, without = _adjusted(rows, curves, replace(goal, no_worse_off=False))
         raise harm_conflict(curves, goal, harmless_test(rows, curves), without) from None
-    assert policy.scorecard is not None
-    own = [*column_findings(rows), *outcome_findings(policy.scorecard, goal, result)]
-    own += limit_findings(curves, goal, result)
-    said = {finding.code for finding in own}
-    usual = [f for f in policy_findings(policy, curves, goal, result) if f.code not in said]
-    return Solution(policy, in_order((*usual, *own, *little_gain(curves, goal, result))))
 
 
 def _adjusted(rows: Rows, curves: Curves, goal: Goal) -> tuple[Policy, Evaluation]:

@@ -6,6 +6,7 @@ from fairness.data.files.cells import key
 
 # IDs and counts that the user did not name are looked at in tables of up to this many rows.
 MOST_ROWS_CHECKED = 1_000_000
+_MOST_COUNTED_ROWS, _MOST_COUNTED_COLUMNS = 100_000, 20
 
 _ID = ("id", "uuid", "guid")
 _COUNT = ("people", "count", "n", "freq", "frequency")
@@ -38,3 +39,8 @@ def named_as_id(name: str) -> bool:
 
 def named_as_count(name: str) -> bool:
     return key(name) in _COUNT
+
+
+def may_hold_counts(rows: int, columns: int) -> bool:
+    """Whether a table is small enough for every column to be read, in case it is one of counts."""
+    return rows <= _MOST_COUNTED_ROWS and columns <= _MOST_COUNTED_COLUMNS

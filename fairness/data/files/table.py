@@ -12,7 +12,12 @@ from fairness.core.phrases import listing
 from fairness.core.threads import ahead
 from fairness.data.files.cells import find_column
 from fairness.data.files.formats import check_size, open_file
-from fairness.data.files.id_names import MOST_ROWS_CHECKED, named_as_count, named_as_id
+from fairness.data.files.id_names import (
+    MOST_ROWS_CHECKED,
+    may_hold_counts,
+    named_as_count,
+    named_as_id,
+)
 from fairness.data.files.labels import Labels
 from fairness.data.files.non_people import marked_batches
 from fairness.data.files.reading import Reading
@@ -72,7 +77,8 @@ def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -
         rows += len(numbers[-1])
         check_shape(max(rows, lines), len(layout.header))
         with_ids = max(rows, lines) <= MOST_ROWS_CHECKED
-        frame = batch.cells[_columns_to_keep(layout.names, only, with_ids)]
+        wanted = None if may_hold_counts(max(rows, lines), len(layout.names)) else only
+        frame = batch.cells[_columns_to_keep(layout.names, wanted, with_ids)]
         frames.append((frame[kept] if dropped else frame).reset_index(drop=True))
         # Each cell takes 8 bytes besides its text.
         size += int(frames[-1].memory_usage(index=False).sum()) - 8 * frames[-1].size

@@ -55,7 +55,11 @@ def explore() -> None:
             presets, goal = st.container(width="content"), st.container(width="content")
             st.space("stretch")
             view = _more(analysis)
-        looks = state.count_looks(analysis, analysis.chosen.policy) if view.held_out else 0
+        looks = (
+            state.count_looks(analysis, analysis.chosen.policy)
+            if view.held_out and analysis.judged_rows == "held_out"
+            else 0
+        )
         _chart(analysis, view)
     # Finding columns to adjust on reads every row, so the chart goes first.
     columns = with_columns(analysis.settings, analysis.scored).goal.adjust
@@ -173,11 +177,8 @@ def _chart(analysis: Analysis, view: _View) -> None:
 def _details(analysis: Analysis) -> None:
     settings, scored = analysis.settings, analysis.scored
     st.header("The policy in words", anchor=False)
-    aim = (
-        f", for {scored.dataset.wording.say(goal_sentence(settings.goal))}"
-        if settings.is_solved
-        else ""
-    )
+    goal = analysis.chosen.policy.goal if settings.is_solved else None
+    aim = f", for {scored.dataset.wording.say(goal_sentence(goal))}" if goal else ""
     people = words.number(scored.curves.people)
     st.caption(plain(f"{settings.policy_name}{aim}. The chart counts {people} people, for tuning."))
     sentences = policy_sentences(analysis.chosen.policy, scored.dataset)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from fairness.analysis.analysis import Analysis, analyse
+from fairness.analysis.assessment import assess
 from fairness.analysis.decision_audit import DecisionAudit, audit_record
 from fairness.analysis.settings import Choice, Inputs, Settings
 from fairness.core.goal import Goal
@@ -142,6 +143,17 @@ def analysis() -> Analysis:
     if lacking := settings().inputs.roles.lacking:
         raise Lacking(decision_audit().record.people.name, lacking)
     return _tried(_analyse)
+
+
+def assessed() -> Analysis:
+    """The same with its verdict worked out, which a limit such as the reference can refuse."""
+
+    def work(wanted: Settings) -> Analysis:
+        found = _analyse(wanted)
+        assess(found)
+        return found
+
+    return _tried(work)
 
 
 def decision_audit() -> DecisionAudit:

@@ -61,7 +61,8 @@ CONTROLS = {
     "on the Review page": {
         "margin": "Margin (points)",
         "min_ratio": "Minimum ratio",
-        "reference": "Reference",
+        "reference": "More limits",
+        "max_rate_ratio": "More limits",
     },
     ON_APPLY[0]: {
         "score": "Score",

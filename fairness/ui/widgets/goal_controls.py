@@ -146,7 +146,7 @@ def edit_goal(changes: dict[str, Any], adopt: bool) -> None:
 def _if_it_meets(settings: Settings, goal: Goal) -> Settings:
     """Where other policies are on offer, the one in use must not stand in the way of a new goal."""
     try:
-        scored_data_for(settings.inputs).solve(goal)
+        scored_data_for(settings.inputs).solve(goal, settings.max_rate_ratio)
     except InputError:
         state.visit().notice = (
             f"“{settings.goal.way.best}” cannot meet this goal, so today’s cutoff is in use again."

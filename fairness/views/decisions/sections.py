@@ -3,8 +3,11 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
+from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import assess, timeline_of
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.timeline import timeline_of
 from fairness.core.evidence.departures import all_departures
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.measures import MISTAKES
@@ -17,28 +20,61 @@ from fairness.views.text import words
 from fairness.views.text.sentences import policy_sentences
 from fairness.views.text.verdict import gap_definition
 
+EACH_GROUP = "Each group’s verdict"
+
 
 def sections(audit: DecisionAudit) -> list[Section]:
     timeline = timeline_of(audit)
     over_time = timeline and time_section(timeline, audit.people.wording)
-    found = (impact_section(audit), over_time, mistakes_section(audit), departures_section(audit))
+    found = (
+        impact_section(audit),
+        over_time,
+        mistakes_section(audit),
+        groups_section(audit),
+        departures_section(audit),
+    )
     return [section for section in found if section]
 
 
-def impact_section(audit: DecisionAudit) -> Section:
-    minimum, by_median = audit.settings.screen.min_ratio, audit.record.decided.median is not None
-    people = audit.people
-    blocks: list[Block] = [sentences.basis_sentence(audit)]
-    for table in audit.impact:
+def impact_section(found: Analysis | DecisionAudit) -> Section | None:
+    """A policy has one only if its ratios are held against a minimum."""
+    impact, people = assess(found).pooled.impact, found.people
+    if impact is None:
+        return None
+    blocks: list[Block] = []
+    by_median = False
+    if isinstance(found, DecisionAudit):
+        blocks, by_median = [sentences.basis_sentence(found)], found.record.median is not None
+    for table in impact.tables:
         blocks += [
             Heading(f"By {words.listed(table.by)}"),
-            tables.impact_table(table, minimum, by_median=by_median),
+            tables.impact_table(table, found.settings.screen.min_ratio, by_median=by_median),
             Note(sentences.table_note(table)),
         ]
     if people.weight is not None and not people.weight_is_count:
         blocks.append(Note("The rates and ratios are weighted, and the counts are not."))
     blocks.append(Note(review_tables.impact_note(people.wording, "reference")))
-    return Section("Selection and impact ratios", blocks, tables.impact_numbers(audit.impact))
+    return Section("Selection and impact ratios", blocks, tables.impact_numbers(impact.tables))
+
+
+def groups_section(found: Analysis | DecisionAudit) -> Section | None:
+    """Each group's own verdict. With two groups that is the review's, so there is no section."""
+    assessment = assess(found)
+    judged = [each for each in assessment.comparisons if each.verdict]
+    if len({each.group for each in judged}) < 2:
+        return None
+    blocks: list[Block] = []
+    for by in dict.fromkeys(each.by for each in judged):
+        own = [each for each in judged if each.by == by]
+        blocks += [Heading(f"By {words.listed(by)}"), tables.group_verdicts_table(own)]
+    blocks.append(
+        Note(
+            "Two groups can each be close to the reference, and still too far from each other. "
+            "The review’s verdict is on every pair."
+        )
+    )
+    numbers = pd.DataFrame(each._asdict() | {"by": words.listed(each.by)} for each in judged)
+    return Section(EACH_GROUP, blocks, numbers, "comparisons")
 
 
 def mistakes_section(audit: DecisionAudit) -> Section | None:
@@ -52,14 +88,14 @@ def mistakes_section(audit: DecisionAudit) -> Section | None:
     ]
     if mistakes.only_for:
         known = precision if mistakes.only_for == "selected" else []
-        return Section("Mistakes", [sentences.mistakes_sentence(audit), *known])
+        return Section("Mistakes", [words.capitalised(sentences.one_sided_sentence(audit)), *known])
     styles = group_styles(dataset.groups, only=mistakes.evaluation.groups)
     blocks: list[Block] = [
         wording.say(
             f"People who {wording.positive} are missed if they were not selected, and the others "
             f"are wrongly flagged if they were. {gap_definition(mistakes.evaluation)}"
         ),
-        review_tables.verdicts_table(sides, audit.settings.goal),
+        review_tables.policies_table(sides, audit.settings.goal),
         *paged_charts("Each group’s rates" + AS_TABLE, partial(_rates_figure, sides), styles),
         review_tables.rates_table(sides, *MISTAKES),
         *precision,

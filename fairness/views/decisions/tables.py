@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
+from fairness.analysis.measurement import GroupVerdict
 from fairness.core.evidence.departures import Departures
 from fairness.core.evidence.ratios import ImpactTable
 from fairness.core.measures import share
@@ -76,3 +77,13 @@ def departures_table(departures: Mapping[str, Departures]) -> pd.DataFrame:
 
 def departures_numbers(departures: Mapping[str, Departures]) -> pd.DataFrame:
     return pd.DataFrame({"group": name, **asdict(each)} for name, each in departures.items())
+
+
+def group_verdicts_table(verdicts: Sequence[GroupVerdict]) -> pd.DataFrame:
+    """A row for each group, and a column for each measure that has a limit."""
+    rows: dict[str, dict[str, str]] = {}
+    for each in verdicts:
+        measure = "Mistakes" if each.measure == "error_rates" else "Impact ratio"
+        verdict = "beyond the limit" if each.verdict == "exceeds" else str(each.verdict)
+        rows.setdefault(each.group, {})[f"{measure}, against {each.reference}"] = verdict
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Group")).fillna("–")

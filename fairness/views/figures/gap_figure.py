@@ -1,84 +1,155 @@
-"""The verdict as a picture: each policy's range for the gap, against the margin."""
+"""The verdict as a picture: the leading disparity under each policy, against its limit."""
 
+import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 
+from fairness.core.evidence.disparities import Disparity
 from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.evidence.impact import NOTICEABLE
+from fairness.core.evidence.intervals import Interval
 from fairness.core.evidence.noise import noise_gap
-from fairness.views.figures.chart import new_figure
+from fairness.data.dataset import Wording
+from fairness.views.figures.chart import literal, new_figure
 from fairness.views.figures.panels import mark_limit
 from fairness.views.palette import ACCENT, NEUTRAL, translucent
 from fairness.views.text import words
-from fairness.views.text.verdict import VERDICT_LABELS, gap_range, margin_points
+from fairness.views.text.disparity import fate
+from fairness.views.text.verdict import margin_points
 
 _ROW_HEIGHT = 56
 _NOISE = "Noise alone<br>(a perfectly fair rule)"
+_ANY_PAIR = "Largest gap<br>(any groups, any rate)"
+_LONGEST_NAME = 24
 
 
-def gap_figure(evaluations: Mapping[str, Evaluation]) -> go.Figure:
-    """A bar per policy, the last one highlighted, and under them the gap that noise would give."""
+class _Bar(NamedTuple):
+    label: str
+    value: float | None
+    interval: Interval
+    colour: str
+    is_faint: bool = False
+
+
+def gap_figure(evaluations: Mapping[str, Evaluation], wording: Wording) -> go.Figure:
+    """A bar per policy, the last one highlighted, all for the pair that the verdict speaks of.
+
+    It is drawn as a ratio where that is the limit that fails. Otherwise a last bar has the largest
+    gap of any pair or, if that is this pair's, the gap that noise would give.
+    """
     chosen = list(evaluations.values())[-1]
-    assert chosen.margin is not None
+    found, standard = chosen.disparities, chosen.disparities.standard
     figure = new_figure(height=80 + _ROW_HEIGHT * (len(evaluations) + 1))
-    ends = [1.25 * chosen.margin, 0.01]
-    for name, evaluation in evaluations.items():
-        if evaluation.verdict and evaluation.gap_interval:
-            label = f"<b>{name}</b><br>{VERDICT_LABELS[evaluation.verdict].lower()}"
-            colour = ACCENT if evaluation is chosen else NEUTRAL
-            hover = f"Measured: {words.points(evaluation.gap)}<br>Range: {gap_range(evaluation)}"
-            _add_range(figure, label, evaluation.gap, evaluation.gap_interval, colour, hover)
-            ends.append(evaluation.gap_interval[1])
-    if noise := noise_gap(chosen):
-        hover = (
-            f"Typically {words.points(noise.typical)}<br>"
-            f"19 times in 20, under {words.points(noise.rare)}"
+    pair = found.leading(wording.selected_is_good)
+    as_ratio = bool(found.over_ratio.any()) and not found.over_margin.any()
+    if as_ratio:
+        pair = found.leading(wording.selected_is_good, found.over_ratio) or found.surest(
+            found.over_ratio
         )
-        _add_range(figure, _NOISE, noise.typical, (0, noise.rare), NEUTRAL, hover, faint=True)
-        ends.append(noise.rare)
-    mark_limit(figure, 100 * chosen.margin, 0, f"Margin: {margin_points(chosen.margin)}")
-    widest = 100 * min(max(ends), 1)
+    pairs = {
+        name: each.disparities.between(pair)
+        for name, each in evaluations.items()
+        if pair and {pair.group, pair.against} <= each.compared.keys()
+    }
+    # Where the policy has closed today's gap, either group can be ahead. Today's stays positive.
+    if (
+        pair
+        and pair.interval[0] <= 0
+        and not as_ratio
+        and next(iter(pairs.values())).difference < 0
+    ):
+        pair, pairs = _swapped(pair), {name: _swapped(each) for name, each in pairs.items()}
+    bars = [
+        _Bar(
+            f"<b>{literal(name)}</b>",
+            *_figures(each, as_ratio),
+            ACCENT if evaluations[name] is chosen else NEUTRAL,
+        )
+        for name, each in pairs.items()
+    ]
+    limit, mark = 100 * standard.margin, f"Margin: {margin_points(standard.margin)}"
+    if as_ratio and standard.max_rate_ratio:
+        limit, mark = standard.max_rate_ratio, f"Limit: {standard.max_rate_ratio:g} times"
+    else:
+        bars += _context(chosen, pair)
+    ends = [end for bar in bars for end in (bar.value or 0, *bar.interval) if math.isfinite(end)]
+    left, right = min([0, *ends]), max([1.25 * limit, 1, *ends])
+    for bar in bars:
+        _add_range(figure, bar, right)
+    mark_limit(figure, limit, max(left, -limit), mark)
+    room = 0.03 * (right - left)
     return figure.update_layout(
         showlegend=False,
         barmode="overlay",
         dragmode=False,
         margin={"t": 26},
-        xaxis={
-            "title": "Gap in points, with 95% range",
-            "range": [-0.015 * widest, 1.04 * widest],
-        },
+        xaxis={"title": _title(pair, wording, as_ratio), "range": [left - room, right + room]},
         yaxis={"autorange": "reversed", "showgrid": False, "ticklabelstandoff": 8},
     )
 
 
-def _add_range(
-    figure: go.Figure,
-    label: str,
-    gap: float | None,
-    interval: tuple[float, float],
-    colour: str,
-    hover: str,
-    *,
-    faint: bool = False,
-) -> None:
-    low, high = interval
+def _swapped(pair: Disparity) -> Disparity:
+    """The same difference, of the other group from this one."""
+    low, high = pair.interval
+    shares = (pair.shares[1], pair.shares[0])
+    return pair._replace(
+        group=pair.against, against=pair.group, shares=shares, interval=(-high, -low)
+    )
+
+
+def _figures(pair: Disparity, as_ratio: bool) -> tuple[float, Interval]:
+    if as_ratio:
+        return pair.ratio, pair.ratio_interval
+    return 100 * pair.difference, (100 * pair.interval[0], 100 * pair.interval[1])
+
+
+def _context(evaluation: Evaluation, pair: Disparity | None) -> list[_Bar]:
+    if (interval := evaluation.gap_interval) is None:
+        return []
+    gap = evaluation.gap
+    if pair is None or interval[1] > max(map(abs, pair.interval)) + NOTICEABLE:
+        ends = 100 * interval[0], 100 * interval[1]
+        return [_Bar(_ANY_PAIR, None if gap is None else 100 * gap, ends, NEUTRAL, is_faint=True)]
+    noise = noise_gap(evaluation)
+    return (
+        [_Bar(_NOISE, 100 * noise.typical, (0, 100 * noise.rare), NEUTRAL, True)] if noise else []
+    )
+
+
+def _title(pair: Disparity | None, wording: Wording, as_ratio: bool) -> str:
+    unit = "times as often" if as_ratio else "points"
+    if pair is None:
+        return f"Gap in {unit}, with 95% range"
+    who, other = (
+        literal(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
+        for name in (pair.group, pair.against)
+    )
+    fated = literal(words.capitalised(fate(pair, wording)))
+    return f"{fated}: {who} against {other}<br>({unit}, with 95% range)"
+
+
+def _add_range(figure: go.Figure, bar: _Bar, right: float) -> None:
+    low, high = bar.interval
     figure.add_bar(
-        y=[label],
-        base=[100 * low],
-        x=[100 * (high - low)],
+        y=[bar.label],
+        base=[low],
+        x=[min(high, right) - low],
         orientation="h",
         width=0.26,
-        marker={"color": translucent(colour, 0.2 if faint else 0.5), "cornerradius": 6},
-        hovertemplate=f"{hover}<extra></extra>",
+        marker={"color": translucent(bar.colour, 0.2 if bar.is_faint else 0.5), "cornerradius": 6},
+        hovertemplate=f"From {low:.1f} to {high:.1f}<extra></extra>",
     )
-    if gap is not None:
+    if bar.value is not None and math.isfinite(bar.value):
+        symbol = "circle-open" if bar.is_faint else "circle"
         figure.add_scatter(
-            y=[label],
-            x=[100 * gap],
-            text=[words.number(100 * gap, 1)],
+            y=[bar.label],
+            x=[bar.value],
+            text=[words.number(bar.value, 1)],
             mode="markers+text",
             textposition="top center",
-            marker={"size": 14, "color": colour, "symbol": "circle-open" if faint else "circle"},
+            marker={"size": 14, "color": bar.colour, "symbol": symbol},
             cliponaxis=False,
             hoverinfo="skip",
         )

@@ -147,7 +147,7 @@ def calibration_figure(review: Review, styles: Styles) -> go.Figure:
 def roc_figure(review: Review, styles: Styles) -> go.Figure:
     """Each group's curve, with a hollow mark for today's cutoff and a solid one for the policy."""
     figure, policy = new_figure(height=380), review.analysis.chosen.policy
-    curves = review.analysis.scored.curves_under(policy, held_out=True)
+    curves = review.analysis.scored.curves_under(policy, review.rows)
     for name, style in styles.items():
         curve = curves.groups[name] if policy.scorecard else review.curves.groups[name]
         if not curve.has_both_outcomes:

@@ -1,9 +1,8 @@
 """Whether a limit is passed, and since when."""
 
 from fairness.analysis.timeline import Timeline
+from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.evidence.periods import Run
-from fairness.core.evidence.verdict import Verdict
-from fairness.data.checks import SMALL_GROUP
 from fairness.views.text import words
 from fairness.views.text.ratios import ratio_text
 from fairness.views.text.verdict import margin_points
@@ -11,23 +10,33 @@ from fairness.views.text.verdict import margin_points
 _MOST_NAMED = 3
 
 
-def time_headlines(timeline: Timeline | None) -> list[tuple[Verdict | None, str]]:
-    """One for the gap and one for the impact ratio, where each is measured. An alarm is first."""
+def time_sentences(timeline: Timeline | None) -> list[str]:
+    """One for the mistakes and one for the impact ratio, where each is measured."""
     if timeline is None:
         return []
-    gaps, ratios, settings = timeline.gaps, timeline.ratios, timeline.settings
-    said: list[tuple[Run, str]] = []
+    gaps, ratios, settings, every = (
+        timeline.gaps,
+        timeline.ratios,
+        timeline.settings,
+        timeline.every,
+    )
+    said = []
     if gaps:
-        limit = f"the margin of {margin_points(settings.margin)}"
-        said.append((gaps, _course(gaps, timeline.every, "the gap", f"over {limit}", "within it")))
+        figure, beyond = "the gap", f"over the margin of {margin_points(settings.margin)}"
+        failing = (
+            p.measurement.deciding for p in timeline.periods if p.name in gaps.named("exceeds")
+        )
+        if not all(each and each.disparities.over_margin.any() for each in failing):
+            figure, beyond = "the gap or the rate ratio", "over its limit"
+        said.append(f"{_course(gaps, every, figure, beyond, 'within it')}.")
+        if unjudged := timeline.unjudged:
+            said[-1] += f" Not judged, for lack of outcomes or scores: {_some(unjudged, every)}."
     if ratios and (minimum := settings.screen.min_ratio):
         beyond = f"below the minimum of {minimum:g}"
-        course = _course(ratios, timeline.every, "the lowest impact ratio", beyond, "high enough")
-        said.append((ratios, course))
+        said.append(f"{_course(ratios, every, 'the lowest impact ratio', beyond, 'high enough')}.")
     elif ratios and not gaps:
-        said.append((ratios, _range_of_ratios(ratios, timeline.every)))
-    said.sort(key=lambda pair: not pair[0].alarm)
-    return [("exceeds" if run.alarm else None, f"Over time: {text}.") for run, text in said]
+        said.append(f"{_range_of_ratios(ratios, every)}.")
+    return said
 
 
 def method_notes(timeline: Timeline) -> str:
@@ -47,21 +56,20 @@ def method_notes(timeline: Timeline) -> str:
 
 
 def _course(run: Run, every: str, figure: str, beyond: str, inside: str) -> str:
-    latest, exceeded = run.latest, run.named("exceeds")
-    is_last = latest == run.points[-1]
-    last = f"the latest {every if is_last else f'full {every}'} judged, {latest.period}"
-    if run.since == latest.period:
-        earlier = f", as it was in {_some(exceeded[:-1], every)}" if exceeded[:-1] else ""
-        return f"{figure} is {beyond} in {last}{earlier}"
-    if run.since:
-        span = [point for point in run.points if run.since <= point.period <= latest.period]
-        over = sum(point.verdict == "exceeds" for point in span)
-        if over == len(span):
-            return f"{figure} has been {beyond} in every {every} since {run.since}"
-        some = f"{over} of the {len(span)} {every}s since {run.since}"
-        return f"{figure} is {beyond} in {some}, including {last}"
-    state = inside if latest.verdict == "within" else "undecided"
+    latest, exceeded = run.points[-1], run.named("exceeds")
+    last = f"the latest {every} judged, {latest.period}"
+    if since := run.since:
+        standing = [period for period in exceeded if period >= since]
+        if standing == [latest.period]:
+            course = f"{figure} is {beyond} in {last}"
+        elif standing == [point.period for point in run.points if point.period >= since]:
+            course = f"{figure} has been {beyond} in every {every} since {since}"
+        else:
+            course = f"{figure} was {beyond} in {_some(standing, every)}"
+            course += f", and no later {every} is {inside}"
+        return course + (f". It first was in {exceeded[0]}" if exceeded[0] < since else "")
     if exceeded:
+        state = inside if latest.verdict == "within" else "undecided"
         return f"{figure} was {beyond} in {_some(exceeded, every)}, and is {state} in {last}"
     within, periods = len(run.named("within")), len(run.points)
     if periods == 1:

@@ -8,11 +8,11 @@ from fairness.analysis.timeline import Period, Timeline
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.periods import Point
 from fairness.core.measures import MEASURES, MISTAKES
-from fairness.data.checks import SMALL_GROUP
 from fairness.data.dataset import Wording
 from fairness.views.text import words
-from fairness.views.text.ratios import ratio_range, ratio_text
-from fairness.views.text.verdict import gap_range, widest
+from fairness.views.text.disparity import fate
+from fairness.views.text.ratios import impact_ratio, ratio_range, ratio_text
+from fairness.views.text.verdict import gap_range
 
 NO_OUTCOMES = "no outcomes"
 _NONE = "–"
@@ -30,10 +30,12 @@ def gap_table(timeline: Timeline, wording: Wording) -> pd.DataFrame:
             "Gap": words.points(found.gap).removesuffix(" points"),
             "Range": gap_range(found).removesuffix(" points"),
             "Verdict": verdict_words(gap, "exceeds"),
-            **_widest(found, wording),
+            **_leading(period.measurement.deciding or found, wording),
         }
 
-    empty = dict.fromkeys(["People", "Gap", "Range", "Verdict", "Highest", "Lowest"], _NONE)
+    empty = dict.fromkeys(
+        ["People", "Gap", "Range", "Verdict", "Leading disparity", "Against"], _NONE
+    )
     return _by_period(timeline, [empty | row(period) for period in timeline.periods])
 
 
@@ -47,7 +49,7 @@ def ratio_table(timeline: Timeline) -> pd.DataFrame:
             "Lowest ratio": _NONE if ratio.value is None else ratio_text(ratio.value, minimum),
             "Range": ratio_range(ratio.interval, minimum) if ratio.interval else _NONE,
             "Verdict" if minimum else "Note": verdict_words(ratio, "below") or _NONE,
-            "Group": _lowest_groups(period) or _NONE,
+            "Surest to be low": _worst_treated(period) or _NONE,
         }
 
     table = _by_period(timeline, list(map(row, timeline.periods)))
@@ -86,26 +88,24 @@ def verdict_words(point: Point, beyond: str) -> str:
     return ", ".join(filter(None, [verdict, "thin" * point.is_thin]))
 
 
-def _lowest_groups(period: Period) -> str:
-    """A handful of people often come last by luck, so the lowest group of some size follows."""
-    ratios = [(r, t.groups[name].n, name) for t in period.impact for name, r in t.ratios.items()]
-    if not ratios:
+def _worst_treated(period: Period) -> str:
+    """A handful of people often come last by luck, so this is the group surest to be low."""
+    impact = period.measurement.impact
+    if impact is None or impact.leading is None:
         return ""
-    _, people, lowest = min(ratios, key=lambda each: each[0])
-    if people >= SMALL_GROUP:
-        return lowest
-    larger = [each for each in ratios if each[1] >= SMALL_GROUP and each[0] < 1]
-    then = [f"then {name} at {ratio_text(ratio)}" for ratio, _, name in sorted(larger)[:1]]
-    return ", ".join([f"{lowest} (only {words.number(people)})", *then])
+    pair = impact.leading[1]
+    return f"{pair.against}: {ratio_text(impact_ratio(pair)[0])}"
 
 
-def _widest(evaluation: Evaluation, wording: Wording) -> dict[str, str]:
-    """The two groups that the gap is between."""
-    if not evaluation.gap:
+def _leading(evaluation: Evaluation, wording: Wording) -> dict[str, str]:
+    pair = evaluation.disparities.leading(wording.selected_is_good)
+    if pair is None or not evaluation.gap:
         return {}
-    rate, shares, high, low = widest(evaluation)
-    highest, lowest = (f"{name}: {words.percent(shares[name], 0)}" for name in (high, low))
-    return {"Highest": f"{highest} {wording.say(words.RATE_LABELS[rate])}", "Lowest": lowest}
+    more, less = (words.percent(share, 0) for share in pair.shares)
+    return {
+        "Leading disparity": f"{pair.group}: {more} {fate(pair, wording)}",
+        "Against": f"{pair.against}: {less}",
+    }
 
 
 def _numbers(name: str, point: Point | None) -> dict[str, object]:

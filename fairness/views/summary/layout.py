@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -32,6 +32,7 @@ class Summary:
     blocks: Sequence[Block | Item]
     small_print: Sequence[str]
     verdict: str | None = None
+    accepted: Sequence[str] = ()
 
     @property
     def up_front(self) -> list[Finding]:
@@ -48,11 +49,24 @@ class Summary:
 
     def opening(self) -> str:
         """The answer and the warnings, as text."""
-        return _joined([*map(_wrapped, self.answer), _lines(self.up_front)])
+        return _joined([*map(_wrapped, self.answer), self._warnings()])
 
     def text(self) -> str:
         small_print = "\n".join(map(_wrapped, filter(None, self.small_print)))
         return _joined([self.opening(), *self._paragraphs(), _lines(self.notes), small_print])
+
+    def _warnings(self) -> str:
+        """Where there is a verdict, each one that blocks a pass says how to accept it."""
+        return _lines(
+            [
+                replace(
+                    f, message=f"{f.message} It blocks a pass, unless you give --accept {f.code}."
+                )
+                if self.verdict and f.blocks and f.code not in self.accepted
+                else f
+                for f in self.up_front
+            ]
+        )
 
     def _paragraphs(self) -> Iterator[str]:
         """A heading stays with what follows it, and an item or a note with what it follows."""

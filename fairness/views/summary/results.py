@@ -6,16 +6,16 @@ import pandas as pd
 
 from fairness.analysis.adjusting import scorecard_lines
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import assess, timeline_of
 from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import Review, review_of
+from fairness.analysis.review import Review, findings_of, review_of
 from fairness.analysis.rivals import Rivals
-from fairness.analysis.timeline import gate_verdict, timeline_of
 from fairness.core.scorecard.reasons import signed
 from fairness.data.dataset import People, Wording
 from fairness.scoring.training import MODEL_LABELS
-from fairness.views.decisions.sections import sections
-from fairness.views.decisions.sentences import details, headlines
-from fairness.views.headlines import policy_headlines
+from fairness.views.decisions.sections import groups_section, impact_section, sections
+from fairness.views.decisions.sentences import details
+from fairness.views.headlines import headlines
 from fairness.views.periods.section import time_section
 from fairness.views.section import Block, Heading, Note, Section
 from fairness.views.summary.layout import Item, Summary
@@ -30,7 +30,7 @@ from fairness.views.text.sentences import (
     goal_sentence,
     policy_sentences,
 )
-from fairness.views.text.verdict import gap_definition, verdict_details
+from fairness.views.text.verdict import evaluation_details
 
 
 def summary_of(found: Analysis | DecisionAudit) -> Summary:
@@ -54,9 +54,14 @@ def rivals_summary(rivals: Rivals) -> Summary:
 def _of_policy(analysis: Analysis) -> Summary:
     review, wording, timeline = review_of(analysis), analysis.people.wording, timeline_of(analysis)
     blocks = [*_figures(review), *_policy(analysis), *_scorecard(review)]
-    blocks += _laid_out(time_section(timeline, wording), wording) if timeline else []
+    further = (
+        groups_section(analysis),
+        impact_section(analysis),
+        timeline and time_section(timeline, wording),
+    )
+    blocks += (block for section in further if section for block in _laid_out(section, wording))
     return Summary(
-        [headline.sentence for headline in policy_headlines(review)],
+        [headline.sentence for headline in headlines(analysis)],
         review.findings,
         blocks,
         [
@@ -64,7 +69,8 @@ def _of_policy(analysis: Analysis) -> Summary:
             *_basis(analysis),
             LEGAL_CAUTION * analysis.chosen.policy.uses_group,
         ],
-        gate_verdict(analysis),
+        assess(analysis).verdict,
+        analysis.settings.accepted,
     )
 
 
@@ -72,21 +78,22 @@ def _of_decisions(audit: DecisionAudit) -> Summary:
     blocks = (block for each in sections(audit) for block in _laid_out(each, audit.people.wording))
     return Summary(
         [headline.sentence for headline in headlines(audit)],
-        audit.findings,
+        findings_of(audit),
         [" ".join(details(audit)), *blocks],
         list(_rows(audit.people)),
-        gate_verdict(audit),
+        assess(audit).verdict,
+        audit.settings.accepted,
     )
 
 
 def _figures(review: Review) -> Iterator[Block | Item]:
-    analysis, wording = review.analysis, review.analysis.people.wording
-    people = words.number(review.curves.people)
-    rows = f"{people} held-out people" if review.is_held_out else f"{people} people, for tuning"
-    yield _worded(review_tables.overall_table(review), wording).T.rename_axis(index=rows)
+    wording = review.analysis.people.wording
+    yield _worded(review_tables.overall_table(review), wording).T.rename_axis(
+        index=review_tables.rows_label(review), columns=None
+    )
     yield _worded(review_tables.changes_table(review), wording)
     yield " ".join(
-        [wording.say(gap_definition(review.chosen)), *verdict_details(analysis.chosen, wording)]
+        [review_tables.compared_sentence(review), *evaluation_details(review.chosen, wording)]
     )
 
 

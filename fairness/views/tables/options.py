@@ -62,6 +62,6 @@ def _far_from_today(option: Option) -> dict[str, str]:
 
 
 def _tolerance(option: Option) -> str:
-    goal = option.settings.goal
+    goal = (option.analysis and option.analysis.chosen.policy.goal) or option.settings.goal
     solved = option.settings.is_solved and goal.way.constrained
     return words.points(goal.allowed_gap) if solved and goal.constrained_rates else "none"

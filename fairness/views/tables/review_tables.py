@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
+from fairness.analysis.assessment import assess_policy
 from fairness.analysis.review import Review
 from fairness.analysis.settings import TODAY
 from fairness.core.evidence.evaluation import Evaluation
@@ -17,9 +18,10 @@ from fairness.data.ledger import Ledger
 from fairness.scoring.score import LATEST_HELD_OUT
 from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
+from fairness.views.text.disparity import times
 from fairness.views.text.ratios import ratio_cell
 from fairness.views.text.sentences import dropped_people, policy_sentences
-from fairness.views.text.verdict import VERDICT_LABELS, gap_definition, gap_range
+from fairness.views.text.verdict import gap_definition, gap_range
 
 INTERVALS = "Each rate comes with its 95% interval. The smaller the group, the wider it is."
 _EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
@@ -30,7 +32,7 @@ def sides(review: Review) -> dict[str, Evaluation]:
     chosen = {review.analysis.settings.policy_name: review.chosen}
     if review.today is None:
         return chosen
-    return {TODAY: review.today} | (chosen if review.is_change else {})
+    return {TODAY: review.today, **chosen} if review.is_change else {TODAY: review.chosen}
 
 
 def subject(review: Review) -> str:
@@ -42,16 +44,29 @@ def subject(review: Review) -> str:
 
 def compared_sentence(review: Review) -> str:
     """Which rates the gap is about, and which rows measure it."""
-    rows = (
-        "held-out people, set aside to judge the policy"
-        if review.is_held_out
-        else "people whose rows also tune the policy, so these figures flatter it"
+    people, standard = words.number(review.chosen.people), review.chosen.standard
+    if standard is None:
+        rows = f"{people} people whose rows also tune the policy, so these figures flatter it."
+    elif review.rows == "held_out":
+        latest = (f.message for f in review.analysis.findings if f.code == LATEST_HELD_OUT)
+        rows = " ".join([f"{people} held-out people, set aside to judge the policy.", *latest])
+    elif standard.is_tuned:
+        did = "trained the model" if review.analysis.scored.scores.model else "chose the policy"
+        rows = f"all {people} people. The ranges are widened, since these rows also {did}."
+    else:
+        rows = f"all {people} people."
+    return review.analysis.people.wording.say(
+        f"{gap_definition(review.chosen)} It is measured on {rows}"
     )
-    latest = (f.message for f in review.analysis.findings if f.code == LATEST_HELD_OUT)
-    return review.analysis.scored.dataset.wording.say(
-        f"{gap_definition(review.chosen)} "
-        f"It is measured on {words.number(review.curves.people)} {' '.join([f'{rows}.', *latest])}"
-    )
+
+
+def rows_label(review: Review) -> str:
+    kinds = {
+        "all": "All {} people",
+        "held_out": "{} held-out people",
+        "tuning": "{} people, for tuning",
+    }
+    return kinds[review.rows].format(words.number(review.chosen.people))
 
 
 def judged_styles(review: Review) -> dict[str, GroupStyle]:
@@ -60,17 +75,23 @@ def judged_styles(review: Review) -> dict[str, GroupStyle]:
 
 
 def overall_table(review: Review) -> pd.DataFrame:
-    return verdicts_table(sides(review), review.analysis.settings.goal)
+    analysis = review.analysis
+    table = policies_table(sides(review), analysis.settings.goal).rename_axis(rows_label(review))
+    if review.is_judged:
+        results = (analysis.baseline, analysis.chosen)[-len(table) :]
+        verdicts = (assess_policy(analysis, result).verdict for result in results)
+        table.insert(0, "Verdict", [str(verdict).capitalize() for verdict in verdicts])
+    return table
 
 
-def verdicts_table(evaluations: Mapping[str, Evaluation], goal: Goal) -> pd.DataFrame:
+def policies_table(evaluations: Mapping[str, Evaluation], goal: Goal) -> pd.DataFrame:
     shown = ["cost"] * goal.is_priced + ["accuracy", "selection_rate"]
     shown += ["lottery_share"] * any(side.lottery_share for side in evaluations.values())
     rows = {
         name: {
-            **({"Verdict": VERDICT_LABELS[side.verdict]} if side.verdict else {}),
             **words.figures(side, "gap"),
             **({"95% range": gap_range(side)} if side.verdict else {}),
+            "Rate ratio": words.UNDEFINED if side.rate_ratio is None else times(side.rate_ratio),
             **words.figures(side, *shown),
         }
         for name, side in evaluations.items()
@@ -120,9 +141,9 @@ def people_sentence(review: Review) -> str:
         if wording.selected_is_good
         else f"{no_longer} and {newly}, which is bad for them"
     )
-    whose = "held-out people" if review.is_held_out else "people"
+    whose = "held-out people" if review.rows == "held_out" else "people"
     lottery = " Those in a lottery count by their chance." if review.chosen.lottery_share else ""
-    return f"Of {words.number(review.curves.people)} {whose}, {change}.{lottery}"
+    return f"Of {words.number(review.chosen.people)} {whose}, {change}.{lottery}"
 
 
 def rates_table(evaluations: Mapping[str, Evaluation], *measures: str) -> pd.DataFrame:

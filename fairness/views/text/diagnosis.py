@@ -11,7 +11,7 @@ from fairness.core.diagnosis.cases import FEWEST
 from fairness.core.diagnosis.column import Condition
 from fairness.core.diagnosis.segments import Segment
 from fairness.core.diagnosis.within import Gap
-from fairness.core.evidence.findings import ALMOST_NONE
+from fairness.core.evidence.evaluation import ALMOST_NONE
 from fairness.core.finding import Finding
 from fairness.core.measures import MEASURES, MISTAKES
 from fairness.core.phrases import listing

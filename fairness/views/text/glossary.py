@@ -55,9 +55,13 @@ GLOSSARY = {
         "you try on them makes the final verdict more optimistic."
     ),
     "Margin": "The largest gap that you would accept on new people.",
+    "Rate ratio": (
+        "How many times as often one group has a rate as another, at the most. It catches small "
+        "rates, such as 1% and 7%, that are close in points."
+    ),
     "Verdict": (
-        "Within, if the gap's whole 95% interval is at or below the margin; exceeds, if all of it "
-        "is above; otherwise undecided."
+        "Within, if the 95% intervals show that every limit is met; exceeds, if they show that one "
+        "is broken; otherwise undecided."
     ),
     "Impact ratio": (
         "A group's rate of the favourable decision over the best-treated group's. Under four "

@@ -4,72 +4,105 @@ import math
 from collections.abc import Mapping
 from itertools import product
 
-from fairness.analysis.analysis import Result
-from fairness.core.evidence.evaluation import Evaluation, spread
+from fairness.core.evidence.disparities import Disparity
+from fairness.core.evidence.evaluation import Evaluation
+from fairness.core.evidence.impact import NOTICEABLE
 from fairness.core.evidence.noise import MOST_GROWTH, is_realistic, noise_gap, rows_to_settle
-from fairness.core.evidence.verdict import Verdict, verdict_on
-from fairness.core.goal import Rate
-from fairness.core.measures import READ_AS
+from fairness.core.evidence.verdict import SLACK, Verdict
 from fairness.core.phrases import listed_groups
 from fairness.data.dataset import Wording
 from fairness.views.text import words
+from fairness.views.text.disparity import (
+    difference_clause,
+    points_range,
+    ratio_clause,
+    shares_clause,
+    whose_rate,
+)
 
 VERDICT_LABELS: dict[Verdict, str] = {
     "within": "Within the margin",
     "exceeds": "Exceeds the margin",
     "undecided": "Undecided",
 }
-_AGAINST_MARGIN: dict[Verdict, str] = {
-    "within": "no more than the {} allowed",
-    "exceeds": "more than the {} allowed",
-    "undecided": "which may or may not be within the {} allowed",
-}
 
 
-def verdict_sentence(result: Result, wording: Wording, *, subject: str = "this policy") -> str:
-    """The verdict and the gap's range, or why there is no verdict."""
-    if result.held_out is None:
-        return (
-            f"No verdict: no rows were held out, so nothing shows how {subject} treats people "
-            "that it has not seen."
-        )
-    people = [wording.people.get(name, "") for name in result.held_out.compared]
-    between = words.listed(people) if len(people) == 2 and all(people) else "groups"
-    return gap_sentence(result.held_out, subject, between)
+def verdict_label(evaluation: Evaluation) -> str:
+    """Only the gap has a margin. The rate ratio and the number selected have limits."""
+    assert evaluation.verdict is not None
+    if evaluation.verdict == "exceeds" and not evaluation.disparities.over_margin.any():
+        return "Exceeds a limit"
+    return VERDICT_LABELS[evaluation.verdict]
 
 
-def gap_sentence(
-    evaluation: Evaluation, subject: str, between: str, among: str = " on new people"
+def gap_reason(
+    evaluation: Evaluation, subject: str, wording: Wording, *, brief: bool = False
 ) -> str:
-    """The verdict on held-out rows."""
-    verdict, margin = evaluation.verdict, evaluation.margin
-    assert verdict is not None and margin is not None
+    """Which limit decides, and the leading disparity. ``brief`` leaves out a pair in doubt."""
+    assert evaluation.standard is not None
     if evaluation.gap_interval is None:
-        return "Undecided: fewer than two groups are compared, so there is no gap to judge."
-    if verdict != verdict_on(evaluation.gap_interval, margin):
-        return f"Undecided: the gap with {subject} is small, but {evaluation.obstacles[0]}."
+        return "fewer than two groups are compared, so there is no gap to judge."
+    found, margin = evaluation.disparities, evaluation.standard.margin
+    leading = found.leading(wording.selected_is_good)
+    if leading is None:
+        return "no two groups have these rates defined, so there is no gap to judge."
+    said, reason = _deciding_limit(evaluation, wording)
+    selection = evaluation.selection_verdict
+    is_leading = said is not None and said.subject == leading.subject
+    lead = difference_clause(leading, wording, margin)
+    if found.verdict() == "within":
+        reason = f"{lead}, and none is over the {margin_points(margin)} allowed."
+    elif found.verdict() == "exceeds" and not is_leading:
+        reason += f" Also, {lead}." if leading.interval[0] > 0 else ""
+    elif not is_leading:
+        is_brief = brief or not reason or selection == "exceeds"
+        reason = f"{lead}." if is_brief else f"{lead}. But {reason}"
+    if selection == "within":
+        return f"with {subject}, {reason}"
+    missed = _selection_clause(evaluation, subject, wording)
+    if selection == "exceeds" or found.verdict() == "within":
+        return f"{missed} As for the groups, {reason}"
+    return f"with {subject}, {reason} And {missed}"
+
+
+def _deciding_limit(evaluation: Evaluation, wording: Wording) -> tuple[Disparity | None, str]:
+    """The pair that surely breaks a limit or else may do so, and that in words."""
+    found, is_good = evaluation.disparities, wording.selected_is_good
+    margin, most = found.standard.margin, found.standard.max_rate_ratio
+    is_over = found.verdict() == "exceeds"
+    against = "more than" if is_over else "which may or may not be within"
+    if pair := found.leading(is_good, found.over_margin if is_over else found.may_be_over_margin):
+        clause = difference_clause(pair, wording, margin)
+        return pair, f"{clause}, {against} the {margin_points(margin)} allowed."
+    cells = found.over_ratio if is_over else found.may_be_over_ratio
+    if pair := found.leading(is_good, cells) or found.surest(cells):
+        return pair, f"{ratio_clause(pair, wording)}, {against} the {most:g} allowed."
+    if unmeasured := evaluation.unmeasured:
+        return None, f"a rate of {listed_groups(unmeasured)} could not be measured."
+    return None, ""
+
+
+def _selection_clause(evaluation: Evaluation, subject: str, wording: Wording) -> str:
+    assert evaluation.standard is not None
+    limit, most = "capacity", evaluation.standard.capacity
+    if most is None or evaluation.selection_rate <= most:
+        limit, most = "selection rate", evaluation.standard.selection_rate
+    holds = "does not hold" if evaluation.selection_verdict == "exceeds" else "may not hold"
     return (
-        f"{VERDICT_LABELS[verdict]}: with {subject}, the gap between {between}{among} is "
-        f"somewhere from {gap_range(evaluation)} (95% confidence), "
-        f"{_AGAINST_MARGIN[verdict].format(margin_points(margin))}."
+        f"the {limit} of {words.percent(most)} {holds}: with {subject}, "
+        f"{words.percent(evaluation.selection_rate)} of these people are {wording.say('selected')}."
     )
-
-
-def verdict_details(result: Result, wording: Wording) -> list[str]:
-    """What was measured, whether it could be noise, and what data is lacking."""
-    return evaluation_details(result.held_out, wording) if result.held_out else []
 
 
 def evaluation_details(evaluation: Evaluation, wording: Wording) -> list[str]:
-    if evaluation.verdict != verdict_on(evaluation.gap_interval, evaluation.margin or 0):
-        return list(filter(None, [_measured(evaluation, wording)]))  # no more rows would mend it
-    sentences = (
-        _measured(evaluation, wording),
-        _zero_and_noise(evaluation),
-        " ".join(filter(None, (_least_data(evaluation, wording), _to_settle(evaluation)))),
-        _not_counted(evaluation),
-    )
-    return [sentence for sentence in sentences if sentence]
+    """The widest gap, whether it could be noise, and what data is lacking."""
+    if evaluation.standard is None:
+        return []
+    sentences = [_widest_gap(evaluation, wording), _zero_and_noise(evaluation)]
+    if evaluation.disparities.verdict() == evaluation.verdict == "undecided":
+        lacking = (_least_data(evaluation, wording), _to_settle(evaluation))
+        sentences.append(" ".join(filter(None, lacking)))
+    return list(filter(None, [*sentences, _not_counted(evaluation)]))
 
 
 def looks_sentence(looks: int) -> str | None:
@@ -82,17 +115,9 @@ def looks_sentence(looks: int) -> str | None:
 
 
 def gap_range(evaluation: Evaluation) -> str:
-    """The gap's interval, with enough digits that no end seems to touch zero or the margin."""
     if evaluation.gap_interval is None:
         return words.UNDEFINED
-    marks = (0, evaluation.margin or 0)
-
-    def shown(end: float) -> str:
-        others = [mark for mark in marks if mark != end]
-        apart = (d for d in range(1, 6) if all(round(100 * abs(end - m), d) for m in others))
-        return words.number(100 * end, next(apart, 6)) if end else "0"
-
-    return " to ".join(map(shown, evaluation.gap_interval)) + " points"
+    return points_range(evaluation.gap_interval, evaluation.margin or 0)
 
 
 def margin_points(margin: float) -> str:
@@ -109,29 +134,22 @@ def gap_definition(evaluation: Evaluation) -> str:
     return f"The gap is the largest difference between groups in how often people are {rates}."
 
 
-def widest(evaluation: Evaluation) -> tuple[Rate, dict[str, float], str, str]:
-    """The rate that the gap is in, each group's share, and the highest and the lowest group."""
-    groups = evaluation.compared
-    rate = next(r for r in evaluation.gap_rates if spread(groups.values(), r) == evaluation.gap)
-    shares = {n: share for n, g in groups.items() if (share := g.rate(READ_AS[rate])) is not None}
-    lowest, *_, highest = sorted(shares, key=shares.__getitem__)
-    return rate, shares, highest, lowest
-
-
-def _measured(evaluation: Evaluation, wording: Wording) -> str | None:
-    if evaluation.gap is None:
+def _widest_gap(evaluation: Evaluation, wording: Wording) -> str | None:
+    """The gap itself, which can be between other groups than the leading disparity."""
+    leading = evaluation.disparities.leading(wording.selected_is_good)
+    if leading is None or evaluation.gap is None:
         return None
-    rate, shares, highest, lowest = widest(evaluation)
-    return wording.say(
-        f"The held-out gap is {words.points(evaluation.gap)}: {words.percent(shares[highest])} of "
-        f"{words.members(highest, wording)}{_who(rate, wording)} are {words.RATE_LABELS[rate]}, "
-        f"against {words.percent(shares[lowest])} of {words.members(lowest, wording)}."
+    ends = f"somewhere from {gap_range(evaluation)}"
+    if math.isclose(leading.difference, evaluation.gap, abs_tol=NOTICEABLE):
+        return f"The largest gap in any rate is {words.points(evaluation.gap)}, {ends}."
+    found = evaluation.disparities
+    is_widest = found.contrasts.is_measured & (found.contrasts.difference > evaluation.gap - SLACK)
+    widest = found.leading(wording.selected_is_good, is_widest) or leading
+    less_sure = ", but less sure" if widest.interval[0] < leading.interval[0] else ""
+    return (
+        f"Another gap is wider{less_sure}: {shares_clause(widest, wording)}. The largest of all is "
+        f"{ends}."
     )
-
-
-def _who(rate: Rate, wording: Wording) -> str:
-    outcomes = {"tpr": wording.positive, "fpr": wording.negative}
-    return f" who {outcomes[rate]}" if rate in outcomes else ""
 
 
 def _zero_and_noise(evaluation: Evaluation) -> str | None:
@@ -140,9 +158,9 @@ def _zero_and_noise(evaluation: Evaluation) -> str | None:
         return None
     if evaluation.gap_interval[0] > 0 and noise.typical > (evaluation.gap or 0):
         return (
-            "The range excludes zero, so the groups do differ in a rate that rests on many people. "
-            "In those that rest on few, noise alone gives a perfectly fair rule a gap of about "
-            f"{words.points(noise.typical)}."
+            "That range excludes zero, so the groups do differ in a rate that rests on many "
+            "people. In those that rest on few, noise alone gives a perfectly fair rule a gap of "
+            f"about {words.points(noise.typical)}."
         )
     zero = (
         "excludes zero, so the groups do differ"
@@ -150,7 +168,7 @@ def _zero_and_noise(evaluation: Evaluation) -> str | None:
         else "includes zero, so the groups may not differ at all"
     )
     return (
-        f"The range {zero}. At these group sizes, noise alone gives a perfectly fair rule a gap "
+        f"That range {zero}. At these group sizes, noise alone gives a perfectly fair rule a gap "
         f"of about {words.points(noise.typical)}."
     )
 
@@ -163,9 +181,9 @@ def _unmeasured(evaluation: Evaluation, wording: Wording) -> str:
         parts.append(f"nobody from {listed_groups(absent)}")
     for rate in evaluation.gap_rates:
         if names := [name for name, g in groups.items() if g.n > 0 and g.rate(rate) is None]:
-            parts.append(f"no people{_who(rate, wording)} from {listed_groups(names)}")
+            parts.append(f"no people{whose_rate(rate, wording)} from {listed_groups(names)}")
     return (
-        f"The held-out rows have {', and '.join(parts)}. A rate that cannot be measured could be "
+        f"These rows have {', and '.join(parts)}. A rate that cannot be measured could be "
         "anything, and the range allows for that."
     )
 
@@ -173,18 +191,18 @@ def _unmeasured(evaluation: Evaluation, wording: Wording) -> str:
 def _least_data(evaluation: Evaluation, wording: Wording) -> str | None:
     """The group whose rate rests on the fewest people, if that leaves the verdict undecided."""
     groups = evaluation.compared
-    if evaluation.verdict != "undecided" or len(groups) < 2:
+    if len(groups) < 2:
         return None
     name, rate = min(product(groups, evaluation.gap_rates), key=lambda p: groups[p[0]].size(p[1]))
     size = groups[name].size(rate)
     if size == 0:
         return _unmeasured(evaluation, wording)
     count = f"{'in effect ' if _is_weighted(evaluation) else ''}{words.number(size)}"
-    return f"'{name}' has the least data: {count} of the held-out people{_who(rate, wording)}."
+    return f"'{name}' has the least data: {count} people{whose_rate(rate, wording)}."
 
 
 def _to_settle(evaluation: Evaluation) -> str | None:
-    if evaluation.verdict != "undecided" or evaluation.gap_interval is None:
+    if evaluation.gap_interval is None:
         return None
     needed = rows_to_settle(evaluation)
     sentence = _as_measured(evaluation, needed)
@@ -202,7 +220,7 @@ def _to_settle(evaluation: Evaluation) -> str | None:
 def _as_measured(evaluation: Evaluation, needed: Mapping[str, float]) -> str:
     if not needed:
         return (
-            "The measured gap is so near the margin that no realistic number of further rows "
+            "The measured rates are so near a limit that no realistic number of further rows "
             "would settle it."
         )
     names = listed_groups(list(needed))
@@ -213,7 +231,7 @@ def _as_measured(evaluation: Evaluation, needed: Mapping[str, float]) -> str:
         )
     rows = "rows of equal weight, each a new person," if _is_weighted(evaluation) else "rows"
     return (
-        f"If the rates stay as measured, about {_roughly(needed)} more held-out {rows} from "
+        f"If the rates stay as measured, about {_roughly(needed)} more {rows} from "
         f"{names} would settle it."
     )
 

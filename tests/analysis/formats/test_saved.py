@@ -62,7 +62,7 @@ def test_a_version_1_file_opens_to_the_same_numbers_for_good():
     saved = read_saved(VERSION_1.read_bytes())
     reopened = reopen(saved, None, scored_data_of)
     held_out = reopened.analysis.chosen.held_out
-    assert reopened.warning is None
+    assert "it was “undecided”" in reopened.warning and "now “within”" in reopened.warning
     assert (held_out.accuracy, held_out.gap) == pytest.approx((0.637420915, 0.115903601))
     assert held_out.gap_interval == pytest.approx((0.000000000, 0.244948493))
     assert (held_out.verdict, saved.write_up.title) == ("undecided", "Pretrial scores")
@@ -108,7 +108,7 @@ def test_changed_bundled_data_is_refused():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3, "novelty": 1}, "newer than this release"),
+        ({"version": 4, "novelty": 1}, "newer than this release"),
         ({"format": "evenodds-policy"}, "a policy file, not a saved analysis"),
         ({"margin": 7}, "damaged at margin"),
         ({"training": {"sede": 1}}, "damaged at training.sede"),

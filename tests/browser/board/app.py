@@ -45,7 +45,7 @@ def account(board, policy):
     shown = {
         "accuracy": [words.percent(result.accuracy)],
         "cost": [words.number(result.cost, 3)],
-        "gap": [words.points(result.gap)],
+        "gap": [words.points(result.disparities.leading(True).difference)],
         "selected": [words.percent(result.selection_rate)],
         "tpr": [words.percent(None if g.tpr is None else 1 - g.tpr) for g in groups],
         "fpr": [words.percent(g.fpr) for g in groups],

@@ -10,7 +10,8 @@ from benchmarks.interval_coverage import scenario, simulate, wilson
 from fairness.core.curves.counts import build_curves
 from fairness.core.evidence import intervals
 from fairness.core.evidence.evaluation import NOBODY, Confusion, evaluate_curves
-from fairness.core.evidence.intervals import Sample, gap_interval
+from fairness.core.evidence.intervals import Rates, gap_interval
+from fairness.core.evidence.verdict import Standard
 from fairness.core.goal import CRITERIA, Goal
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
@@ -74,7 +75,9 @@ def evaluate(weight=None, weight_is_count=False, **options):
         weight=weight,
         weight_is_count=weight_is_count,
     )
-    return evaluate_curves(Policy(everyone=Staircase.at(2)), curves, Goal(), margin=0.1, **options)
+    return evaluate_curves(Policy(everyone=Staircase.at(2)), curves, Goal(), **options).held_to(
+        Standard()
+    )
 
 
 def test_a_group_without_held_out_rows_blocks_within():
@@ -124,7 +127,7 @@ def test_simulated_coverage_and_false_alarms(groups, gap, positives, rate):
 def test_exact_coverage_of_two_groups_at_any_true_rates(sizes):
     first, second = (np.arange(size + 1) for size in sizes)
     ends = [
-        [gap_interval([Sample(np.divide((a, b), sizes), np.array(sizes))]) for b in second]
+        [gap_interval([Rates(np.divide((a, b), sizes), np.array(sizes))]) for b in second]
         for a in first
     ]
     low, high = np.moveaxis(ends, 2, 0)

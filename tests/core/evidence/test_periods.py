@@ -3,6 +3,7 @@ import pytest
 
 from benchmarks.period_alarms import BOTH, Rule, caught, false_alarms, ratio_falls_short
 from fairness.core.evidence.periods import Point, Run
+from fairness.core.evidence.verdict import Check
 
 VERDICTS = {"w": "within", "u": "undecided", "e": "exceeds"}
 
@@ -10,18 +11,20 @@ VERDICTS = {"w": "within", "u": "undecided", "e": "exceeds"}
 def run(letters):
     """A letter for each period's verdict, in upper case where it is thin."""
     points = enumerate(letters)
-    return Run(tuple(Point(str(n), 0, (0, 1), VERDICTS[v.lower()], v.isupper()) for n, v in points))
+    return Run(
+        tuple(Point(str(n), 0, (0, 1), Check(VERDICTS[v.lower()]), v.isupper()) for n, v in points)
+    )
 
 
 @pytest.mark.parametrize(
     ("letters", "since"),
     [
         *[("wwee", "2"), ("ewue", "3"), ("weue", "1"), ("uE", "1"), ("eeU", "0")],
-        *[("eew", None), ("eeu", None), ("eUU", None), ("EU", None), ("U", None)],
+        *[("eew", None), ("eeu", "0"), ("eUU", "0"), ("eWu", None), ("U", None)],
     ],
 )
-def test_an_alarm_is_the_latest_full_period_and_dates_from_the_last_pass(letters, since):
-    assert (run(letters).alarm, run(letters).since) == (since is not None, since)
+def test_an_alarm_stands_until_a_later_period_is_within(letters, since):
+    assert run(letters).since == since
 
 
 @pytest.mark.parametrize("rule", [Rule(BOTH, 5000), Rule([[0.5, 0.4]], 5000, ratio_falls_short)])

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.ratio_errors import CASES, Case, simulate
-from fairness.core.evidence.intervals import Sample
-from fairness.core.evidence.ratios import ImpactTable, Selection, lowest_ratio, ratio_limits
+from fairness.core.evidence.ratios import Impact, ImpactTable, Selection
+from fairness.core.evidence.verdict import Standard
 
 
 def table(counts, reference=None, good=True):
@@ -33,7 +33,9 @@ def test_where_being_selected_is_bad_the_ratio_is_of_those_left_alone():
 
 
 def test_a_group_with_nobody_selected_has_a_ratio_of_zero_and_room_above_it():
-    _, group, ratio, (low, high) = lowest_ratio([table({"a": (50, 100), "b": (0, 10)})])
+    _, group, ratio, (low, high) = Impact(
+        (table({"a": (50, 100), "b": (0, 10)}),), Standard()
+    ).lowest
     assert (group, ratio, low) == ("b", 0, 0)
     assert 0.6 < high < 0.7
 
@@ -43,8 +45,9 @@ def test_every_interval_holds_its_ratio(counts):
     chosen, left = np.array([(1, 3), *counts], dtype=float).T
     sizes = np.maximum(chosen + left, 1)
     rates = chosen / sizes
-    for reference, base in ((None, rates.max()), (0, rates[0])):
-        low, high = ratio_limits(Sample(rates, sizes), reference)
+    for reference, base in ((None, rates.max()), ("0", rates[0])):
+        groups = {str(at): each for at, each in enumerate(zip(chosen, sizes, strict=True))}
+        low, high = np.array([*table(groups, reference).intervals().values()]).T
         assert ((low >= 0) & (low <= rates / base + 1e-12) & (rates / base <= high + 1e-12)).all()
 
 

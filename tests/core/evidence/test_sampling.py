@@ -9,6 +9,7 @@ from fairness.core.evidence.curve_noise import confidence_band, real_crossings
 from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.evidence.noise import noise_gap, rows_to_settle
 from fairness.core.evidence.rows import Judged, confusion_of
+from fairness.core.evidence.verdict import Standard
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase, Step
@@ -31,7 +32,7 @@ def sizes(evaluation):
 
 def test_copies_of_a_row_add_no_evidence():
     once, often = (
-        evaluate_curves(LOTTERY, curves, Goal(), margin=0.25)
+        evaluate_curves(LOTTERY, curves, Goal()).held_to(Standard(0.25, None))
         for curves in (ROWS.curves(), copied(9))
     )
     assert sizes(often) == pytest.approx(sizes(once))
@@ -75,9 +76,9 @@ def test_rows_and_curves_give_one_answer(person, weight_is_count):
     design = {"weight": weight, "weight_is_count": weight_is_count, "person": person}
     curves = build_curves(ROWS.outcome, ROWS.score, ROWS.group, ROWS.names, **design)
     names = [*ROWS.names, "absent"]
-    expected = evaluate_curves(LOTTERY, curves, Goal(), margin=0.1, expected=names)
+    expected = evaluate_curves(LOTTERY, curves, Goal(), expected=names)
     chance = ROWS.chances(LOTTERY)
-    found = Judged(ROWS.outcome, ROWS.group, names, **design).evaluate(chance, Goal(), margin=0.1)
+    found = Judged(ROWS.outcome, ROWS.group, names, **design).evaluate(chance, Goal())
     assert sizes(found) == pytest.approx(sizes(expected))
     for figure in ("accuracy", "gap", "gap_interval", "lottery_share", "verdict"):
         assert getattr(found, figure) == pytest.approx(getattr(expected, figure))

@@ -29,7 +29,7 @@ any_search = st.sampled_from(["optimal", "cutoffs", "single"]).flatmap(goals)
 
 
 def chances(rows, goal):
-    return rows.chances(solve(rows.curves(), goal, explain=False).policy)
+    return rows.chances(solve(rows.curves(), goal, explain=False, max_rate_ratio=None).policy)
 
 
 def solved(curves, goal):
@@ -171,7 +171,10 @@ def test_an_early_stop_meets_the_goal_and_says_how_far_it_may_be(monkeypatch):
 
 def test_two_groups_are_never_stopped_early(monkeypatch):
     monkeypatch.setattr(cutoffs, "EFFORT", 0)
-    assert solve(simulate(80_000).curves(), Goal("cutoffs"), explain=False).findings == ()
+    assert (
+        solve(simulate(80_000).curves(), Goal("cutoffs", tolerance=0.02), explain=False).findings
+        == ()
+    )
 
 
 def test_a_reported_group_follows_the_target_without_setting_it():

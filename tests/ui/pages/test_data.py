@@ -1,4 +1,5 @@
 import gc
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +17,10 @@ PEOPLE = "id,sex,age,repaid,score\n" + "".join(
 
 @pytest.fixture
 def app(open_page):
-    return open_page("Data", Settings(Inputs.bundled("compas")))
+    compas = Inputs.bundled("compas")
+    return open_page(
+        "Data", Settings(replace(compas, roles=replace(compas.roles, reported_only=())))
+    )
 
 
 def labelled(widgets, label):

@@ -8,6 +8,7 @@ from fairness.core.goal import Goal
 from fairness.data.roles import Roles
 from fairness.data.source import File
 from fairness.scoring.training import Training
+from tests.review_cases import coarse_inputs
 
 COMPAS = Settings(Inputs.bundled("compas"))
 
@@ -39,12 +40,12 @@ def test_each_preset_becomes_the_current_policy(open_page):
 
 
 def test_held_out_figures_are_sent_only_behind_the_switch_and_looks_are_counted(open_page):
-    app = open_page(settings=replace(COMPAS, choice="goal"))
+    app = open_page(settings=Settings(coarse_inputs(), choice="goal"))
     assert policy_state(app)["heldOut"] is None
     assert not app.session_state["visit"].looks
     app.toggle(key="held_out").set_value(True).run()
     assert "95%" in policy_state(app)["heldOut"]["overall"]["gap"]
-    adopt(app, "Best crossing")
+    app.number_input(key="goal_fn_cost").set_value(5).run()
     assert any("2 policies were looked at" in caption.value for caption in app.caption)
 
 

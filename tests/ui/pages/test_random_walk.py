@@ -6,14 +6,12 @@ from functools import cache
 import pytest
 
 from fairness.analysis.analysis import analyse
-from fairness.analysis.review import review_of
 from fairness.analysis.scored_data import build_scored_data
 from fairness.analysis.settings import Inputs, Settings
 from fairness.data.load import load_dataset
 from fairness.ui.sidebar import PAGES
 from fairness.ui.widgets.text import plain
-from fairness.views.tables.review_tables import subject
-from fairness.views.text.verdict import verdict_sentence
+from fairness.views.headlines import headlines
 
 STEPS = 40
 # The other models differ only in how long they take.
@@ -72,6 +70,5 @@ def test_any_order_of_choices_gives_what_a_fresh_start_would(open_page, seed):
     app.switch_page(PAGES["Review"][0]).run()
     settings = app.session_state["visit"].working
     expected = analyse(settings, fresh_scored(settings.inputs))
-    wording, policy = expected.scored.dataset.wording, subject(review_of(expected))
-    sentence = verdict_sentence(expected.chosen, wording, subject=policy)
+    sentence = headlines(expected)[0].sentence
     assert shown(app)[0].replace("**", "") == plain(sentence).replace("\\:", ":", 1)

@@ -2,7 +2,7 @@ import pytest
 
 from fairness.analysis.settings import Inputs, Settings
 from fairness.core.policy import Policy
-from tests.review_cases import inputs_of, scored_table
+from tests.review_cases import coarse_inputs, inputs_of, scored_table
 
 
 def text(app):
@@ -16,7 +16,7 @@ def click(app, label):
 
 
 def open_tab(app, label):
-    app.session_state["details"] = label
+    app.session_state["details"] = app.session_state["details-each"] = label
     assert not app.run().exception
     return next(tab for tab in app.tabs if tab.label == label)
 
@@ -43,33 +43,36 @@ def test_the_margin_decides_the_verdict(open_page):
 
 
 def test_a_second_policy_makes_the_verdict_optimistic(open_page):
-    app = open_page("Review", Settings(inputs_of(), choice="goal"))
+    app = open_page("Review", Settings(coarse_inputs(), choice="goal"))
     assert "optimistic" not in text(app)
     by_hand = Policy.from_cutoffs({"A": 0.8, "B": 0.5})
-    app.session_state["visit"].proposed = Settings(inputs_of(), choice=by_hand)
+    app.session_state["visit"].proposed = Settings(coarse_inputs(), choice=by_hand)
     assert "2 policies were looked at" in text(app.run())
+    app.session_state["visit"].proposed = Settings(inputs_of(), choice=by_hand)
+    assert "were looked at" not in text(app.run())
     first, second, *_ = app.warning[0].value.split("\n\n")
     assert "far fewer people" in first
     assert "levelling down" in second
 
 
 def test_without_held_out_rows_the_page_says_why_and_offers_some(open_page):
-    app = open_page("Review", Settings(inputs_of(test_size=0), choice="goal"))
+    app = open_page("Review", Settings(coarse_inputs(test_size=0), choice="goal"))
     assert "**No verdict:** no rows were held out" in text(app)
     click(app, "Hold out 30% of the rows")
     assert "No verdict" not in text(app)
 
 
-def test_fractional_counts_cannot_be_held_out(open_page):
+def test_fractional_counts_are_judged_whole(open_page):
     app = open_page("Review", Settings(Inputs.bundled("fico"), choice="goal"))
-    assert "The counts are fractional" in text(app)
+    assert "**Within the margin:**" in text(app)
+    assert "all 174,047 people. The ranges are widened" in text(app)
 
 
 def test_another_column(open_page):
     app = open_page("Review", Settings(inputs_of(), choice="goal"))
     open_tab(app, "Another column").selectbox(key="other_column").select("region")
     open_tab(app, "Another column")
-    assert "the gap between the 'region' groups" in text(app)
+    assert "By 'region', with the chosen policy" in text(app)
 
 
 @pytest.mark.parametrize("rows", [12, 40])
@@ -79,3 +82,14 @@ def test_groups_too_small_to_judge_are_undecided(open_page, rows):
     for label in [tab.label for tab in app.tabs]:
         assert open_tab(app, label).children
         assert not app.error
+
+
+def test_a_tick_accepts_the_missing_data_and_the_verdict_says_so(open_page):
+    table = scored_table(rows=9000)
+    inputs = inputs_of(table.assign(repaid=table.repaid.mask(table.index % 6 == 0)))
+    app = open_page("Review", Settings(inputs, choice="goal"))
+    assert "**Undecided:**" in text(app) and "blanks are filled in" in app.warning[0].value
+    app.checkbox(key="accept-missing-data").check().run()
+    assert "**Within the margin:**" in text(app) and "**Accepted:**" in text(app)
+    app.checkbox(key="accept-missing-data").uncheck().run()
+    assert "**Undecided:**" in text(app)

@@ -7,8 +7,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from fairness.core.arrays import sample_rows
 from fairness.core.levels import Order, is_yes_or_no
-from fairness.data.checks import sample_rows
 from fairness.data.files.cells import holds_numbers, key, parse_numbers, tidy
 from fairness.data.files.table import Table
 from fairness.data.groups import natural_order
@@ -66,10 +66,11 @@ def group_controls(table: Table) -> None:
         ["Good", "Bad"],
         required=True,
         width="stretch",
-        help="For the person: good for a loan or a job, bad for a risk flag. The wording follows.",
+        help="For the person: good for a loan or a job, bad for a risk flag. The wording follows. "
+        "Until you say, a pass must hold both ways.",
         **draft.field(
             "selected",
-            "Good" if roles.selected_is_good else "Bad",
+            {True: "Good", False: "Bad", None: None}[roles.selected_is_good],
             lambda answer: draft.edit_roles(selected_is_good=answer == "Good"),
         ),
     )

@@ -50,8 +50,8 @@ def draft_audit() -> DecisionAudit:
 
 def show_selection(audit: DecisionAudit) -> None:
     """By all the group columns together. The ratios wait for Review."""
-    by_median = audit.record.decided.median is not None
-    table = impact_table(audit.impact[-1], None, by_median=by_median).iloc[:, :3]
+    by_median = audit.record.median is not None
+    table = impact_table(audit.impact.tables[-1], None, by_median=by_median).iloc[:, :3]
     with st.container(key="data-selection"):
         show_table(table.rename(columns=audit.record.people.wording.say))
     st.caption(plain(basis_sentence(audit)))

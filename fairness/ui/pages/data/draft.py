@@ -10,7 +10,8 @@ from fairness.analysis.settings import Inputs
 from fairness.data.dataset import Dataset
 from fairness.data.files.reading import Reading
 from fairness.data.files.table import Table
-from fairness.data.load import build_dataset, group_names
+from fairness.data.load import build_dataset
+from fairness.data.partitions import group_names
 from fairness.data.roles import Roles
 from fairness.data.source import File
 from fairness.data.suggest import suggest_roles

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from fairness.analysis.settings import Inputs
+from fairness.core.arrays import sample_rows
 from fairness.core.phrases import listing
 from fairness.data.bundled import BUNDLED, Card
-from fairness.data.checks import sample_rows
 from fairness.data.files.excel import sheet_names
 from fairness.data.files.formats import file_format
 from fairness.data.files.kinds import FORMATS

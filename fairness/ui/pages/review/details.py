@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
+from fairness.analysis.assessment import timeline_of
 from fairness.analysis.cross_check import checked_column
 from fairness.analysis.review import Review
-from fairness.analysis.timeline import timeline_of
 from fairness.data.regroup import regroup_columns
 from fairness.errors import InputError
 from fairness.ui.pages.review.reopen import write_up_for
@@ -17,6 +17,7 @@ from fairness.ui.widgets.section import show_section
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
 from fairness.views import evidence
+from fairness.views.decisions.sections import groups_section, impact_section
 from fairness.views.periods.section import OVER_TIME, time_section
 from fairness.views.section import Section
 from fairness.views.tables.review_tables import policy_table
@@ -38,6 +39,9 @@ def draw_details(review: Review) -> None:
     key = "details"
     if timeline_of(review.analysis):
         sections, first, key = {OVER_TIME: _over_time} | sections, OVER_TIME, "details-dated"
+    for extra in filter(None, (groups_section(review.analysis), impact_section(review.analysis))):
+        sections[extra.title] = partial(_show_made, extra)
+        key += f"-{extra.title.split()[0].lower()}"
     tabs = st.tabs(list(sections), default=first, key=key, on_change="rerun")
     for tab, draw in zip(tabs, sections.values(), strict=True):
         if tab.open:
@@ -47,6 +51,10 @@ def draw_details(review: Review) -> None:
 
 def _show(section: Callable[[Review], Section], review: Review) -> None:
     show_section(section(review), review.analysis.people.wording)
+
+
+def _show_made(section: Section, review: Review) -> None:
+    show_section(section, review.analysis.people.wording)
 
 
 def _over_time(review: Review) -> None:

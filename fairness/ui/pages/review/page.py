@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import streamlit as st
 
+from fairness.analysis.assessment import assess
 from fairness.analysis.review import Review, review_of
 from fairness.scoring.training import Training
 from fairness.ui.pages.review import decisions, toolbar
 from fairness.ui.pages.review.details import draw_details
+from fairness.ui.pages.review.limits import limit_controls, show_blocking
 from fairness.ui.session import state
-from fairness.ui.shell import show_chart
 from fairness.ui.widgets.allowed import offer_fair_policy, warn_unless_allowed
 from fairness.ui.widgets.subject import shows_decisions
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
-from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.headlines import policy_headlines
-from fairness.views.tables.review_tables import compared_sentence, overall_table, sides
-from fairness.views.text.verdict import looks_sentence, verdict_details
+from fairness.views.headlines import headlines
+from fairness.views.tables.review_tables import compared_sentence, overall_table
+from fairness.views.text.verdict import looks_sentence
 
 
 def draw() -> None:
@@ -28,27 +28,28 @@ def draw() -> None:
 
 
 def _draw_policy() -> None:
-    analysis = state.analysis()
-    review, wording = review_of(analysis), analysis.scored.dataset.wording
-    looks = state.count_looks(analysis, analysis.chosen.policy) if review.is_held_out else 0
-    toolbar.draw_heading("Does the policy hold on new people?", policy_headlines(review))
+    analysis = state.assessed()
+    review, assessment = review_of(analysis), assess(analysis)
+    # Where every row judges, the widened ranges already allow for each policy that was tried.
+    is_held_out = review.rows == "held_out"
+    looks = state.count_looks(analysis, analysis.chosen.policy) if is_held_out else 0
+    toolbar.draw_heading("Does the policy hold on new people?", headlines(analysis))
     with toolbar.toolbar(analysis, looks=looks, is_ready=review.is_change):
-        toolbar.margin_control(analysis.settings.margin, disabled=not review.is_held_out)
-    warnings = [finding for finding in review.findings if finding.level == "warning"]
-    # These make even a pass empty, so they come before its picture.
-    first = [finding for finding in warnings if finding.code.startswith("selects-almost")]
-    show_findings(first)
+        limit_controls(assessment, is_record=False)
+    findings = review.findings
+    show_blocking(assessment, findings)
     warn_unless_allowed(analysis.chosen.policy)
     if not review.is_change:
         _offer_fair_policy(review)
-    if review.is_held_out:
-        _draw_verdict(review)
+    if review.is_judged:
+        toolbar.draw_opening(analysis)
+        st.caption(plain(compared_sentence(review)))
     else:
         _explain_no_verdict(review)
-    show_table(overall_table(review).rename(columns=wording.say))
+    show_table(overall_table(review).rename(columns=analysis.people.wording.say))
     if optimism := looks_sentence(looks):
         st.caption(f":material/visibility: {plain(optimism)}")
-    show_findings(finding for finding in warnings if finding not in first)
+    show_findings(each for each in findings if each.level == "warning" and not each.blocks)
     draw_details(review)
 
 
@@ -64,23 +65,10 @@ def _offer_fair_policy(review: Review) -> None:
         offer_fair_policy("Review the best fair policy", primary=True)
 
 
-def _draw_verdict(review: Review) -> None:
-    analysis = review.analysis
-    with st.container(key="beside"):
-        picture, reasons = st.columns([3, 2], gap="medium", vertical_alignment="center")
-    with picture:
-        show_chart(gap_figure(sides(review)))
-    details = verdict_details(analysis.chosen, analysis.scored.dataset.wording)
-    reasons.markdown("\n".join(f"- {plain(sentence)}" for sentence in details))
-    st.caption(plain(compared_sentence(review)))
-
-
 def _explain_no_verdict(review: Review) -> None:
     st.markdown(plain(compared_sentence(review)))
-    inputs, dataset = review.analysis.settings.inputs, review.analysis.scored.dataset
-    if dataset.weight_is_count and dataset.weight is not None and (dataset.weight % 1).any():
-        st.caption("The counts are fractional, so no people can be drawn from them to hold out.")
-    elif inputs.training.test_size == 0:
+    inputs = review.analysis.settings.inputs
+    if inputs.training.test_size == 0:
         held_out = replace(inputs, training=replace(inputs.training, test_size=Training.test_size))
         st.button(
             f"Hold out {Training.test_size:.0%} of the rows",

@@ -1,5 +1,6 @@
 """The top of the Review page: its verdict, its limits, and saving or writing it up."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -14,18 +15,35 @@ from fairness.analysis.write_up import WriteUp
 from fairness.report.render import render_report
 from fairness.ui.pages.review.reopen import write_up_for
 from fairness.ui.session import state
+from fairness.ui.shell import show_chart
 from fairness.ui.widgets.mirror import mirror
 from fairness.ui.widgets.text import plain
 from fairness.views.headlines import Headline
-from fairness.views.text.glossary import GLOSSARY
+from fairness.views.opening import opening
 
 
 def draw_heading(title: str, headlines: list[Headline]) -> None:
     """Like every page's heading, but with each verdict's own word in bold."""
     with st.container(key="heading", gap=None):
         st.title(title, anchor=False)
-        for word, _, reason in (each.sentence.partition(": ") for each in headlines):
-            st.markdown(f"**{word}:** {plain(reason)}")
+        first, *others = (f"**{each.label}:** {plain(each.reason)}" for each in headlines)
+        st.markdown(first)
+        if others:
+            st.container(key="further").markdown("\n\n".join(others))
+
+
+def draw_opening(found: Analysis | DecisionAudit, more: Sequence[str] = ()) -> None:
+    """The picture of the verdict, beside what stands behind it."""
+    chart, details = opening(found)
+    listed = "\n".join(f"- {plain(sentence)}" for sentence in (*details, *more))
+    if chart is None:
+        st.markdown(listed)
+        return
+    with st.container(key="beside"):
+        picture, reasons = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with picture:
+        show_chart(chart.draw())
+    reasons.markdown(listed)
 
 
 def toolbar(shown: Analysis | DecisionAudit, *, looks: int, is_ready: bool) -> DeltaGenerator:
@@ -59,26 +77,6 @@ def toolbar(shown: Analysis | DecisionAudit, *, looks: int, is_ready: bool) -> D
             type="primary" if is_ready else "secondary",
         )
     return limits
-
-
-def margin_control(margin: float, *, disabled: bool = False) -> None:
-    st.number_input(
-        "Margin (points)",
-        min_value=0.0,
-        max_value=100.0,
-        step=1.0,
-        format="%g",
-        width=190,
-        value=None,
-        required=True,
-        help=GLOSSARY["Margin"],
-        disabled=disabled,
-        **mirror("margin", round(100 * margin, 6), _set_margin),
-    )
-
-
-def _set_margin(points: float) -> None:
-    state.propose(replace(state.settings(), margin=round(points / 100, 12)))
 
 
 @st.dialog("Title and notes")
