@@ -234,6 +234,8 @@ def blank_shares(people: People) -> str:
         parts.append(f"{listed(each)} have a blank")
     if ungrouped > 0:
         parts.append(f"{_share(ungrouped / everyone)} of the people have no group")
+    if people.unused and people.unused.sample.is_optional.any():
+        parts.append("some rows lack their count or weight, and could be many people")
     if dates and (undated := people.sample.people(dates.undated)):
         parts.append(f"{_share(undated / everyone)} of the people have no date")
     return "; ".join(parts)

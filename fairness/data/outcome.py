@@ -146,7 +146,7 @@ def _stray_value(table: Table, codes: Codes, texts: list[str], alone: Flags) -> 
     if not 0 < len(rows) <= _MOST_STRAYS:
         return ""
     value, row = listing([texts[codes[rows[0]]]]), table.row_numbers[rows[0]]
-    return f" Only row {row:,} has {value}: delete that row if it is a total."
+    return f" Only row {row:,} has {value}, which may be a total or a slip."
 
 
 def _positive_values(

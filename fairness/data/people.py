@@ -22,7 +22,7 @@ from fairness.data.files.id_names import (
 _FEWEST_IDS = 15
 _MOST_ROWS_EACH = 100
 _MANY_REPEATS = 0.01
-# Where chance would give this many pairs of equal rows, it gives none once in 20,000 tables.
+# Rows are listed once each if chance would give this many times as many pairs of equal rows.
 _TELLING_REPEATS = 10
 _FIRST_ROWS = 100
 
@@ -40,7 +40,8 @@ def people_findings(dataset: People) -> Iterator[Finding]:
     elif rows <= MOST_ROWS_CHECKED and not dataset.weight_is_count:
         others = [str(name) for name in dataset.table if name not in dataset.roles.columns]
         yield from _unused_counts(dataset, others)
-        for name in sorted(filter(named_as_id, others), key=lambda name: not names_people(name)):
+        unnamed = others if dataset.roles.id is None else list(filter(names_people, others))
+        for name in sorted(filter(named_as_id, unnamed), key=lambda name: not names_people(name)):
             if repeats := repeated_ids(name, dataset.table[name]):
                 yield Finding(
                     "repeated-id",
@@ -65,12 +66,12 @@ def _unused_counts(dataset: People, others: list[str]) -> Iterator[Finding]:
         if not (total := _total_of_counts(table[name], dataset.decimal)):
             continue
         strata = [codes(other) for other in others if other != name]
-        if _is_cross_tabulation(list(map(codes, roles)), strata, named_as_count(name)):
+        if named_as_count(name) or _is_cross_tabulation(list(map(codes, roles)), strata):
             yield Finding(
                 "count-not-used",
-                f"Each combination of values has one row, as in a table of counts, and {name!r} "
-                f"adds up to {total:,.0f}. If each row stands for that many people, choose it as "
-                "the count column. Until then each row is one person, and every rate may be wrong.",
+                f"This looks like a table of counts, in which {name!r} adds up to {total:,.0f}. "
+                "If each row stands for that many people, choose it as the count column. Until "
+                "then each row is one person, and every rate may be wrong.",
                 "warning",
             )
             return
@@ -86,28 +87,31 @@ def _total_of_counts(cells: "pd.Series[str]", decimal: str | None) -> float:
     return float(counts.sum()) if are_counts else 0.0
 
 
-def _is_cross_tabulation(roles: Sequence[Codes], strata: Sequence[Codes], is_hinted: bool) -> bool:
-    """Whether some columns list each combination once, where rows of people would repeat some.
+def _is_cross_tabulation(roles: Sequence[Codes], strata: Sequence[Codes]) -> bool:
+    """Whether some columns list nearly every combination once, where people would repeat many.
 
     The roles' columns are tried with more and more of the ``strata``, the coarsest first, and then
     with each alone.
     """
     strata = sorted(strata, key=_chance_of_match, reverse=True)
     trials = [strata, *([each] for each in strata)]
-    return any(_lists_each_once([*roles, *trial], len(roles), is_hinted) for trial in trials)
+    return any(_lists_each_once([*roles, *trial], len(roles)) for trial in trials)
 
 
-def _lists_each_once(columns: list[Codes], fewest: int, is_hinted: bool) -> bool:
+def _lists_each_once(columns: list[Codes], fewest: int) -> bool:
     rows = len(columns[0])
-    combination, possible, by_chance = np.zeros(rows, dtype=np.int64), 1.0, rows * (rows - 1) / 2
+    pairs = rows * (rows - 1) / 2
+    combination, possible, by_chance = np.zeros(rows, dtype=np.int64), 1.0, pairs
     for used, codes in enumerate(columns, 1):
         values = int(codes.max()) + 1
         possible, by_chance = possible * values, by_chance * _chance_of_match(codes)
-        if not (is_hinted or by_chance >= _TELLING_REPEATS or possible <= rows):
+        if by_chance < _TELLING_REPEATS and possible > rows:
             return False
         combination = pd.factorize(combination * values + codes)[0]
-        if used >= fewest and combination.max() + 1 == rows:
-            return bool(is_hinted or by_chance >= _TELLING_REPEATS or possible == rows)
+        repeats = pairs * _chance_of_match(combination)
+        is_whole_grid = possible == rows and not repeats
+        if used >= fewest and (is_whole_grid or _TELLING_REPEATS * (1 + repeats) <= by_chance):
+            return True
     return False
 
 

@@ -39,7 +39,8 @@ class Headline(NamedTuple):
 
 
 def headlines(found: Analysis | DecisionAudit) -> list[Headline]:
-    assessment, wording = assess(found), found.people.wording
+    assessment = assess(found)
+    wording, combined = assessment.people.wording, assessment.pooled.partitions[-1].by
     name = subject(review_of(found)) if isinstance(found, Analysis) else "the recorded decisions"
     if isinstance(found, Analysis) and assessment.verdict is None:
         why = f"no rows were held out, so nothing shows how {name} treats new people."
@@ -52,7 +53,8 @@ def headlines(found: Analysis | DecisionAudit) -> list[Headline]:
             minimum = found.settings.screen.min_ratio
             text = impact_reason(part.subject, minimum, wording, favour(found))
         where = "on the held-out rows, " if part.is_held_out else ""
-        return f"in {part.period}, {text}" if part.period else where + text
+        where = f"in {part.period}, " if part.period else where
+        return where + ("" if part.by == combined else f"by {part.by[0]!r} alone, ") + text
 
     first, *others = assessment.parts
     if isinstance(found, DecisionAudit) and assessment.is_one_sided and first.verdict != "exceeds":
@@ -63,10 +65,12 @@ def headlines(found: Analysis | DecisionAudit) -> list[Headline]:
     else:
         known = _what_is_known(assessment, first)
         opening = reason(first, brief=bool(known)) + known
+    if first.by != combined and not first.period and (whole := assessment.pooled.evaluation):
+        others.insert(0, Part(whole.verdict, whole, combined))
     lines = [Headline(_label(assessment, first), opening, assessment.verdict)]
     lines += (Headline(_topic(part, first), reason(part)) for part in others if not part.period)
     lines += (Headline("Over time", each) for each in time_sentences(assessment.timeline))
-    return [*lines, *_accepted(assessment)]
+    return [*lines, *_waivers(assessment)]
 
 
 def _label(assessment: Assessment, first: Part) -> str:
@@ -79,6 +83,8 @@ def _label(assessment: Assessment, first: Part) -> str:
 
 def _topic(part: Part, first: Part) -> str:
     topic = "Mistakes" if isinstance(part.subject, Evaluation) else "Impact ratio"
+    if first.by != part.by:
+        return f"{topic} by {words.listed(part.by)}"
     return f"{topic} over all rows" if first.period or first.is_held_out else topic
 
 
@@ -97,6 +103,8 @@ def _what_is_known(assessment: Assessment, part: Part) -> str:
     unsure = [each.group for each in own if each.verdict != "within"]
     if assessment.verdict != "undecided" or len(own) < 2 or not unsure:
         return ""
+    lost = assessment.people.ledger.dropped_by_group()
+    sizes |= {name: lost[name] for name in unsure if name in lost and not sizes.get(name)}
     share = 1 - sum(sizes.get(name, 0) for name in unsure) / sum(sizes.values())
     holds = f"it holds for groups with {words.percent(share, 0)} of the people; "
     return (
@@ -105,7 +113,12 @@ def _what_is_known(assessment: Assessment, part: Part) -> str:
     )
 
 
-def _accepted(assessment: Assessment) -> Iterator[Headline]:
+def _waivers(assessment: Assessment) -> Iterator[Headline]:
+    """What the user has kept from the verdict."""
+    people = assessment.people
+    aside = [*sorted(people.reported_only), *people.roles.left_out]
+    if aside and assessment.verdict == "within":
+        yield Headline("Set aside", f"this pass says nothing of {listed_groups(aside)}.")
     if accepted := assessment.settings.accepted:
         shares = blank_shares(assessment.people) if MISSING_DATA in accepted else ""
         blanks = f" People with blanks are taken to be like the others: {shares}." if shares else ""

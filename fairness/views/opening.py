@@ -21,8 +21,8 @@ _LOWEST_SHOWN = 7
 
 
 def opening(found: Analysis | DecisionAudit) -> tuple[Chart | None, list[str]]:
-    assessment, wording = assess(found), found.people.wording
-    part = assessment.parts[0]
+    assessment = assess(found)
+    part, wording = assessment.parts[0], assessment.people.wording
     details = sentences.details(found) if isinstance(found, DecisionAudit) else []
     if isinstance(part.subject, Impact):
         return _ratios(part.subject, found.settings.screen.min_ratio, details), details

@@ -4,6 +4,7 @@ from fairness.analysis.formats.saved import save_analysis
 from fairness.analysis.write_up import WriteUp
 from fairness.report.render import render_report
 from scripts.dashboard import settle
+from scripts.gestures import go_to, pick
 from tests.review_cases import analysis_of, inputs_of, scored_table
 
 PATIENCE = {"timeout": 60_000}
@@ -80,3 +81,25 @@ def test_the_report_draws_offline_and_fits_its_pages(browser, tmp_path):
     assert (requests, errors) == ([path.as_uri()], [])
     assert max(box["height"] for box in boxes) <= PAGE_HEIGHT
     assert max(box["width"] for box in boxes) <= 680
+
+
+def test_an_accepted_warning_outlasts_a_page_but_not_the_data(page, server):
+    table = scored_table(rows=9000)
+    table = table.assign(repaid=table.repaid.mask(table.index % 6 == 0))
+    page.goto(f"{server}/Data")
+    settle(page)
+    file = {"name": "t.csv", "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Confirm", exact=True).click()
+    page.get_by_text("t.csv is open").wait_for()
+    go_to(page, "Review")
+    page.get_by_role("button", name="Review the best fair policy").click()
+    page.get_by_text("Accept the missing data").click()
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text("Within the margin", **PATIENCE)
+    go_to(page, "Explore")
+    go_to(page, "Review")
+    expect(main).to_contain_text("Accepted: missing-data", **PATIENCE)
+    pick(page, "Dataset", "COMPAS (policing)")
+    expect(main).to_contain_text("defendants", **PATIENCE)
+    expect(main).not_to_contain_text("Accepted")

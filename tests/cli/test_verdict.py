@@ -130,6 +130,7 @@ def test_evaluate_holds_small_rates_to_the_ratio_and_heeds_warnings():
     assert evaluated(rare, max_rate_ratio=None).verdict == "within"
     assert "score-uninformative" in evaluated(coin).obstacles[0]
     assert evaluated(coin, accept="score-uninformative").verdict == "within"
+    assert "several-negatives" in evaluated(CASES["third outcome"][0], positive=1).obstacles[0]
 
 
 @pytest.mark.parametrize("method", ["cutoffs", "single"])
@@ -216,7 +217,7 @@ def test_an_undecided_verdict_says_for_whom_it_holds(run, audit):
     assert said in run(f"audit t.csv {flags(CUT)}")
 
 
-def test_one_column_can_exceed_where_its_combinations_are_too_small_to(audit):
+def test_one_column_can_exceed_where_its_combinations_are_too_small_to(run, audit):
     rows = [
         group(f"{g},{r}", tpr, people=60)
         for g, tpr in (("F", 0.55), ("M", 0.75))
@@ -226,6 +227,8 @@ def test_one_column_can_exceed_where_its_combinations_are_too_small_to(audit):
     result = audit(CUT, "--group r")
     assert (result["held_out"]["verdict"], result["verdict"]) == ("undecided", "exceeds")
     assert (result["leading"]["by"], result["leading"]["group"]) == (["g"], "F")
+    text = run(f"audit t.csv {flags(CUT)} --group r")
+    assert text.startswith("Exceeds the margin: by 'g' alone") and "Mistakes by g and r:" in text
 
 
 @pytest.mark.parametrize("options", [{}, {"test_size": 0}, {"id": "pair"}, {"weight": "w"}])
@@ -329,3 +332,17 @@ def test_a_version_3_analysis_keeps_its_limits_and_what_was_accepted():
     assert (saved.verdict, reopened.warning) == ("within", None)
     assert (settings.max_rate_ratio, settings.accepted) == (None, ("missing-data",))
     assert settings.inputs.roles.selected_is_good is None
+
+
+def test_accepted_blanks_are_not_filled_in_for_the_other_direction(audit):
+    save([*decided("a", 0.75), *decided("b", 0.75), ",1,3000"], "g,d,n")
+    assert audit(RATIO, "--selected-is good")["verdict"] == "within"
+    assert audit(RATIO)["verdict"] == "undecided"
+    assert audit(RATIO, "--accept missing-data")["verdict"] == "within"
+
+
+def test_a_pass_says_who_was_set_aside_and_decisions_are_told_in_the_outcomes_words(run):
+    save([row.replace("0.8", "1").replace("0.2", "0") for row in FAIR + group("c", 0.2)], "g,y,d,n")
+    text = run("audit t.csv --decision d --outcome y --group g --count n --report-only c --strict")
+    assert "who have y = 0 are wrongly flagged" in text
+    assert "Set aside: this pass says nothing of 'c'." in text

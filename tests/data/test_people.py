@@ -74,8 +74,9 @@ def test_a_table_of_counts_is_known_by_its_rows_whatever_the_name(offices, name)
     assert found.blocks and f"{name!r} adds up to {table[name].sum():,}" in found.message
 
 
-def test_a_table_of_counts_is_known_without_its_empty_cells_and_beside_other_columns():
+def test_a_table_of_counts_is_known_with_missing_or_repeated_cells_and_other_columns():
     table = counted(60).sample(frac=0.7, random_state=0)
+    table = pd.concat([table, table.head(2)])
     table = table.assign(region=table.office // 10, line=range(len(table)))
     assert "count-not-used" in findings(table)
 
@@ -91,3 +92,7 @@ def test_rows_of_people_with_whole_numbers_are_no_table_of_counts(seed):
         .sample(rows, replace=True, random_state=seed)
     )
     assert "count-not-used" not in findings(table.assign(**columns))
+
+
+def test_another_id_may_repeat_once_the_persons_is_chosen():
+    assert findings(TABLE.assign(job_id=np.arange(600) % 40), "id") == {}

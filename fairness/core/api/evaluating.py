@@ -1,9 +1,10 @@
 """From a policy and arrays to its figures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -14,14 +15,16 @@ from fairness.core.decisions import group_codes, scorecard_bins
 from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
 from fairness.core.evidence.findings import leak_findings, score_findings
 from fairness.core.evidence.verdict import DEFAULT_MARGIN, DEFAULT_RATE_RATIO, Standard
-from fairness.core.finding import blocking_codes, warn_of
+from fairness.core.finding import Finding, blocking_codes, warn_of
 from fairness.core.goal import Criterion, Goal
 from fairness.core.inputs import (
+    NO,
     as_outcomes,
     as_text,
     one_column,
 )
 from fairness.core.levels import scores_in
+from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.core.scorecard.bins import named_columns
 from fairness.core.scorecard.table import unlisted_findings
@@ -111,6 +114,7 @@ def evaluate(
     warn_of(findings)
     findings += filter(None, [finding])
     outcome = _outcomes(y_true, positive, basis.positive if basis else None)
+    findings += _several_negatives(y_true, outcome, positive or (basis and basis.positive))
     score = -score if policy.lower_is_positive else score
     if policy.scorecard:
         bins = scorecard_bins(policy, adjust, len(score))
@@ -149,3 +153,13 @@ def _outcomes(y_true: ArrayLike, given: object, recorded: str | None) -> Flags:
             "and false, or say which value is positive."
         )
     return as_outcomes(y_true, positive=recorded, if_present=True)
+
+
+def _several_negatives(y_true: ArrayLike, outcome: Flags, positive: object) -> Iterator[Finding]:
+    """A cut on numbers is meant to leave several values on each side."""
+    others = set(map(as_text, pd.unique(np.asarray(one_column(y_true, "y_true"))[~outcome])))
+    is_cut = str(positive).startswith(tuple("<>≤≥"))
+    meanings = {"no" if (word := text.strip().lower()) in NO else word for text in others}
+    if len(meanings) > 1 and not is_cut:
+        message = f"In y_true, {listing(sorted(others))} all count as negative."
+        yield Finding("several-negatives", message, "warning")

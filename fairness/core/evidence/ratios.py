@@ -196,7 +196,8 @@ class Impact:
         """The verdict as measured, with the blanks at their worst, and in the other direction."""
         alternatives = {MISSING_DATA: self.verdict(minimum, only, filled=True)}
         if not self.is_direction_known:
-            filled = alternatives[MISSING_DATA] == "within"
+            is_waived = MISSING_DATA in self.standard.accepted
+            filled = alternatives[MISSING_DATA] == "within" and not is_waived
             alternatives[DIRECTION_ASSUMED] = self.turned.verdict(minimum, only, filled=filled)
         rates = [self.tables[-1].groups[name].rate for name in self.tables[-1].favoured]
         who = selects_all_or_none(float(np.mean(rates or [0.5])))

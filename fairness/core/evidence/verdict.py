@@ -22,7 +22,7 @@ MARGIN = number(
 _RATIO = number(
     "R|none",
     "The largest rate ratio is {value!r}. Give a number above 1, such as 2 for twice as often, or "
-    "'none' for no limit.",
+    "'none' (on the page, an empty box) for no limit.",
     gt=1,
     le=1e6,
 )

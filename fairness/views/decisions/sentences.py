@@ -17,7 +17,7 @@ def details(audit: DecisionAudit) -> list[str]:
     """For the part that decides: what was measured, if it could be chance, who is left out."""
     part = assess(audit).parts[0]
     if isinstance(part.subject, Evaluation):
-        return evaluation_details(part.subject, audit.people.wording)
+        return evaluation_details(part.subject, assess(audit).people.wording)
     leading = part.subject.leading
     measured = (_measured(audit, *leading), _chance(part.subject, leading[1])) if leading else ()
     excluded = [
@@ -59,7 +59,7 @@ def table_note(table: ImpactTable) -> str:
     columns = " or ".join(map(repr, table.by))
     parts = (
         f"The reference is {table.reference!r}, {why}." if table.ratios else "",
-        f"People whose {columns} is unknown: {words.number(table.unknown)}.",
+        f"People whose {columns} is blank: {words.number(table.unknown)}.",
         f"Left out on request: {words.number(table.left_out)}." if table.left_out else "",
         f"No usable row: {listing(table.absent)}." if table.absent else "",
     )
