@@ -64,9 +64,7 @@ def read_query(query: Query) -> Settings:
     """The settings that a query asks for. None of them is more work than a page offers."""
     _check_keys(query)
     query = {key: values for key, values in query.items() if values}
-    usual = _usual(source := _read_source(query))
-    if isinstance(source, Bundled) and query.keys().isdisjoint(("group", "merge", "rule")):
-        usual = replace(usual, inputs=Inputs.bundled(source.name))  # as the sidebar opens it
+    usual = _usual(_read_source(query))
     texts = {name: query[key] for name, key in _KEY_OF.items() if key in query}
     if "model" in texts:
         del texts["model" if texts["model"][0].lower() in PRESETS else "preset"]

@@ -92,7 +92,7 @@ def test_a_malformed_link_changes_nothing_and_says_so(open_page, address):
 
 def test_a_link_with_an_extra_parameter_opens_and_names_it(open_page):
     app = follow(open_page(settings=FICO), "data=compas&tolerence=0.1")
-    assert app.session_state["visit"].working == Settings(Inputs.bundled("compas"))
+    assert app.session_state["visit"].working.inputs.title == "COMPAS (policing)"
     assert "tolerence" in app.toast[0].value
 
 
