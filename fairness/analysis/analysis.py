@@ -88,7 +88,17 @@ def analyse(
     about_policy = [finding for finding in chosen.findings if finding.code not in made]
     own = (*_on_own_rows(settings, scored), *about_policy, *about_data, *scored.scores.findings)
     say = scored.dataset.wording.say
-    findings = in_order((*notes, *(replace(each, message=say(each.message)) for each in own)))
+    findings = in_order(
+        (
+            *notes,
+            *(
+                each.worded(scored.dataset.wording)
+                if each.template
+                else replace(each, message=say(each.message))
+                for each in own
+            ),
+        )
+    )
 
     today = Result(scored.baseline, None, None)
     if has_today:

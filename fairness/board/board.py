@@ -11,10 +11,10 @@ from fairness.core.finding import Finding
 from fairness.core.goal import Goal
 from fairness.core.levels import Order
 from fairness.core.policy import Policy
-from fairness.data.dataset import Wording
 from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
 from fairness.views.text.price import Price
+from fairness.wording import Wording
 
 # What a drag moves: one group's cutoff, one cutoff for all, or the point that all groups share.
 Move = Literal["each", "all", "shared"]

@@ -122,7 +122,7 @@ def group_data(board: Board, name: str, cutoffs: Floats, axis: ScoreAxis) -> dic
     reported_only = name in board.curves.reported_only
     return {
         "name": name,
-        "members": words.members(name, board.wording),
+        "members": board.wording.members(name),
         "colour": style.colour,
         "glyph": style.glyph,
         "positives": curve.positives,

@@ -1,7 +1,7 @@
 """``evenodds diagnose``: who bears the mistakes, and what the gap goes with."""
 
 import argparse
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from fairness.analysis.audit import examine
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         )
         diagnosis = diagnose(analysis, progress=progress)
     if args.json:
-        findings = {"findings": list(map(asdict, analysis.findings))}
+        findings = {"findings": [finding.to_dict() for finding in analysis.findings]}
         print(analysing.as_json(diagnosis_to_dict(diagnosis) | findings))
     else:
         print(diagnosis_summary(diagnosis, analysis).text())

@@ -2,9 +2,12 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
+from fairness.wording import Wording
+
+Level = Literal["warning", "note"]
 FAR_FROM_TODAY = ("selects-far-fewer", "selects-far-more")
 MISSING_DATA, DIRECTION_ASSUMED = "missing-data", "direction-assumed"
 
@@ -58,19 +61,41 @@ ADVISORY = frozenset(
 
 @dataclass(frozen=True)
 class Finding:
-    """A stable code for programs, and a plain-text message for people.
+    """A stable code for programs, and a plain-text message for people. Make one with ``of``.
 
     A ``warning`` means that the result may be useless or misleading, and pages show it up front.
+    The message is the ``template`` filled in with the ``values``.
     """
 
     code: str
     message: str
-    level: Literal["warning", "note"] = "note"
+    level: Level = "note"
+    template: str = field(default="", compare=False, repr=False)
+    values: tuple[tuple[str, Any], ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, code: str, template: str, level: Level = "note", /, **values: Any) -> Self:
+        """The template can also name the slots of a :class:`Wording`.
+
+        >>> found = Finding.of("x", "In {group!r}, {n:,} are {selected}.", group="b", n=1200)
+        >>> found.message, found.worded(Wording(selected="hired")).message
+        ("In 'b', 1,200 are selected.", "In 'b', 1,200 are hired.")
+        """
+        return cls(code, Wording().fill(template, **values), level, template, (*values.items(),))
+
+    def worded(self, wording: Wording) -> Self:
+        """The same finding in the user's own words."""
+        if not self.template:
+            return self
+        return replace(self, message=wording.fill(self.template, **dict(self.values)))
 
     @property
     def blocks(self) -> bool:
         """Whether it rules out the verdict ``within``, unless its code is accepted."""
         return self.level == "warning" and self.code in BLOCKING
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("code", "message", "level", "blocks")}
 
 
 class FindingWarning(UserWarning):

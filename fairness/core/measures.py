@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fairness.core.goal import Rate
+from fairness.wording import Wording, capitalised
 
 CELLS = ("tp", "fp", "fn", "tn")
 
@@ -12,18 +13,29 @@ CELLS = ("tp", "fp", "fn", "tn")
 class Measure:
     """A share of people is the cells in ``part`` over those in ``whole``.
 
-    A measure without cells is about a whole policy, and is a field of its ``Evaluation``.
+    A measure without cells is about a whole policy, and is a field of its ``Evaluation``. Its name
+    in a sentence is a ``template``, for :meth:`Wording.fill`.
     """
 
-    words: str
+    template: str
     better: Literal["higher", "lower", "neither"]
     part: str = ""
     whole: str = "tp fn fp tn"
     unit: Literal["percent", "points", "amount", "percent or nobody"] = "percent"
 
     @property
+    def words(self) -> str:
+        return self.named(Wording())
+
+    @property
     def label(self) -> str:
-        return self.words.capitalize()
+        return self.heading(Wording())
+
+    def named(self, wording: Wording) -> str:
+        return wording.fill(self.template)
+
+    def heading(self, wording: Wording) -> str:
+        return capitalised(self.named(wording))
 
     @property
     def among(self) -> tuple[bool, bool]:
@@ -32,10 +44,10 @@ class Measure:
 
 
 MEASURES = {
-    "tpr": Measure("not missed", "higher", "tp", "tp fn"),
-    "missed": Measure("missed", "lower", "fn", "tp fn"),
-    "fpr": Measure("wrongly flagged", "lower", "fp", "fp tn"),
-    "selection_rate": Measure("selected", "neither", "tp fp"),
+    "tpr": Measure("{not_missed}", "higher", "tp", "tp fn"),
+    "missed": Measure("{missed}", "lower", "fn", "tp fn"),
+    "fpr": Measure("{wrongly_flagged}", "lower", "fp", "fp tn"),
+    "selection_rate": Measure("{selected}", "neither", "tp fp"),
     "precision": Measure("precision", "higher", "tp", "tp fp"),
     "accuracy": Measure("accuracy", "higher", "tp tn"),
     "cost": Measure("cost", "lower", unit="amount"),

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from fairness.data.dataset import Wording
 from fairness.data.files.cells import key
 from fairness.data.roles import Roles
+from fairness.wording import Wording
 
 TABLES = Path(__file__).parent / "tables"
 

@@ -1,6 +1,5 @@
 """A table with its roles applied: the rows that every page uses."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,63 +17,7 @@ from fairness.data.files.labels import Labels
 from fairness.data.ledger import Ledger
 from fairness.data.roles import Roles
 from fairness.data.sample import Sample
-
-_SELECTS = re.compile(
-    r"\bselect(s|ing) ((?:almost )?(?:nobody|everybody)|far (?:fewer|more) people"
-    r"|(?:at most |exactly )?[\d.]+%(?: of people)?)"
-)
-_HAVE = {"s": "has", "ing": "having"}
-
-
-@dataclass(frozen=True)
-class Wording:
-    """The data's own words. ``positive`` and ``negative`` complete "people who ...".
-
-    ``people`` maps a group to its members as they read inside a sentence ("women"). ``selected``
-    and ``unselected`` complete "they are ...", and are empty where the user gave no word.
-    ``counts_rows`` means that a person can have several rows, so a table's counts are not people.
-    """
-
-    positive: str
-    negative: str
-    selected_is_good: bool = True
-    people: Mapping[str, str] = field(default_factory=dict)
-    selected: str = ""
-    unselected: str = ""
-    counts_rows: bool = False
-
-    def say(self, text: str) -> str:
-        """One of our sentences or labels, in the user's words for the decision.
-
-        >>> risk = Wording("missed a payment", "paid", selected="declined", unselected="approved")
-        >>> risk.say("Missed: people in 'Selected' who missed a payment and are not selected.")
-        "Wrongly approved: people in 'Selected' who missed a payment and are approved."
-        """
-        if self.counts_rows and text == "People":
-            return "Rows"
-        if not (self.selected or self.unselected):
-            return text
-        ours = _decision_terms(self.selected or "selected", self.unselected)
-        theirs = {self.positive, self.negative, *self.people.values(), *ours.values()}
-        phrases = "|".join(map(re.escape, sorted({*ours, *theirs}, key=len, reverse=True)))
-        found = rf"(?<!\w)(?:'[^']*'|{phrases})(?!\w)"
-        text = re.sub(found, lambda match: ours.get(match[0], match[0]), text)
-        return _SELECTS.sub(lambda m: f"{_HAVE[m[1]]} {m[2]} {ours['selected']}", text)
-
-
-def _decision_terms(selected: str, unselected: str) -> dict[str, str]:
-    unselected = unselected or f"not {selected}"
-    terms = {
-        "selected": selected,
-        "not selected": unselected,
-        "rightly left": f"rightly {unselected}",
-        "missed": f"wrongly {unselected}",
-        "not missed": f"rightly {selected}",
-        "wrongly flagged": f"wrongly {selected}",
-        "a miss": f"a person wrongly {unselected}",
-        "a wrong flag": f"a person wrongly {selected}",
-    }
-    return terms | {ours.capitalize(): own[0].upper() + own[1:] for ours, own in terms.items()}
+from fairness.wording import Wording
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

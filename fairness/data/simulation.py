@@ -8,13 +8,13 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from fairness.data.dataset import Wording
 from fairness.data.files.reading import Reading
 from fairness.data.files.table import Table
 from fairness.data.limits import check_shape
 from fairness.data.roles import Roles
 from fairness.data.source import Simulated, SimulatedGroup
 from fairness.errors import InputError
+from fairness.wording import Wording
 
 ROLES = Roles(
     "outcome", ("group",), positive="1", score="score", baseline=0.5, selected_is_good=True, id="id"

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from fairness.data import simulation
 from fairness.data.bundled import BUNDLED
-from fairness.data.dataset import Wording
 from fairness.data.files.cells import key, tidy
 from fairness.data.files.id_names import name_words
 from fairness.data.outcome import Outcome
 from fairness.data.roles import Roles
 from fairness.data.source import Bundled, File, Source
+from fairness.wording import Wording
 
 _PLURALS = {"female": "females", "male": "males", "women": "women", "men": "men"}
 _SEX_INITIALS = {"f": "females", "m": "males"}

@@ -5,9 +5,10 @@ import numpy as np
 from fairness.analysis.settings import Inputs
 from fairness.board.board import Board
 from fairness.core.curves.counts import build_curves
-from fairness.data.dataset import Dataset, Wording
+from fairness.data.dataset import Dataset
 from fairness.data.load import load_dataset, preset_roles
 from fairness.data.source import Simulated
+from fairness.wording import Wording
 
 SOURCE = "Simulated screening test"
 WORDING = Wording("are ill", "are well")

@@ -1,7 +1,6 @@
 """A result's data frames and figures by name, each made only when asked for."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from functools import partial
 
 import pandas as pd
@@ -14,7 +13,6 @@ from fairness.analysis.review import Review, findings_of, review_of, tuning_revi
 from fairness.analysis.scored_data import RowSet
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.finding import Finding
-from fairness.data.dataset import Wording
 from fairness.errors import InputError
 from fairness.views.decisions.sentences import RECORDED
 from fairness.views.decisions.tables import departures_numbers, impact_numbers
@@ -26,6 +24,7 @@ from fairness.views.palette import group_styles
 from fairness.views.periods.figure import timeline_figure
 from fairness.views.periods.tables import period_numbers
 from fairness.views.tables import review_tables
+from fairness.wording import Wording
 
 Frames = dict[str, Callable[[], pd.DataFrame]]
 Figures = dict[str, Callable[[], go.Figure]]
@@ -117,7 +116,7 @@ def _curves(review: Review) -> pd.DataFrame:
 
 
 def _findings(findings: Iterable[Finding]) -> pd.DataFrame:
-    return pd.DataFrame(list(map(asdict, findings)), columns=["code", "level", "message"])
+    return pd.DataFrame([each.to_dict() for each in findings], columns=["code", "level", "message"])
 
 
 def _review_figures(review: Review) -> Figures:

@@ -16,7 +16,7 @@ from fairness.board.policy_state import rules
 from fairness.core.curves.crossings import find_crossings
 from fairness.core.goal import Goal
 from fairness.core.solvers.solve import solve
-from fairness.data.dataset import Wording
+from fairness.wording import Wording
 from tests.core.samples import Rows, from_rankings, samples, simulate
 
 WORDING = Wording("repay", "default")

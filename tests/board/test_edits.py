@@ -9,7 +9,7 @@ from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
-from fairness.data.dataset import Wording
+from fairness.wording import Wording
 from tests.core.samples import simulate
 
 CURVES = simulate(600, skill=(1, 1)).curves()

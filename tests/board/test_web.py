@@ -20,9 +20,9 @@ from fairness.core.measures import MEASURES
 from fairness.core.policy import Policy
 from fairness.core.solvers.solve import solve
 from fairness.core.staircase import Staircase
-from fairness.data.dataset import Wording
 from fairness.lessons.challenge import LiveFigure
 from fairness.views.text import words
+from fairness.wording import Wording, capitalised
 from tests.core.samples import from_rankings, simulate
 from tests.review_cases import analysis_of, scored_data_of
 
@@ -68,7 +68,7 @@ def test_numbers_are_written_alike():
             for a in amounts
             for d, signed in ((0, False), (1, True), (3, True))
         ),
-        *((["capitalised", text], words.capitalised(text)) for text in ("", "élan IN", "1a")),
+        *((["capitalised", text], capitalised(text)) for text in ("", "élan IN", "1a")),
     ]
     calls, expected = zip(*cases, strict=True)
     assert answers(calls) == list(expected)

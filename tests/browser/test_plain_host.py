@@ -13,8 +13,8 @@ from fairness.board.edits import Exchange
 from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
-from fairness.data.dataset import Wording
 from fairness.views.text.words import percent
+from fairness.wording import Wording
 from tests.core.samples import simulate
 
 SHOW = """async (data) => {

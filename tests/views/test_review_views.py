@@ -6,7 +6,6 @@ import pytest
 
 from fairness.analysis.review import review_of
 from fairness.core.evidence.evaluation import NOBODY, Confusion
-from fairness.data.dataset import Wording
 from fairness.deploy.spreadsheet import spreadsheet_csv
 from fairness.views.figures.gap_figure import gap_figure
 from fairness.views.figures.group_figures import calibration_figure, people_figure, rates_figure
@@ -18,6 +17,7 @@ from fairness.views.text.verdict import (
     looks_sentence,
     verdict_label,
 )
+from fairness.wording import Wording
 from tests.review_cases import analysis_of, counts, inputs_of, judged, scored_table
 
 WORDING = Wording("repay", "default", people={"f": "women", "m": "men"})

@@ -56,7 +56,7 @@ def _verdict(found: Analysis | DecisionAudit) -> dict[str, Any]:
         "comparisons": [each._asdict() | {"by": list(each.by)} for each in assessment.comparisons],
         "judged": judged and {"rows": assessment.rows, **_evaluation(judged)},
         **_ratios(assessment),
-        "findings": [asdict(each) | {"blocks": each.blocks} for each in findings_of(found)],
+        "findings": [each.to_dict() for each in findings_of(found)],
     }
 
 
@@ -238,7 +238,7 @@ def rivals_to_dict(rivals: Rivals) -> dict[str, Any]:
         "selection_rate": comparison.selection_rate,
         "scores": {name: _evaluation(result) for name, result in comparison.scores.items()},
         "differences": [{**asdict(pair), "fairer": pair.fairer} for pair in comparison.differences],
-        "findings": [asdict(finding) for finding in rivals.findings],
+        "findings": [finding.to_dict() for finding in rivals.findings],
     }
 
 

@@ -5,13 +5,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from fairness.data.dataset import Wording
 from fairness.deploy.spreadsheet import spreadsheet_csv
 from fairness.ui.shell import show_chart
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain
 from fairness.views.figures.chart import in_own_words
 from fairness.views.section import Chart, Heading, Note, Section
+from fairness.wording import Wording
 
 
 def show_section(section: Section, wording: Wording) -> None:

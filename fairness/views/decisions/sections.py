@@ -19,6 +19,7 @@ from fairness.views.tables import review_tables
 from fairness.views.text import words
 from fairness.views.text.sentences import policy_sentences
 from fairness.views.text.verdict import gap_definition
+from fairness.wording import capitalised
 
 EACH_GROUP = "Each group’s verdict"
 
@@ -88,7 +89,7 @@ def mistakes_section(audit: DecisionAudit) -> Section | None:
     ]
     if mistakes.only_for:
         known = precision if mistakes.only_for == "selected" else []
-        return Section("Mistakes", [words.capitalised(sentences.one_sided_sentence(audit)), *known])
+        return Section("Mistakes", [capitalised(sentences.one_sided_sentence(audit)), *known])
     styles = group_styles(dataset.groups, only=mistakes.evaluation.groups)
     blocks: list[Block] = [
         wording.say(

@@ -83,7 +83,7 @@ def _measured(audit: DecisionAudit, table: ImpactTable, pair: Disparity) -> str:
     def share(name: str) -> str:
         n = table.groups[name].n
         rows = "row of " if n == 1 else "rows of " * wording.counts_rows
-        whole = f"the {words.number(n)} {rows}{words.members(name, wording)}"
+        whole = f"the {words.number(n)} {rows}{wording.members(name)}"
         return f"{words.percent(table.favoured[name])} of {whole}"
 
     return f"{share(pair.against)} {favour(audit)}, against {share(pair.group)}."

@@ -6,8 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from fairness.data.dataset import Wording
 from fairness.views.palette import GRID
+from fairness.wording import Wording
 
 # Plotly's own toolbar offers to send the chart to an outside service.
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False}

@@ -11,13 +11,13 @@ from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import NOTICEABLE
 from fairness.core.evidence.intervals import Interval
 from fairness.core.evidence.noise import noise_gap
-from fairness.data.dataset import Wording
 from fairness.views.figures.chart import literal, new_figure
 from fairness.views.figures.panels import mark_limit
 from fairness.views.palette import ACCENT, NEUTRAL, translucent
 from fairness.views.text import words
 from fairness.views.text.disparity import fate
 from fairness.views.text.verdict import margin_points
+from fairness.wording import Wording, capitalised
 
 _ROW_HEIGHT = 56
 _NOISE = "Noise alone<br>(a perfectly fair rule)"
@@ -126,7 +126,7 @@ def _title(pair: Disparity | None, wording: Wording, as_ratio: bool) -> str:
         literal(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
         for name in (pair.group, pair.against)
     )
-    fated = literal(words.capitalised(fate(pair, wording)))
+    fated = literal(capitalised(fate(pair, wording)))
     return f"{fated}: {who} against {other}<br>({unit}, with 95% range)"
 
 

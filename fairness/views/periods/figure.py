@@ -13,7 +13,6 @@ from fairness.core.evidence.ratios import FOUR_FIFTHS
 from fairness.core.evidence.verdict import Verdict
 from fairness.core.goal import GAP_RATES
 from fairness.core.measures import MEASURES, READ_AS
-from fairness.data.dataset import Wording
 from fairness.views.figures.chart import literal, new_figure
 from fairness.views.palette import (
     ACCENT,
@@ -26,6 +25,7 @@ from fairness.views.palette import (
 )
 from fairness.views.periods.tables import NO_OUTCOMES, group_rate, verdict_words
 from fairness.views.text.verdict import margin_points
+from fairness.wording import Wording
 
 _TALL, _LOW, _BETWEEN, _AROUND = 190, 80, 36, 100
 _MOST_TICKS = 9

@@ -3,11 +3,11 @@
 from typing import Any
 
 from fairness.analysis.timeline import Timeline
-from fairness.data.dataset import Wording
 from fairness.views.palette import MOST_GROUPS
 from fairness.views.periods import tables
 from fairness.views.periods.sentences import method_notes
 from fairness.views.section import Block, Chart, Heading, Note, Section
+from fairness.wording import Wording
 
 OVER_TIME = "Over time"
 # More columns than this would outgrow a printed page.

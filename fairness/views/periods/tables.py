@@ -8,11 +8,11 @@ from fairness.analysis.timeline import Period, Timeline
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.periods import Point
 from fairness.core.measures import MEASURES, MISTAKES
-from fairness.data.dataset import Wording
 from fairness.views.text import words
 from fairness.views.text.disparity import fate
 from fairness.views.text.ratios import impact_ratio, ratio_range, ratio_text
 from fairness.views.text.verdict import gap_range
+from fairness.wording import Wording
 
 NO_OUTCOMES = "no outcomes"
 _NONE = "–"

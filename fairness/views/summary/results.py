@@ -11,7 +11,7 @@ from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.review import Review, findings_of, review_of
 from fairness.analysis.rivals import Rivals
 from fairness.core.scorecard.reasons import signed
-from fairness.data.dataset import People, Wording
+from fairness.data.dataset import People
 from fairness.scoring.training import MODEL_LABELS
 from fairness.views.decisions.sections import groups_section, impact_section, sections
 from fairness.views.decisions.sentences import details
@@ -31,6 +31,7 @@ from fairness.views.text.sentences import (
     policy_sentences,
 )
 from fairness.views.text.verdict import evaluation_details
+from fairness.wording import Wording
 
 
 def summary_of(found: Analysis | DecisionAudit) -> Summary:

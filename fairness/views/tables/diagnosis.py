@@ -8,9 +8,9 @@ from fairness.analysis.diagnosis import Diagnosis
 from fairness.core.diagnosis.segments import Segment
 from fairness.core.diagnosis.within import Gap
 from fairness.core.measures import MEASURES
-from fairness.data.dataset import Wording
 from fairness.views.text import words
 from fairness.views.text.diagnosis import group_words, points_range, segment_name, share_text
+from fairness.wording import Wording
 
 
 def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame:

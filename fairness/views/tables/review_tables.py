@@ -13,7 +13,6 @@ from fairness.core.evidence.ratios import impact_ratios
 from fairness.core.goal import Goal
 from fairness.core.measures import MEASURES, MISTAKES
 from fairness.data.checks import group_counts
-from fairness.data.dataset import Wording
 from fairness.data.ledger import Ledger
 from fairness.scoring.score import LATEST_HELD_OUT
 from fairness.views.palette import GroupStyle, group_styles
@@ -22,6 +21,7 @@ from fairness.views.text.disparity import times
 from fairness.views.text.ratios import ratio_cell
 from fairness.views.text.sentences import dropped_people, policy_sentences
 from fairness.views.text.verdict import gap_definition, gap_range
+from fairness.wording import Wording
 
 INTERVALS = "Each rate comes with its 95% interval. The smaller the group, the wider it is."
 _EXPORTED = ("tpr", "fpr", "selection_rate", "precision")

@@ -35,5 +35,5 @@ def _typical(line: Line, analysis: Analysis) -> str:
     shares = {name: line.people[name] / curve.people for name, curve in groups.items()}
     name = max(shares, key=shares.__getitem__)
     everyone = sum(line.people.values()) / analysis.scored.curves.people
-    who = words.members(name, analysis.scored.dataset.wording)
+    who = analysis.scored.dataset.wording.members(name)
     return f"{who}: {words.percent(shares[name], 0)}, against {words.percent(everyone, 0)} of all"

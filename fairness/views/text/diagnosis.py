@@ -15,8 +15,8 @@ from fairness.core.evidence.evaluation import ALMOST_NONE
 from fairness.core.finding import Finding
 from fairness.core.measures import MEASURES, MISTAKES
 from fairness.core.phrases import listing
-from fairness.data.dataset import Wording
 from fairness.views.text import words
+from fairness.wording import Wording, capitalised
 
 NO_EXCUSE = (
     "This describes the gap, and does not excuse it: a column may itself be a stand-in for the "
@@ -168,7 +168,7 @@ def segment_name(segment: Segment) -> str:
         tests.setdefault(condition.column, []).append(_test(condition))
     columns = dict.fromkeys(condition.column for condition in segment.where)
     phrase = words.listed([f"{spoken(name)} is {' and '.join(tests[name])}" for name in columns])
-    return words.capitalised(phrase) if _PLAIN_WORDS.fullmatch(segment.where[0].column) else phrase
+    return capitalised(phrase) if _PLAIN_WORDS.fullmatch(segment.where[0].column) else phrase
 
 
 def segment_sentence(segment: Segment, wording: Wording) -> str:

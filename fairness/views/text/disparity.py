@@ -5,8 +5,8 @@ import math
 from fairness.core.evidence.disparities import Disparity
 from fairness.core.evidence.intervals import Interval
 from fairness.core.goal import Rate
-from fairness.data.dataset import Wording
 from fairness.views.text import words
+from fairness.wording import Wording
 
 # What happens to the people that a rate counts, and to those that its complement counts.
 _FATES: dict[Rate, tuple[str, str]] = {
@@ -28,7 +28,7 @@ def whose_rate(rate: Rate, wording: Wording) -> str:
 
 def shares_clause(disparity: Disparity, wording: Wording) -> str:
     more, less = map(words.percent, disparity.shares)
-    who, other = (words.members(name, wording) for name in (disparity.group, disparity.against))
+    who, other = (wording.members(name) for name in (disparity.group, disparity.against))
     return (
         f"{more} of {who}{whose_rate(disparity.rate, wording)} are {fate(disparity, wording)}, "
         f"against {less} of {other}"
@@ -44,7 +44,7 @@ def difference_clause(disparity: Disparity, wording: Wording, margin: float) -> 
 
 def ratio_clause(disparity: Disparity, wording: Wording) -> str:
     more, less = (_small_share(share) for share in disparity.shares)
-    who, other = (words.members(name, wording) for name in (disparity.group, disparity.against))
+    who, other = (wording.members(name) for name in (disparity.group, disparity.against))
     low, high = disparity.ratio_interval
     how_often = f"{times(disparity.ratio)} times as often as"
     ends = f"from {times(low)} to {times(high)}" if math.isfinite(high) else f"above {times(low)}"

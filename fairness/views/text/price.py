@@ -37,7 +37,7 @@ def lottery_sentence(review: Review) -> str:
         share = review.chosen.lottery_share
         return f"A lottery decides for {words.percent(share, 0)} of people." if share else ""
     shares = {
-        words.members(name, wording): curve.in_lottery(policy.staircase(name)) / curve.people
+        wording.members(name): curve.in_lottery(policy.staircase(name)) / curve.people
         for name, curve in review.curves.groups.items()
     }
     ranked = sorted(shares, key=lambda who: -shares[who])

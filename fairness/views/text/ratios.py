@@ -5,8 +5,8 @@ import numpy as np
 from fairness.core.evidence.disparities import Disparity
 from fairness.core.evidence.intervals import Interval
 from fairness.core.evidence.ratios import FOUR_FIFTHS, Impact
-from fairness.data.dataset import Wording
 from fairness.views.text import words
+from fairness.wording import Wording
 
 
 def ratio_text(ratio: float, minimum: float | None = None) -> str:
@@ -33,7 +33,7 @@ def impact_reason(impact: Impact, minimum: float | None, wording: Wording, favou
     if impact.leading is None:
         return "no two groups have the favourable decision to compare."
     _, pair = impact.leading
-    who, other = (words.members(name, wording) for name in (pair.against, pair.group))
+    who, other = (wording.members(name) for name in (pair.against, pair.group))
     ratio, interval = impact_ratio(pair)
     better, worse = map(words.percent, pair.shares)
     said = (

@@ -63,7 +63,7 @@ def movers_sentence(review: Review) -> str:
     shifts, wording = review.shifts, review.analysis.scored.dataset.wording
     names = sorted(shifts, key=lambda n: -shifts[n].newly_selected - shifts[n].no_longer_selected)
     parts = [
-        f"Of {words.number(review.chosen.groups[name].n)} {words.members(name, wording)}, "
+        f"Of {words.number(review.chosen.groups[name].n)} {wording.members(name)}, "
         + wording.say(
             f"{words.number(shifts[name].newly_selected)} are newly selected and "
             f"{words.number(shifts[name].no_longer_selected)} are no longer selected."

@@ -12,9 +12,10 @@ from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
 from fairness.data.audited import policy_columns
 from fairness.data.checks import group_counts
-from fairness.data.dataset import People, Wording
+from fairness.data.dataset import People
 from fairness.data.ledger import Dropped
 from fairness.views.text import words
+from fairness.wording import Wording, capitalised
 
 # For wherever a policy with a rule for each group goes.
 LEGAL_CAUTION = (
@@ -47,9 +48,7 @@ def policy_sentences(policy: Policy, dataset: People) -> dict[str, str]:
         columns = words.listed(policy_columns(policy))
         people = {group: f"people with {columns} {group}" for group in policy.staircases}
     return {
-        words.capitalised(people[group]) if group in people else group: say(
-            rule_sentence(policy, group)
-        )
+        capitalised(people[group]) if group in people else group: say(rule_sentence(policy, group))
         for group in policy.staircases
     }
 

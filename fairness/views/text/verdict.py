@@ -10,7 +10,6 @@ from fairness.core.evidence.impact import NOTICEABLE
 from fairness.core.evidence.noise import MOST_GROWTH, is_realistic, noise_gap, rows_to_settle
 from fairness.core.evidence.verdict import SLACK, Verdict
 from fairness.core.phrases import listed_groups
-from fairness.data.dataset import Wording
 from fairness.views.text import words
 from fairness.views.text.disparity import (
     difference_clause,
@@ -19,6 +18,7 @@ from fairness.views.text.disparity import (
     shares_clause,
     whose_rate,
 )
+from fairness.wording import Wording
 
 VERDICT_LABELS: dict[Verdict, str] = {
     "within": "Within the margin",

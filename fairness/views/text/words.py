@@ -9,7 +9,6 @@ from fairness.core.goal import Criterion
 from fairness.core.levels import Order, word_at
 from fairness.core.measures import MEASURES, READ_AS
 from fairness.core.phrases import listed as listed
-from fairness.data.dataset import Wording
 
 UNDEFINED = "n/a"
 # Nobody can count a longer row of nines.
@@ -120,16 +119,6 @@ def more_or_fewer(change: float, unchanged: str) -> str:
     if round(change) == 0:
         return unchanged
     return f"{number(abs(change))} {'more' if change > 0 else 'fewer'}"
-
-
-def members(group: str, wording: Wording) -> str:
-    """A group's people, inside a sentence: "women", or "people in 'B'"."""
-    return wording.people.get(group, f"people in '{group}'")
-
-
-def capitalised(text: str) -> str:
-    """The first letter in upper case and, unlike ``str.capitalize``, the rest as it is."""
-    return text[:1].upper() + text[1:]
 
 
 def printable(text: str) -> str:

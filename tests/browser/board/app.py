@@ -13,9 +13,9 @@ from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from fairness.core.solvers.solve import solve
 from fairness.core.staircase import Staircase
-from fairness.data.dataset import Wording
 from fairness.ui.widgets.board import ExtraPanel, drag_chart
 from fairness.views.text import words
+from fairness.wording import Wording
 
 NAMES = ["<b>x</b> ![a](b)", ">50K %{x}", "No positives", "Only reported"]
 

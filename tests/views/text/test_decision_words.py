@@ -9,7 +9,7 @@ import pytest
 
 from fairness.analysis.settings import Inputs, Settings
 from fairness.cli.main import main
-from fairness.data.dataset import Wording
+from fairness.wording import Wording
 
 OURS = re.compile(r".{0,40}\b(?:[Ss]elected|selects|selecting|[Mm]issed|flagged)\b.{0,40}")
 FOR_PROGRAMS = re.compile(r'<(pre|code).*?</\1>|<script>.*?</script>|"missed":', re.DOTALL)

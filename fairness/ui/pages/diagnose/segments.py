@@ -8,7 +8,6 @@ import streamlit as st
 from fairness.analysis.diagnosis import Diagnosis
 from fairness.core.diagnosis.segments import Segment
 from fairness.core.measures import MEASURES
-from fairness.data.dataset import Wording
 from fairness.ui.pages.diagnose.actions import Actions
 from fairness.ui.widgets.text import plain
 from fairness.views.text.diagnosis import (
@@ -18,6 +17,7 @@ from fairness.views.text.diagnosis import (
     segments_sentence,
     share_text,
 )
+from fairness.wording import Wording
 
 
 def draw_segments(diagnosis: Diagnosis, actions: Actions) -> None:

@@ -1,0 +1,129 @@
+"""The user's own words for the outcome, the decision and the groups, as slots in our sentences."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from string import Formatter
+from typing import Any
+
+_SELECTS = re.compile(
+    r"\bselect(s|ing) ((?:almost )?(?:nobody|everybody)|far (?:fewer|more) people"
+    r"|(?:at most |exactly )?[\d.]+%(?: of people)?)"
+)
+_HAVE = {"s": "has", "ing": "having"}
+
+
+@dataclass(frozen=True)
+class Wording:
+    """``positive`` and ``negative`` complete "people who ...".
+
+    ``selected`` and ``unselected`` complete "they are ...", and are empty where the user gave no
+    word. ``people`` maps a group to its members as they read inside a sentence ("women").
+    ``counts_rows`` means that a person can have several rows, so a table's counts are not people.
+    """
+
+    positive: str = "have the positive outcome"
+    negative: str = "have the negative outcome"
+    selected_is_good: bool = True
+    people: Mapping[str, str] = field(default_factory=dict)
+    selected: str = ""
+    unselected: str = ""
+    counts_rows: bool = False
+
+    @cached_property
+    def slots(self) -> dict[str, str]:
+        """What any template can name. With a capital, as in ``{Missed}``, the words get one too."""
+        selected = self.selected or "selected"
+        unselected = self.unselected or f"not {selected}"
+        slots = {
+            "positive": self.positive,
+            "negative": self.negative,
+            "people": "rows" if self.counts_rows else "people",
+            "selected": selected,
+            "not_selected": unselected,
+            "rightly_left": "rightly left",
+            "missed": "missed",
+            "not_missed": "not missed",
+            "wrongly_flagged": "wrongly flagged",
+            "a_miss": "a miss",
+            "a_wrong_flag": "a wrong flag",
+        }
+        if self.selected or self.unselected:
+            slots |= {
+                "rightly_left": f"rightly {unselected}",
+                "missed": f"wrongly {unselected}",
+                "not_missed": f"rightly {selected}",
+                "wrongly_flagged": f"wrongly {selected}",
+                "a_miss": f"a person wrongly {unselected}",
+                "a_wrong_flag": f"a person wrongly {selected}",
+            }
+        return slots | {name.capitalize(): capitalised(words) for name, words in slots.items()}
+
+    def fill(self, template: str, /, **values: Any) -> str:
+        """A template with its slots filled in. Values are inserted as they are, never parsed.
+
+        The template must be our own text. ``{who:selects}`` and ``{who:selecting}`` put a value
+        with that verb, whose word order depends on the user's word.
+
+        >>> template = "It {who:selects}, so people in {group!r} are {missed}."
+        >>> Wording().fill(template, who="nobody", group="selected {x}")
+        "It selects nobody, so people in 'selected {x}' are missed."
+        >>> Wording(selected="hired").fill(template, who="nobody", group="b")
+        "It has nobody hired, so people in 'b' are wrongly not hired."
+        """
+        return _Filler(self).vformat(template, (), self.slots | values)
+
+    def members(self, group: str) -> str:
+        """A group's people, inside a sentence: "women", or "people in 'B'"."""
+        return self.people.get(group, f"people in '{group}'")
+
+    def say(self, text: str) -> str:
+        """One of our sentences or labels, in the user's words for the decision.
+
+        >>> risk = Wording("missed a payment", "paid", selected="declined", unselected="approved")
+        >>> risk.say("Missed: people in 'Selected' who missed a payment and are not selected.")
+        "Wrongly approved: people in 'Selected' who missed a payment and are approved."
+        """
+        if self.counts_rows and text == "People":
+            return "Rows"
+        if not (self.selected or self.unselected):
+            return text
+        ours = _decision_terms(self.selected or "selected", self.unselected)
+        theirs = {self.positive, self.negative, *self.people.values(), *ours.values()}
+        phrases = "|".join(map(re.escape, sorted({*ours, *theirs}, key=len, reverse=True)))
+        found = rf"(?<!\w)(?:'[^']*'|{phrases})(?!\w)"
+        text = re.sub(found, lambda match: ours.get(match[0], match[0]), text)
+        return _SELECTS.sub(lambda m: f"{_HAVE[m[1]]} {m[2]} {ours['selected']}", text)
+
+
+def _decision_terms(selected: str, unselected: str) -> dict[str, str]:
+    unselected = unselected or f"not {selected}"
+    terms = {
+        "selected": selected,
+        "not selected": unselected,
+        "rightly left": f"rightly {unselected}",
+        "missed": f"wrongly {unselected}",
+        "not missed": f"rightly {selected}",
+        "wrongly flagged": f"wrongly {selected}",
+        "a miss": f"a person wrongly {unselected}",
+        "a wrong flag": f"a person wrongly {selected}",
+    }
+    return terms | {ours.capitalize(): own[0].upper() + own[1:] for ours, own in terms.items()}
+
+
+class _Filler(Formatter):
+    def __init__(self, wording: Wording) -> None:
+        self.wording = wording
+
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        if format_spec not in ("selects", "selecting"):
+            return super().format_field(value, format_spec)
+        if not self.wording.selected:
+            return f"{format_spec} {value}"
+        return f"{'has' if format_spec == 'selects' else 'having'} {value} {self.wording.selected}"
+
+
+def capitalised(text: str) -> str:
+    """The first letter in upper case and, unlike ``str.capitalize``, the rest as it is."""
+    return text[:1].upper() + text[1:]
