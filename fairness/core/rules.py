@@ -4,7 +4,9 @@ import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
+from fairness.core.arrays import Floats
 from fairness.core.basis import Basis
 from fairness.core.goal import Goal
 from fairness.core.grouping import Grouping
@@ -65,18 +67,32 @@ class Rules:
         return any(staircase.has_lottery for staircase in staircases)
 
     @property
+    def input_columns(self) -> tuple[str, ...]:
+        """The columns that ``transform`` reads beside the score."""
+        return self.scorecard.names if self.scorecard else ()
+
+    @property
+    def transforms_score(self) -> bool:
+        """Whether its cutoffs are on another score than the one that it is given."""
+        return self.scorecard is not None
+
+    def transform(self, score: Floats, columns: Mapping[str, Any]) -> Floats:
+        """The first step of a decision: from the inputs to the score that the cutoffs are on.
+
+        In both scores, higher is positive. ``columns`` has the cells of ``input_columns``.
+        """
+        if self.scorecard is None:
+            return score
+        return self.scorecard.adjusted(score, self.scorecard.codes(columns))
+
+    @property
     def adjusted_cutoff(self) -> float:
         """For a policy with a scorecard, the adjusted score from which people are selected."""
         assert self.scorecard is not None and self.everyone is not None
         return float(self.everyone.cutoffs.min(initial=math.inf))
 
     def staircase(self, group: str) -> Staircase:
-        """The staircase that applies to a group's scores."""
-        if self.scorecard:
-            raise InputError(
-                "This policy's cutoff is on an adjusted score, so no rule on the score alone "
-                "describes it."
-            )
+        """The rule for a group, on the score that ``transform`` gives."""
         if self.everyone is not None:
             return self.everyone
         if group not in self.staircases:
