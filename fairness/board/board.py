@@ -96,4 +96,4 @@ def is_up_front(finding: Finding) -> bool:
 
 def notices(findings: Iterable[Finding], price: Price) -> list[Finding]:
     """The findings that go beside the chart, less those that the price already states."""
-    return [f for f in findings if is_up_front(f) and f.message not in price.warnings]
+    return [f for f in findings if is_up_front(f) and f not in price.findings]

@@ -27,13 +27,13 @@ from fairness.core.measures import MEASURES, READ_AS
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
 from fairness.views.text import words
-from fairness.views.text.glossary import GLOSSARY
+from fairness.views.text.glossary import definition
 from fairness.views.text.sentences import decision_sentence
 
 # The groups share this many cutoffs between them, within these limits for each.
 ALL_CUTOFFS, FEWEST_CUTOFFS, MOST_CUTOFFS = 5000, 200, 1000
 CHARTS_PER_CURVES = 4
-_EXPLAINED = [MEASURES[name].label for name in ("accuracy", "cost", "gap", *READ_AS.values())]
+_EXPLAINED = ("Accuracy", "Cost", "Gap", "Missed", "Wrongly flagged", "Selected")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def chart_data(board: Board) -> ChartData:
 
 
 def _build(board: Board) -> ChartData:
-    curves, goal, say = board.curves, board.goal, board.wording.say
+    curves, goal = board.curves, board.goal
     most = int(np.clip(ALL_CUTOFFS // len(curves.groups), FEWEST_CUTOFFS, MOST_CUTOFFS))
     own = {name: thin(curve, most) for name, curve in curves.groups.items()}
     usual = np.array([_usual_cutoff(board)])
@@ -78,17 +78,8 @@ def _build(board: Board) -> ChartData:
         "axis": axis_data(board, axis),
         "sign": -1 if board.lower_is_positive else 1,
         "scoreOrder": list(board.score_order),
-        "words": {
-            "positive": board.wording.positive,
-            "negative": board.wording.negative,
-            "rates": {rate: say(label) for rate, label in words.RATE_LABELS.items()},
-            "labels": {name: say(measure.label) for name, measure in MEASURES.items()}
-            | {"tp": say("Rightly selected"), "tn": say("Rightly left")},
-            "decides": decision_sentence(board.wording),
-            "scores": "Adjusted scores" if board.unadjusted else "Scores",
-            "selectedIf": say("selected if ") + ("adjusted score" if board.unadjusted else "score"),
-        },
-        "glossary": {say(term): say(GLOSSARY[term]) for term in _EXPLAINED},
+        "words": _words(board),
+        "glossary": dict(definition(term, board.wording) for term in _EXPLAINED),
         "shares": {
             name: {"part": measure.part.split(), "whole": measure.whole.split()}
             for name, measure in MEASURES.items()
@@ -109,6 +100,21 @@ def _build(board: Board) -> ChartData:
     text = json.dumps(content, allow_nan=False, separators=(",", ":"))
     digest = hashlib.sha256(text.encode()).hexdigest()
     return ChartData(text, digest, tuple(marks))
+
+
+def _words(board: Board) -> dict[str, Any]:
+    """The labels that the browser builds its own text from, in the user's words."""
+    wording, score = board.wording, "adjusted score" if board.unadjusted else "score"
+    return {
+        "positive": wording.positive,
+        "negative": wording.negative,
+        "rates": {rate: MEASURES[shown].named(wording) for rate, shown in READ_AS.items()},
+        "labels": {name: measure.heading(wording) for name, measure in MEASURES.items()}
+        | {"tp": wording.fill("Rightly {selected}"), "tn": wording.slots["Rightly_left"]},
+        "decides": decision_sentence(wording),
+        "scores": f"{score.capitalize()}s",
+        "selectedIf": wording.fill("{selected} if {score}", score=score),
+    }
 
 
 def axis_data(board: Board, axis: ScoreAxis) -> dict[str, Any]:
@@ -162,11 +168,13 @@ def crossing_data(board: Board, mark: Mark) -> dict[str, Any]:
     crossing = mark.crossing
     many = len(board.curves.groups) > 2
     label = f"{words.listed(crossing.groups)}: accuracy" if many else "Accuracy"
-    rates = (
-        f"{words.figure(crossing, 'missed')} missed, {words.percent(crossing.fpr)} wrongly flagged"
+    rates = board.wording.fill(
+        "{fnr} {missed}, {fpr} {wrongly_flagged}",
+        fnr=words.figure(crossing, "missed"),
+        fpr=words.percent(crossing.fpr),
     )
     return {
         "at": [crossing.fpr, crossing.tpr],
         "label": f"{label} {words.percent(crossing.accuracy)}",
-        "detail": f"{board.wording.say(rates)}. {mark.worth}",
+        "detail": f"{rates}. {mark.worth}",
     }

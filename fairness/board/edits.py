@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from fairness.board.board import Board, Move
@@ -51,11 +51,11 @@ class Exchange:
                 "epoch": self.epoch,
                 "lastEdit": self.last_edit,
                 "move": move,
-                "rules": rules(board, policy.on_its_score),
+                "rules": rules(board, policy),
                 "together": not policy.uses_group,
                 "useful": useful_limits(board),
                 "heldOut": held_out and held_out_figures(board, held_out),
-                "price": price and asdict(price),
+                "price": price and price.to_dict(),
                 "notices": [{"message": f.message, "level": f.level} for f in findings],
             },
         }

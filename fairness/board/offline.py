@@ -31,6 +31,6 @@ def position(board: Board, policy: Policy, move: Move) -> dict[str, Any]:
     """A policy as the board shows it."""
     return {
         "move": move,
-        "rules": rules(board, policy.on_its_score),
+        "rules": rules(board, policy),
         "together": not policy.uses_group,
     }

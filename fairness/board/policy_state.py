@@ -7,13 +7,14 @@ from fairness.board.board import Board
 from fairness.core.curves.counts import Curve
 from fairness.core.evidence.evaluation import Confusion, Evaluation, spread
 from fairness.core.evidence.verdict import SLACK
-from fairness.core.measures import READ_AS
+from fairness.core.measures import MEASURES, READ_AS
 from fairness.core.policy import Policy
 from fairness.core.solvers.advice import most_useful_cost
 from fairness.core.staircase import Staircase
 from fairness.views.text import words
 from fairness.views.text.sentences import staircase_sentence
 from fairness.views.text.verdict import gap_range
+from fairness.wording import Wording
 
 
 def rules(board: Board, policy: Policy) -> list[dict[str, Any]]:
@@ -34,19 +35,19 @@ def held_out_figures(board: Board, evaluation: Evaluation) -> dict[str, Any]:
         "overall": {
             "accuracy": words.percent(evaluation.accuracy),
             "cost": words.number(evaluation.cost, 3),
-            "gap": board.wording.say(_held_out_gap(evaluation)),
+            "gap": _held_out_gap(evaluation, board.wording),
             "selected": words.percent(evaluation.selection_rate),
         },
         "groups": [_rates(evaluation.groups.get(name)) for name in board.curves.groups],
     }
 
 
-def _held_out_gap(evaluation: Evaluation) -> str:
+def _held_out_gap(evaluation: Evaluation, wording: Wording) -> str:
     """It names its rate, which need not be the one that is widest on the tuning rows."""
     if evaluation.gap is None:
         return words.UNDEFINED
     rate = max(evaluation.gap_rates, key=lambda r: spread(evaluation.compared.values(), r) or 0)
-    gap, rate_words = words.points(evaluation.gap), words.RATE_LABELS[rate]
+    gap, rate_words = words.points(evaluation.gap), MEASURES[READ_AS[rate]].named(wording)
     return f"{gap}\n95%: {gap_range(evaluation)}\nin the share {rate_words}"
 
 
@@ -67,13 +68,13 @@ def _rule(board: Board, curve: Curve, staircase: Staircase) -> dict[str, Any]:
         "fp": fp,
         "steps": steps,
         "inLottery": curve.in_lottery(staircase),
-        "sentence": board.wording.say(
-            staircase_sentence(staircase, board.lower_is_positive, board.score_order)
+        "sentence": staircase_sentence(
+            staircase, board.lower_is_positive, board.score_order, board.wording
         ),
     }
 
 
 def _rates(group: Confusion | None) -> dict[str, str]:
     if group is None:
-        return dict.fromkeys(words.RATE_LABELS, words.UNDEFINED)
+        return dict.fromkeys(READ_AS, words.UNDEFINED)
     return {rate: words.figure(group, shown) for rate, shown in READ_AS.items()}

@@ -49,7 +49,7 @@ def roc_figure(
 
 def _layout(board: Board) -> dict[str, Any]:
     def axis(measure: str, term: str) -> dict[str, Any]:
-        title = f"{literal(board.wording.say(MEASURES[measure].label))} ({term})"
+        title = f"{literal(MEASURES[measure].heading(board.wording))} ({term})"
         return {
             "title": {"text": title, "standoff": 6},
             "range": [-0.03, 1.03],
@@ -170,12 +170,16 @@ def _crossings(board: Board, marks: Sequence[Mark]) -> list[Trace]:
 
 
 def _hover(board: Board, mark: Mark) -> str:
-    crossing, say = mark.crossing, board.wording.say
+    crossing = mark.crossing
+    rates = board.wording.fill(
+        "{Missed} {fnr}, {wrongly_flagged} {fpr}",
+        fnr=words.figure(crossing, "missed"),
+        fpr=words.percent(crossing.fpr),
+    )
     lines = [
         f"<b>Accuracy {literal(words.percent(crossing.accuracy))}</b>"
         + (f", cost {words.number(crossing.cost, 3)}" if board.goal.is_priced else ""),
-        literal(say(f"Missed {words.figure(crossing, 'missed')}, "))
-        + literal(say(f"wrongly flagged {words.percent(crossing.fpr)}")),
+        literal(rates),
     ]
     for name, position in zip(crossing.groups, crossing.positions, strict=True):
         cutoff = float(board.curves.groups[name].cutoffs[max(round(position), 1)])

@@ -1,7 +1,6 @@
 """The board as one HTML file that needs nothing else and holds nobody's row."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from datetime import date
 from typing import Any
 
@@ -67,7 +66,7 @@ def board_section(analysis: Analysis) -> Markup:
             people=words.number(scored.curves.people),
             is_tuning=scored.tuning is not None,
             held_out=scored.held_out and words.number(scored.held_out.people),
-            goal=is_solved and scored.dataset.wording.say(goal_sentence(analysis.settings.goal)),
+            goal=is_solved and goal_sentence(analysis.settings.goal, scored.dataset.wording),
             pooled=POOLED,
             small=SMALL_GROUP,
             withheld=words.listed([repr(name) for name in withheld(scored.curves)]),
@@ -137,7 +136,7 @@ def _position(analysis: Analysis) -> dict[str, Any]:
         "rules": coarse_rules(board, policy.on_its_score)
         if is_on_curves
         else _totals(board, analysis),
-        "price": asdict(price),
+        "price": price.to_dict(),
         "notices": [
             {"message": f.message, "level": f.level} for f in without_row_numbers(findings, dataset)
         ],

@@ -178,7 +178,7 @@ def _details(analysis: Analysis) -> None:
     settings, scored = analysis.settings, analysis.scored
     st.header("The policy in words", anchor=False)
     goal = analysis.chosen.policy.goal if settings.is_solved else None
-    aim = f", for {scored.dataset.wording.say(goal_sentence(goal))}" if goal else ""
+    aim = f", for {goal_sentence(goal, scored.dataset.wording)}" if goal else ""
     people = words.number(scored.curves.people)
     st.caption(plain(f"{settings.policy_name}{aim}. The chart counts {people} people, for tuning."))
     sentences = policy_sentences(analysis.chosen.policy, scored.dataset)

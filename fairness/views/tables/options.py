@@ -25,40 +25,48 @@ def common_warnings(options: Sequence[Option]) -> list[Finding]:
 
 
 def option_notes(options: Sequence[Option]) -> list[str]:
-    """Why options are missing, useless or harmful. Each reason stands once."""
-    common = {finding.message for finding in common_warnings(options)}
-    names: dict[str, list[str]] = {}
+    """Why options are missing, useless or harmful. Options with the same reasons share a note."""
+    common = common_warnings(options)
+    options_with: dict[Finding, list[str]] = {}
     for option in options:
-        reasons = price_of(option.analysis).warnings if option.analysis else [option.problem]
-        for reason in reasons:
-            if reason and reason not in (*common, *_far_from_today(option).values()):
-                names.setdefault(reason, []).append(option.name)
+        for finding in _objections(option):
+            # A selection rate far from today's is marked in the option's own row of the table.
+            if finding not in common and finding.code not in FAR_FROM_TODAY:
+                options_with.setdefault(finding, []).append(option.name)
     notes: dict[str, list[str]] = {}
-    for reason, alike in names.items():
-        notes.setdefault("; ".join(alike), []).append(reason)
-    return [f"{who}: {' '.join(reasons)}" for who, reasons in notes.items()]
+    for finding, names in options_with.items():
+        notes.setdefault("; ".join(names), []).append(finding.message)
+    return [f"{names}: {' '.join(messages)}" for names, messages in notes.items()]
+
+
+def _objections(option: Option) -> Sequence[Finding]:
+    """The warnings about an option's policy, or the reason that it has no policy."""
+    if option.analysis:
+        return price_of(option.analysis).findings
+    return [Finding("no-policy", option.problem, "warning")] if option.problem else []
 
 
 def _row(option: Option, held_out: bool) -> dict[str, str]:
     assert option.analysis is not None
-    result, goal = option.analysis.chosen, option.settings.goal
+    result, wording = option.analysis.chosen, option.analysis.people.wording
     shown = result.tuning or result.held_out
     assert shown is not None
-    ranking = ("cost" if goal.is_priced else "accuracy", "gap")
-    row = {"Tolerance": _tolerance(option), **words.figures(shown, *ranking)}
+    ranking = ("cost" if option.settings.goal.is_priced else "accuracy", "gap")
+    row = {"Tolerance": _tolerance(option)}
+    row |= {MEASURES[m].heading(wording): words.figure(shown, m) for m in ranking}
     if held_out and result.tuning and result.held_out:
-        judged = words.figures(result.held_out, *ranking)
-        row |= {f"Held-out {name.lower()}": text for name, text in judged.items()}
-    row |= words.figures(shown, "selection_rate", "lottery_share")
-    for code in _far_from_today(option):
-        row[MEASURES["selection_rate"].label] += f" (far {code.rpartition('-')[2]})"
-    return row | {"Needs the group": "yes" if result.policy.uses_group else "no"}
-
-
-def _far_from_today(option: Option) -> dict[str, str]:
-    """The table says this in the option's own row, so it needs no note."""
-    findings = option.analysis.findings if option.analysis else ()
-    return {f.code: f.message for f in findings if f.code in FAR_FROM_TODAY}
+        for measure in ranking:
+            heading = f"Held-out {MEASURES[measure].named(wording)}"
+            row[heading] = words.figure(result.held_out, measure)
+    selected = words.figure(shown, "selection_rate")
+    for finding in option.analysis.findings:
+        if finding.code in FAR_FROM_TODAY:
+            selected += f" (far {finding.code.rpartition('-')[2]})"
+    return row | {
+        MEASURES["selection_rate"].heading(wording): selected,
+        MEASURES["lottery_share"].heading(wording): words.figure(shown, "lottery_share"),
+        "Needs the group": "yes" if result.policy.uses_group else "no",
+    }
 
 
 def _tolerance(option: Option) -> str:

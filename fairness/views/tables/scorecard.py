@@ -9,19 +9,19 @@ from fairness.views.text import words
 
 
 def scorecard_table(analysis: Analysis) -> pd.DataFrame:
-    """An audit that was not told today's cutoff says nothing about who changes sides."""
-    scored, say = analysis.scored, analysis.scored.dataset.wording.say
+    """One row per adjustment. Changed decisions are counted only if there is a baseline."""
+    scored, fill = analysis.scored, analysis.people.wording.fill
     lines = scorecard_lines(analysis.chosen.policy, scored)
 
     def row(line: Line) -> dict[str, str]:
         moved = {
-            say("Newly selected"): words.number(line.newly_selected),
-            say("No longer selected"): words.number(line.no_longer_selected),
+            fill("Newly {selected}"): words.number(line.newly_selected),
+            fill("No longer {selected}"): words.number(line.no_longer_selected),
         }
         return {
             "Value": ", ".join(line.labels),
             "Adjustment": signed(line.points),
-            "People": words.number(sum(line.people.values())),
+            fill("{People}"): words.number(sum(line.people.values())),
             "Commonest among": _typical(line, analysis),
             **(moved if analysis.has_today else {}),
         }

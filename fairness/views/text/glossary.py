@@ -2,23 +2,28 @@
 
 from html import escape
 
-GLOSSARY = {
+from fairness.wording import Wording
+
+# Both the terms and their meanings are templates for ``Wording.fill``.
+_TEMPLATES = {
     "Outcome": "What really happened to a person, such as repaying a loan or having a condition.",
     "Group": "People who share a value, such as a sex or a race, and whose rates are compared.",
     "Score": "A model's number for one person: how likely it thinks they are to have the outcome.",
-    "Cutoff": "The score from which a person is selected. People with equal scores move together.",
-    "Selected": "Picked out by the policy, whether for something good (a loan) or bad (a check).",
-    "Missed": (
-        "Of the people who have the outcome, the share not selected: the false negative rate. "
+    "Cutoff": (
+        "The score from which a person is {selected}. People with equal scores move together."
+    ),
+    "{Selected}": "Picked out by the policy, whether for something good (a loan) or bad (a check).",
+    "{Missed}": (
+        "Of the people who have the outcome, the share {not_selected}: the false negative rate. "
         "The rest of them are the true positive rate."
     ),
-    "Wrongly flagged": (
-        "Of the people who do not have the outcome, the share selected: the false positive rate."
+    "{Wrongly_flagged}": (
+        "Of the people who do not have the outcome, the share {selected}: the false positive rate."
     ),
-    "True positive rate": "Of the people who have the outcome, the share selected: not missed.",
-    "False positive rate": "Another name for the share wrongly flagged.",
+    "True positive rate": "Of the people who have the outcome, the share {selected}: {not_missed}.",
+    "False positive rate": "Another name for the share {wrongly_flagged}.",
     "Accuracy": "The share of all people for whom the decision matches the outcome.",
-    "Precision": "Of the people selected, the share who have the outcome.",
+    "Precision": "Of the people {selected}, the share who have the outcome.",
     "Base rate": "The share of a group who have the outcome.",
     "ROC curve": (
         "A group's true positive rate against its false positive rate, at every cutoff. "
@@ -27,27 +32,27 @@ GLOSSARY = {
     "AUC": "The area under a ROC curve: 0.5 for a coin toss, 1 for a perfect ranking.",
     "Crossing": "A point where two groups' ROC curves meet, so that both can have the same rates.",
     "Shared region": "The pairs of rates that every group can reach, if need be by a lottery.",
-    "Policy": "For each group, the chance of being selected at each score.",
+    "Policy": "For each group, the chance of being {selected} at each score.",
     "Lottery": (
-        "A band of scores in which people are selected by chance. It lets a group reach rates "
+        "A band of scores in which people are {selected} by chance. It lets a group reach rates "
         "that no plain cutoff gives."
     ),
     "Criterion": "Which rates must be the same in every group.",
-    "Equalized odds": "Every group is missed equally often, and wrongly flagged equally often.",
-    "Equal opportunity": "Every group is missed equally often.",
-    "Predictive equality": "Every group is wrongly flagged equally often.",
-    "Demographic parity": "The same share of every group is selected, whatever the outcomes.",
+    "Equalized odds": "Every group is {missed} equally often, and {wrongly_flagged} equally often.",
+    "Equal opportunity": "Every group is {missed} equally often.",
+    "Predictive equality": "Every group is {wrongly_flagged} equally often.",
+    "Demographic parity": "The same share of every group is {selected}, whatever the outcomes.",
     "Gap": (
         "The highest group's rate minus the lowest group's, in percentage points, for whichever "
         "of the criterion's rates differs most."
     ),
     "Tolerance": "The largest gap that the policy may have on the tuning rows.",
     "Cost": "What the mistakes cost per person, with a price on each miss and each wrong flag.",
-    "Selection rate": "The share of people who are selected. As a goal it is met exactly or, "
+    "Selection rate": "The share of people who are {selected}. As a goal it is met exactly or, "
     "without a lottery, as nearly as tied scores allow.",
     "No worse off": "On the tuning rows, no group suffers the mistake that harms it more often "
     "than under today’s cutoff. The gap then closes by helping, never by levelling down.",
-    "Capacity": "The largest share of all people who may be selected.",
+    "Capacity": "The largest share of all people who may be {selected}.",
     "Frontier": "For each gap that might be allowed, the least that the mistakes can cost.",
     "Tuning rows": "The rows on which the policy is chosen, by the solver or by hand.",
     "Held-out rows": (
@@ -71,6 +76,20 @@ GLOSSARY = {
     "Seed": "A number that fixes chance: the same seed gives the same split, model and draws.",
     "Draw": "A number from 0 to 1 fixed by a person's ID. A draw below their chance selects them.",
 }
+_BY_TERM = {Wording().fill(term): (term, meaning) for term, meaning in _TEMPLATES.items()}
+
+
+def definition(term: str, wording: Wording) -> tuple[str, str]:
+    """A term of ``GLOSSARY`` and its meaning, both in the user's words.
+
+    >>> definition("Precision", Wording(selected="hired"))
+    ('Precision', 'Of the people hired, the share who have the outcome.')
+    """
+    name, meaning = _BY_TERM[term]
+    return wording.fill(name), wording.fill(meaning)
+
+
+GLOSSARY = dict(definition(term, Wording()) for term in _BY_TERM)
 
 
 def glossary_html() -> str:

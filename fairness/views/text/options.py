@@ -1,4 +1,4 @@
-"""The option that fits best, in words."""
+"""Sentences about the alternative policies that Compare and the report offer."""
 
 from collections.abc import Sequence
 
@@ -14,15 +14,16 @@ _NO_ADJUSTED = "No adjusted score was tried: no column to adjust on was named or
 
 
 def best_sentence(best: Option) -> str:
-    """The best policy that fits, against today's cutoff."""
+    """The gap and accuracy of the best allowed policy, against today's cutoff."""
     before, after = best.analysis.baseline.tuning if best.analysis else None, best.tuning
-    if before is None or after is None:
+    if best.analysis is None or before is None or after is None:
         return "No policy that fits your answers meets this goal."
     if who := selects_all_or_none(after.selection_rate):
-        return f"The best policy that fits your answers selects {who}, so it is of no use."
+        template = "The best policy that fits your answers {who:selects}, so it is of no use."
+        return best.analysis.people.wording.fill(template, who=who)
     if before.gap is None or after.gap is None:
         return "No two groups have these rates defined, so there is no gap to close."
-    if best.analysis and not tuning_review(best.analysis).is_change:
+    if not tuning_review(best.analysis).is_change:
         return f"Today’s cutoff, with a gap of {words.points(before.gap)}, is the best that fits."
     gap = f"from {words.number(100 * before.gap, 1)} to {words.points(after.gap)}"
     priced = best.settings.goal.is_priced
@@ -32,7 +33,7 @@ def best_sentence(best: Option) -> str:
 
 
 def demands_sentence(option: Option) -> str:
-    """What running it takes, and how many it selects."""
+    """Whether an option needs the group or a lottery, and its selection rate against today's."""
     assert option.analysis and option.tuning and option.analysis.baseline.tuning
     policy = option.analysis.chosen.policy
     group = "uses the group" if policy.uses_group else "decides without the group"
@@ -42,16 +43,16 @@ def demands_sentence(option: Option) -> str:
         for result in (option.tuning, option.analysis.baseline.tuning)
     )
     today = "as today" if after == before else f"against {before} today"
-    sentence = f"It {group}, {lots}, and selects {after} of people, {today}."
-    return option.analysis.scored.dataset.wording.say(sentence)
+    selects = option.analysis.people.wording.fill("{who:selects}", who=f"{after} of people")
+    return f"It {group}, {lots}, and {selects}, {today}."
 
 
 def search_sentence(analysis: Analysis, options: Sequence[Option]) -> str:
-    """For the record: what was sought, and what would do as well with a smaller gap."""
+    """For the report: the goal searched for, and any option with a smaller gap at no more cost."""
     goal, chosen = analysis.settings.goal, analysis.chosen.tuning
     assert chosen is not None
-    # Each row has its own tolerance, which the table gives.
-    sought = goal_sentence(goal, with_tolerance=False)
+    # Each option has its own tolerance, which the table of options lists.
+    sought = goal_sentence(goal, analysis.people.wording, with_tolerance=False)
     solved = [option for option in options[1:] if option.settings.goal.way.adjusts]
     columns = words.listed([repr(name) for o in solved for name in o.settings.goal.adjust])
     adjusted = f"The adjusted score could read {columns}." if solved else _NO_ADJUSTED
@@ -69,4 +70,4 @@ def search_sentence(analysis: Analysis, options: Sequence[Option]) -> str:
         else f"None has a noticeably smaller gap than the chosen policy with {as_good}."
     )
     search = f"The best policy of each kind was sought on the tuning rows, for this goal: {sought}."
-    return f"{analysis.scored.dataset.wording.say(search)} {adjusted} {found}"
+    return f"{search} {adjusted} {found}"

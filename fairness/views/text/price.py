@@ -1,10 +1,12 @@
-"""What a policy costs, in people: said wherever one is chosen."""
+"""What a policy costs, in people: shown wherever one is chosen."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.chances import follows_curves
 from fairness.analysis.review import Review, tuning_review
+from fairness.core.finding import Finding
 from fairness.views.text import words
 
 _MOST_NAMED = 2
@@ -12,24 +14,33 @@ _MOST_NAMED = 2
 
 @dataclass(frozen=True)
 class Price:
-    """The change from today with the lottery, and the warnings about this very policy."""
+    """How a policy's errors differ from the baseline's, and the warnings about that policy.
+
+    Warnings about the data or the scores are left out, since they hold for every policy.
+    """
 
     change: str
-    warnings: tuple[str, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(finding.message for finding in self.findings)
+
+    def to_dict(self) -> dict[str, Any]:
+        """``price`` in board/web/types.js."""
+        return {"change": self.change, "warnings": self.warnings}
 
 
 def price_of(analysis: Analysis) -> Price:
-    """On the tuning rows, so that trying policies out never spends the held-out ones."""
+    """The chosen policy's price on the tuning rows, so that exploring never uses held-out rows."""
     review, scored = tuning_review(analysis), analysis.scored
     of_the_data = {finding.code for finding in (*scored.dataset.findings, *scored.scores.findings)}
-    warnings = [
-        f.message for f in review.findings if f.level == "warning" and f.code not in of_the_data
-    ]
-    return Price(scored.dataset.wording.say(_change(review)), tuple(warnings))
+    warnings = (f for f in review.findings if f.level == "warning" and f.code not in of_the_data)
+    return Price(_change(review), tuple(warnings))
 
 
 def lottery_sentence(review: Review) -> str:
-    """How much of each group is decided by lot, most first. Empty without a lottery."""
+    """The share of each group that a lottery decides, largest first. Empty without a lottery."""
     policy, wording = review.analysis.chosen.policy, review.analysis.scored.dataset.wording
     if not policy.has_lottery:
         return ""
@@ -56,14 +67,17 @@ def lottery_sentence(review: Review) -> str:
 
 
 def _change(review: Review) -> str:
-    people = words.number(review.curves.people)
+    """The false negatives and false positives, relative to the baseline if the policy differs."""
+    people, wording = words.number(review.curves.people), review.analysis.people.wording
     if not review.is_change:
         fn, fp = (
             sum(g.total(cell) for g in review.chosen.groups.values()) for cell in ("fn", "fp")
         )
-        mistakes = (
-            f"Of {people} people, {_are(words.number(fn))} missed and {_are(words.number(fp))} "
-            "wrongly flagged."
+        mistakes = wording.fill(
+            "Of {n} people, {fn} {missed} and {fp} {wrongly_flagged}.",
+            n=people,
+            fn=_with_verb(fn, words.number(fn)),
+            fp=_with_verb(fp, words.number(fp)),
         )
         if review.today is None:
             return f"{mistakes} {lottery_sentence(review)}".strip()
@@ -73,13 +87,17 @@ def _change(review: Review) -> str:
             f"Today one cutoff applies to everyone. {mistakes} Other policies are set against it."
         )
     shifts = review.shifts.values()
-    missed = words.more_or_fewer(sum(shift.missed for shift in shifts), "no more")
-    flagged = words.more_or_fewer(sum(shift.wrongly_flagged for shift in shifts), "no more")
-    return (
-        f"Of {people} people, {_are(missed)} missed "
-        f"than today, and {_are(flagged)} wrongly flagged. {lottery_sentence(review)}"
-    ).strip()
+    fn = sum(shift.missed for shift in shifts)
+    fp = sum(shift.wrongly_flagged for shift in shifts)
+    change = wording.fill(
+        "Of {n} people, {fn} {missed} than today, and {fp} {wrongly_flagged}.",
+        n=people,
+        fn=_with_verb(fn, words.more_or_fewer(fn, "no more")),
+        fp=_with_verb(fp, words.more_or_fewer(fp, "no more")),
+    )
+    return f"{change} {lottery_sentence(review)}".strip()
 
 
-def _are(count: str) -> str:
-    return f"{count} {'is' if count.split()[0] == '1' else 'are'}"
+def _with_verb(count: float, phrase: str) -> str:
+    """The phrase for a count of people, followed by "is" or "are"."""
+    return f"{phrase} {'is' if round(abs(count)) == 1 else 'are'}"

@@ -4,12 +4,21 @@ import pandas as pd
 
 from fairness.analysis.rivals import Rivals
 from fairness.core.evidence.paired import Comparison
+from fairness.core.measures import MEASURES
 from fairness.views.tables.review_tables import text_table
 from fairness.views.text import words
+from fairness.wording import Wording
+
+_DEFAULT_WORDING = Wording()
+# A smaller loss of accuracy would be written as 0.0 points.
+_LEAST_LOSS = 0.0005
 
 
 def fairer_sentence(comparison: Comparison) -> str:
-    """A useless score has no gap at all, so a winner's loss of accuracy is said with it."""
+    """Which scores have a significantly smaller gap than which.
+
+    A useless score has no gap at all, so any loss of accuracy is stated too.
+    """
     beaten: dict[str, list[str]] = {}
     for pair in comparison.differences:
         if pair.fairer:
@@ -23,20 +32,27 @@ def fairer_sentence(comparison: Comparison) -> str:
     return " ".join(_wins(comparison, name, beaten[name]) for name in ranked)
 
 
-def method_sentence(rivals: Rivals) -> str:
+def method_sentence(rivals: Rivals, wording: Wording = _DEFAULT_WORDING) -> str:
+    """How the scores were compared: on the same rows, at the same selection rate."""
     comparison = rivals.comparison
-    why = f", as {next(iter(comparison.scores))!r} does today" * rivals.as_today
-    together = ", and hold for all pairs together" * (len(comparison.differences) > 1)
+    template = (
+        "have {share} of people {selected}" if wording.selected else "select {share} of people"
+    )
+    select = wording.fill(template, share=words.percent(comparison.selection_rate))
+    why = f", as {next(iter(comparison.scores))!r} does today" if rivals.as_today else ""
+    together = ", and hold for all pairs together" if len(comparison.differences) > 1 else ""
     return (
-        f"On the same {rivals.rows:,} rows, each is cut to select "
-        f"{words.percent(comparison.selection_rate)} of people{why}. The intervals are paired"
-        f"{together}."
+        f"On the same {rivals.rows:,} rows, each is cut to {select}{why}. "
+        f"The intervals are paired{together}."
     )
 
 
-def scores_table(comparison: Comparison) -> pd.DataFrame:
+def scores_table(comparison: Comparison, wording: Wording = _DEFAULT_WORDING) -> pd.DataFrame:
     shown = ("gap", "accuracy", "missed", "fpr", "selection_rate")
-    rows = {name: words.figures(result, *shown) for name, result in comparison.scores.items()}
+    rows = {
+        name: {MEASURES[m].heading(wording): words.figure(result, m) for m in shown}
+        for name, result in comparison.scores.items()
+    }
     return text_table(rows, "Score")
 
 
@@ -58,8 +74,9 @@ def _wins(comparison: Comparison, name: str, others: list[str]) -> str:
     own, theirs = comparison.scores[name], [comparison.scores[other] for other in others]
     gaps = words.listed([words.number(100 * (result.gap or 0), 1) for result in theirs])
     loss = max(result.accuracy for result in theirs) - own.accuracy
-    price = f" It is {'up to ' * (len(others) > 1)}{words.points(loss)} less accurate."
+    up_to = "up to " if len(others) > 1 else ""
+    price = f" It is {up_to}{words.points(loss)} less accurate." if loss >= _LEAST_LOSS else ""
     return (
         f"{name!r} is fairer than {words.listed([repr(other) for other in others])}: its gap is "
-        f"{words.points(own.gap)}, against {gaps}.{price * (loss >= 0.0005)}"
+        f"{words.points(own.gap)}, against {gaps}.{price}"
     )

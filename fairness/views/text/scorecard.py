@@ -8,6 +8,7 @@ from fairness.analysis.review import Review
 from fairness.core.policy import Policy
 from fairness.core.scorecard.scale import PER_UNIT
 from fairness.views.text import words
+from fairness.wording import capitalised
 
 NOTHING_TO_ADJUST = (
     "There is nothing to adjust the score on here: that takes columns which describe a person, "
@@ -25,7 +26,7 @@ _MOST_GROUPS_NAMED = 5
 
 
 def how_to_read(policy: Policy) -> str:
-    """With the log-odds of the scores, where those are no probabilities."""
+    """How to apply the scorecard. Scores that are not probabilities get their log-odds listed."""
     assert policy.scorecard is not None
     scale, sign = policy.scorecard.scale, -1 if policy.lower_is_positive else 1
     if order := policy.score_order:
@@ -41,7 +42,7 @@ def how_to_read(policy: Policy) -> str:
 
 
 def blindness_sentence(analysis: Analysis) -> str:
-    """In what sense the policy does not use the group, and in what sense it does."""
+    """How the group still reaches a group-blind policy: by fitting, proxies and the model."""
     scorecard, scored = analysis.chosen.policy.scorecard, analysis.scored
     assert scorecard is not None
     aucs = columns_reveal(scorecard, scored)
@@ -53,20 +54,22 @@ def blindness_sentence(analysis: Analysis) -> str:
             f". They may reveal {fitted} that it was fitted on far more: audit by that to see"
         )
     return (
-        f"T{fitted[1:]} is used to fit the scorecard, though not to decide. A column can stand in "
-        f"for a group{reveals}. {_model_sentence(analysis)}"
+        f"{capitalised(fitted)} is used to fit the scorecard, though not to decide. A column can "
+        f"stand in for a group{reveals}. {_model_sentence(analysis)}"
     )
 
 
 def movers_sentence(review: Review) -> str:
-    """Who gains and who loses in each group, from the group that changes most."""
+    """How many decisions differ from the baseline's in each group, most changed group first."""
     shifts, wording = review.shifts, review.analysis.scored.dataset.wording
     names = sorted(shifts, key=lambda n: -shifts[n].newly_selected - shifts[n].no_longer_selected)
     parts = [
-        f"Of {words.number(review.chosen.groups[name].n)} {wording.members(name)}, "
-        + wording.say(
-            f"{words.number(shifts[name].newly_selected)} are newly selected and "
-            f"{words.number(shifts[name].no_longer_selected)} are no longer selected."
+        wording.fill(
+            "Of {n} {members}, {gained} are newly {selected} and {lost} are no longer {selected}.",
+            n=words.number(review.chosen.groups[name].n),
+            members=wording.members(name),
+            gained=words.number(shifts[name].newly_selected),
+            lost=words.number(shifts[name].no_longer_selected),
         )
         for name in names[:_MOST_GROUPS_NAMED]
     ]
@@ -74,6 +77,7 @@ def movers_sentence(review: Review) -> str:
 
 
 def _model_sentence(analysis: Analysis) -> str:
+    """Whether the scoring model has a group column among its features."""
     model, groups = analysis.scored.scores.model, analysis.scored.dataset.roles.groups
     if model is None:
         return "Whether the model behind the scores reads the group cannot be told from them."

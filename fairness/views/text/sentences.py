@@ -17,13 +17,15 @@ from fairness.data.ledger import Dropped
 from fairness.views.text import words
 from fairness.wording import Wording, capitalised
 
-# For wherever a policy with a rule for each group goes.
+# Shown wherever a policy with group-specific thresholds is offered or exported.
 LEGAL_CAUTION = (
     "In the US, different cutoffs by race or sex on employment tests are unlawful "
     "(42 U.S.C. 2000e-2(l)), and credit decisions may not take a prohibited basis into account "
     "(12 CFR 1002.6(b)). This is not legal advice: get some before you use a rule for each group."
 )
 
+_DEFAULT_WORDING = Wording()
+# Numbers that take "an": 8, 11, 18 and the eighties.
 _VOWEL_SOUND = re.compile(r"8|1[18]\D")
 
 
@@ -39,30 +41,41 @@ def decision_sentence(wording: Wording) -> str:
 
 def policy_sentences(policy: Policy, dataset: People) -> dict[str, str]:
     """Each group's rule, keyed by how a sentence names the group ("Women", or "Everyone")."""
-    say = dataset.wording.say
+    wording = dataset.wording
     if policy.everyone is not None:
-        return {"Everyone": say(rule_sentence(policy, ""))}
-    people = dataset.wording.people
+        return {"Everyone": rule_sentence(policy, "", wording)}
+    people = wording.people
     if policy.grouping and policy.grouping.columns != dataset.grouping.columns:
-        # The results are grouped otherwise, so the dataset's words are about other groups.
+        # The policy groups people by other columns, so the dataset's group names do not apply.
         columns = words.listed(policy_columns(policy))
         people = {group: f"people with {columns} {group}" for group in policy.staircases}
+    names = {group: capitalised(members) for group, members in people.items()}
     return {
-        capitalised(people[group]) if group in people else group: say(rule_sentence(policy, group))
+        names.get(group, group): rule_sentence(policy, group, wording)
         for group in policy.staircases
     }
 
 
-def rule_sentence(policy: Policy, group: str) -> str:
-    if policy.scorecard and policy.everyone:
-        return staircase_sentence(policy.everyone).replace("from", "from an adjusted score of")
-    return staircase_sentence(policy.staircase(group), policy.lower_is_positive, policy.score_order)
+def rule_sentence(policy: Policy, group: str, wording: Wording = _DEFAULT_WORDING) -> str:
+    """One group's threshold rule, in the units of the score that the policy cuts."""
+    staircase = policy.staircase(group)
+    if policy.transforms_score:
+        return staircase_sentence(staircase, wording=wording, unit="an adjusted score of ")
+    return staircase_sentence(staircase, policy.lower_is_positive, policy.score_order, wording)
 
 
 def staircase_sentence(
-    staircase: Staircase, lower_is_positive: bool = False, order: Order = ()
+    staircase: Staircase,
+    lower_is_positive: bool = False,
+    order: Order = (),
+    wording: Wording = _DEFAULT_WORDING,
+    *,
+    unit: str = "",
 ) -> str:
-    """Who is selected, from the surest scores to the least. Steps that read alike are one.
+    """The chance of selection in each range of scores, from the highest chance to the lowest.
+
+    Adjacent steps whose chances round to the same percentage are described together. ``unit`` is
+    written before the first cutoff.
 
     >>> from fairness.core.staircase import Step
     >>> staircase_sentence(Staircase((Step(0.18, 0.6), Step(0.71, 1.0))))
@@ -75,14 +88,14 @@ def staircase_sentence(
     'always at High; never at Low or Medium'
     """
     if order and staircase.steps:
-        return _word_by_word(staircase, lower_is_positive, order)
+        return _ordinal_sentence(staircase, lower_is_positive, order)
     steps = [next(run) for _, run in groupby(staircase.steps, lambda s: _chance(s.chance))][::-1]
     if not steps:
-        return "never selected"
+        return wording.fill("never {selected}")
     finite = [step.cutoff for step in steps if step.cutoff > -math.inf]
     shown = words.cutoffs(finite, lower_is_positive=lower_is_positive)
     start, beyond = ("up to", "above") if lower_is_positive else ("from", "below")
-    spans = [f"{start} {cutoff}" for cutoff in shown[:1]]
+    spans = [f"{start} {unit}{cutoff}" for cutoff in shown[:1]]
     for surer, cutoff in pairwise(shown):
         spans.append(
             f"above {surer} up to {cutoff}" if lower_is_positive else f"from {cutoff} to {surer}"
@@ -94,8 +107,10 @@ def staircase_sentence(
     return "; ".join(f"{chance} {span}" for chance, span in zip(chances, spans, strict=True))
 
 
-def goal_sentence(goal: Goal, *, with_tolerance: bool = True) -> str:
-    """What was asked for, leaving out what is at its default.
+def goal_sentence(
+    goal: Goal, wording: Wording = _DEFAULT_WORDING, *, with_tolerance: bool = True
+) -> str:
+    """The goal as a phrase. Settings that are at their default are left out.
 
     >>> goal_sentence(Goal(tolerance=0.02, capacity=0.1))
     'equalized odds within 2.0 points, selecting at most 10.0%'
@@ -106,19 +121,20 @@ def goal_sentence(goal: Goal, *, with_tolerance: bool = True) -> str:
         criterion = f"{criterion} {within}"
     parts = [criterion]
     if goal.is_priced:
-        parts.append(f"a miss costing {goal.fn_cost:g} and a wrong flag {goal.fp_cost:g}")
+        costs = "{a_miss} costing {fn:g} and {a_wrong_flag} {fp:g}"
+        parts.append(wording.fill(costs, fn=goal.fn_cost, fp=goal.fp_cost))
     if goal.capacity is not None:
-        parts.append(f"selecting at most {words.percent(goal.capacity)}")
+        parts.append(wording.fill("{who:selecting}", who=f"at most {words.percent(goal.capacity)}"))
     if (share := goal.selection_rate) is not None:
-        parts.append(
-            f"selecting {'as many as today' if share == 'today' else words.percent(share)}"
-        )
+        who = "as many as today" if share == "today" else words.percent(share)
+        parts.append(wording.fill("{who:selecting}", who=who))
     if goal.no_worse_off:
         parts.append("leaving no group worse off")
     return ", ".join(parts)
 
 
-def _word_by_word(staircase: Staircase, lower_is_positive: bool, order: Order) -> str:
+def _ordinal_sentence(staircase: Staircase, lower_is_positive: bool, order: Order) -> str:
+    """A rule on scores that are ordered labels, such as Low, Medium and High."""
     places = np.arange(len(order), dtype=np.float64)
     chances = staircase.chance(-places if lower_is_positive else places)
     said = [_chance(chance) if chance else "never" for chance in chances]
@@ -128,13 +144,15 @@ def _word_by_word(staircase: Staircase, lower_is_positive: bool, order: Order) -
 
 
 def dropped_people(dropped: Dropped) -> str:
-    """Who was left out for one reason, as far as that is known.
+    """The number of people in each group who were dropped for one reason.
 
     >>> dropped_people(Dropped("no score", 2, (), 8000, {"c": 7000}))
     "7,000 in 'c', 1,000 of unknown group"
     """
     unknown = (dropped.people or 0) - sum(dropped.by_group.values())
-    parts = [group_counts(dropped.by_group), f"{unknown:,.0f} of unknown group" * (unknown >= 1)]
+    parts = [group_counts(dropped.by_group)]
+    if unknown >= 1:
+        parts.append(f"{unknown:,.0f} of unknown group")
     return ", ".join(filter(None, parts))
 
 

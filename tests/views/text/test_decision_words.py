@@ -9,6 +9,10 @@ import pytest
 
 from fairness.analysis.settings import Inputs, Settings
 from fairness.cli.main import main
+from fairness.core.goal import Goal
+from fairness.core.staircase import Staircase
+from fairness.views.text.glossary import definition
+from fairness.views.text.sentences import goal_sentence, staircase_sentence
 from fairness.wording import Wording
 
 OURS = re.compile(r".{0,40}\b(?:[Ss]elected|selects|selecting|[Mm]issed|flagged)\b.{0,40}")
@@ -43,10 +47,13 @@ def test_every_page_uses_them(open_page, name):
 
 
 def test_one_word_is_enough_and_is_never_reworded_itself():
-    say = Wording("cheat", "do not", selected="selected for audit").say
-    once = say("Missed people are not selected. This policy selects nobody.")
-    assert once == (
-        "Wrongly not selected for audit people are not selected for audit. "
-        "This policy has nobody selected for audit."
-    )
-    assert say(once) == once
+    wording = Wording("cheat", "do not", selected="selected for audit")
+    assert definition("Missed", wording)[0] == "Wrongly not selected for audit"
+    goal = Goal(criterion="none", capacity=0.1)
+    assert goal_sentence(goal, wording) == "no constraint, having at most 10.0% selected for audit"
+
+
+def test_the_labels_of_a_score_are_not_taken_for_our_words():
+    labels, wording = ("missed", "selected"), Wording(selected="hired")
+    sentence = staircase_sentence(Staircase.at(1), order=labels, wording=wording)
+    assert sentence == "always at selected; never at missed"

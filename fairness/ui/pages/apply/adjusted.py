@@ -25,7 +25,8 @@ def draw_adjusted_rule(analysis: Analysis, ask_score: Callable[[Order, float], f
     assert policy.scorecard is not None
     picture, form = st.container(key="beside").columns([3, 2], gap="medium")
     with picture:
-        st.markdown(f"**{analysis.settings.policy_name}:** {plain(rule_sentence(policy, ''))}.")
+        rule = rule_sentence(policy, "", analysis.people.wording)
+        st.markdown(f"**{analysis.settings.policy_name}:** {plain(rule)}.")
         if lines := scorecard_lines(policy, scored):
             show_chart(scorecard_figure(lines))
             st.caption(plain(how_to_read(policy)))

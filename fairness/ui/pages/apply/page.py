@@ -112,7 +112,7 @@ def _draw_rule(analysis: Analysis) -> None:
         person = _look_up(analysis)
     styles = group_styles(analysis.scored.dataset.groups)
     with picture:
-        who = plain(analysis.scored.dataset.wording.say("who is selected at each score."))
+        who = plain(analysis.people.wording.fill("who is {selected} at each score."))
         st.markdown(f"**{analysis.settings.policy_name}:** {who}")
         show_chart(rule_figure(analysis.chosen.policy, analysis.scored.curves, styles, person))
 
@@ -134,7 +134,7 @@ def _look_up(analysis: Analysis) -> Lookup | None:
     say = analysis.scored.dataset.wording.say
     st.markdown(plain(say(found.reason)))
     if policy.has_lottery:  # the reason itself gives a plain cutoff
-        rule = say(rule_sentence(policy, group))
+        rule = rule_sentence(policy, group, analysis.people.wording)
         st.caption(plain(f"The rule for {group if policy.uses_group else 'everyone'}: {rule}."))
     return found
 

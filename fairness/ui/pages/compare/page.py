@@ -44,7 +44,7 @@ def draw() -> None:
         with st.container(), st.spinner("Finding the best policy…"):
             best = best_option(settings, scored, allowed)
         with top:
-            heading("What are my options?", scored.dataset.wording.say(best_sentence(best)))
+            heading("What are my options?", best_sentence(best))
         _draw_best(best, analysis, allowed)
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -70,7 +70,7 @@ def _draw_best(best: Option, analysis: Analysis, allowed: Allowed) -> None:
     else:
         in_use = best.analysis.chosen.policy == analysis.chosen.policy
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(best.name)}.** {demands_sentence(best)}", width="stretch")
+            st.markdown(f"**{plain(best.name)}.** {plain(demands_sentence(best))}", width="stretch")
             # The callback holds settings alone, and so no table.
             st.button(
                 "In use" if in_use else "Use this policy",
@@ -99,13 +99,13 @@ def _draw_options(
     policies = [policy for _, policy in found]
     if held_out:
         state.count_looks(analysis, *policies)
-    chosen, say = analysis.chosen.policy, analysis.scored.dataset.wording.say
+    chosen = analysis.chosen.policy
     table = options_table(options, held_out=held_out)
     if allowed != Allowed():
         table["Allowed"] = ["yes" if allowed.admits(policy) else "no" for policy in policies]
     offers = {option.name: option.settings for option in options}
     pick_row(
-        table.rename(columns=say),
+        table,
         key="options",
         current=policies.index(chosen) if chosen in policies else None,
         on_pick=lambda name: state.choose_offer(offers[name], analysis.settings),

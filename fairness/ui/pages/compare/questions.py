@@ -9,6 +9,7 @@ from fairness.analysis.options import Allowed
 from fairness.ui.widgets.allowed import GROUP, LOTTERY, NO, YES, answers
 from fairness.ui.widgets.goal_controls import edit_goal
 from fairness.ui.widgets.mirror import mirror, remembered
+from fairness.ui.widgets.text import plain
 from fairness.views.text import words
 
 
@@ -33,7 +34,7 @@ def ask(analysis: Analysis) -> Allowed:
             edit_goal({"selection_rate": "today" if answer == YES else None}, adopt=False)
 
     _question(
-        analysis.scored.dataset.wording.say("Must the number selected stay as it is?"),
+        plain(analysis.people.wording.fill("Must the number {selected} stay as it is?")),
         "Otherwise a policy may close the gap by selecting more people, or fewer.",
         mirror("keep_number", next(iter(fixed), YES if share else NO), keep),
         *fixed,

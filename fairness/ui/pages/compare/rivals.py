@@ -66,7 +66,7 @@ def draw_rivals(analysis: Analysis, all_models: bool) -> None:
 
 
 def _draw(analysis: Analysis, columns: list[str] | None, compare: Callable[[], Rivals]) -> None:
-    settings, say = analysis.settings, analysis.scored.dataset.wording.say
+    settings, wording = analysis.settings, analysis.people.wording
     key = replace(settings, choice="baseline"), columns
     try:
         with st.spinner("Comparing…"):
@@ -75,7 +75,7 @@ def _draw(analysis: Analysis, columns: list[str] | None, compare: Callable[[], R
         show_error(error)
         return
     st.markdown(plain(fairer_sentence(rivals.comparison)))
-    show_table(scores_table(rivals.comparison).rename(columns=say))
+    show_table(scores_table(rivals.comparison, wording))
     show_table(differences_table(rivals.comparison))
-    st.caption(plain(say(method_sentence(rivals))))
+    st.caption(plain(method_sentence(rivals, wording)))
     show_findings(f for f in rivals.findings if f not in analysis.findings)
