@@ -3,15 +3,17 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
 
+# Hypothesis also draws on the literals of the modules that are imported, so a test can get other
+# examples alone than in the whole suite. The printed blob replays a failure in either.
 settings.register_profile(
-    "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+    "repeatable",
+    derandomize=True,
+    print_blob=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
-# Hypothesis also draws on the literals of every module imported so far, which would make a test's
-# examples depend on the tests that ran before it.
-providers._get_local_constants = lambda: providers._local_constants
 
 # Test workers run side by side, where each library's own threads only fight over the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -28,7 +30,7 @@ def open_page(monkeypatch):
     from fairness.ui.session.state import Visit
 
     def by_name(widgets, key):
-        """A mirrored widget's key is its name and a serial."""
+        """Finds a widget by its key, ignoring the serial number in a key such as `margin--3`."""
         return {str(widget.key).rsplit("--", 1)[0]: widget for widget in widgets}[key]
 
     monkeypatch.setattr(WidgetList, "__call__", by_name)

@@ -17,7 +17,9 @@ from sklearn.svm import LinearSVC
 
 import fairness
 from fairness import InputError, analyse
+from fairness.analysis.write_up import SignOff
 from fairness.cli import analysing
+from fairness.core.setting import declared
 from fairness.notebook.keywords import KEYWORDS
 
 ROLES = {"outcome": "repaid", "group": "sex", "score": "score"}
@@ -97,13 +99,12 @@ def test_a_policy_supplies_its_roles_as_it_does_to_the_command(people, command, 
 
 
 def test_every_flag_but_the_outputs_is_a_keyword():
+    outputs = {"json", "report", "board", "title", "notes", *(s.name for s in declared(SignOff))}
     for solving in (True, False):
         parser = argparse.ArgumentParser()
         analysing.add_flags(parser, solving=solving)
-        kept = ("output", "sign-off", "options", "positional")
-        sections = [g for g in parser._action_groups if not any(word in g.title for word in kept)]
-        flags = {action.dest for section in sections for action in section._group_actions}
-        assert flags - set(KEYWORDS) == {"cutoff", "policy"}
+        flags = set(vars(parser.parse_args(["people.csv"]))) - outputs
+        assert flags - set(KEYWORDS) == {"data", "cutoff", "policy"}
 
 
 def test_an_index_can_hold_a_role_and_is_otherwise_ignored(people):
