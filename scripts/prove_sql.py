@@ -1,4 +1,4 @@
-"""Hold the generated SQL against Python, row for row, on DuckDB, PostgreSQL and Spark.
+"""Compare the generated SQL with Python, row for row, on DuckDB, PostgreSQL and Spark.
 
     python -m scripts.prove_sql --spark-python /path/to/a/python/with/pyspark
 
@@ -30,7 +30,10 @@ from scripts.sql_cases import GROUP, TABLE, awkward_table, cases
 
 # An engine's version, and the result of each query.
 Results = tuple[str, list[pa.Table]]
+# Runs statements on a PostgreSQL server, and returns what they print.
+Psql = Callable[[str], bytes]
 
+NO_POSTGRES = "PostgreSQL is not installed. On Debian: apt-get install postgresql"
 POSTGRES_TYPES = {
     "int64": "BIGINT",
     "string": "TEXT",
@@ -52,45 +55,61 @@ def run_duckdb(table: pa.Table, queries: list[str]) -> Results:
 
 
 def run_postgres(table: pa.Table, queries: list[str]) -> Results:
+    with postgres_server() as psql:
+        load_into_postgres(psql, table)
+        version = psql("SHOW server_version").decode().split()[0]
+        return version, [query_postgres(psql, query) for query in queries]
+
+
+def load_into_postgres(psql: Psql, table: pa.Table) -> None:
     name = DIALECTS["postgres"].name
     types = (f"{name(f.name)} {POSTGRES_TYPES.get(str(f.type), 'NUMERIC')}" for f in table.schema)
     rows = io.BytesIO()
     pyarrow.csv.write_csv(table, rows)
-    nulls = pyarrow.csv.ConvertOptions(
-        null_values=[""], strings_can_be_null=True, quoted_strings_can_be_null=False
+    psql(
+        f"CREATE TABLE {name(TABLE)} ({', '.join(types)});"
+        "CREATE COLLATION any_case "
+        "(provider = icu, locale = 'und-u-ks-level2', deterministic = false);"
+        f"ALTER TABLE {name(TABLE)} ALTER {name(GROUP)} TYPE TEXT COLLATE any_case;"
+        f"COPY {name(TABLE)} FROM STDIN CSV HEADER;\n{rows.getvalue().decode()}\\.\n"
     )
-    lines = pyarrow.csv.ParseOptions(newlines_in_values=True)
-    with postgres_server() as psql:
-        psql(
-            f"CREATE TABLE {name(TABLE)} ({', '.join(types)});"
-            "CREATE COLLATION any_case "
-            "(provider = icu, locale = 'und-u-ks-level2', deterministic = false);"
-            f"ALTER TABLE {name(TABLE)} ALTER {name(GROUP)} TYPE TEXT COLLATE any_case;"
-            f"COPY {name(TABLE)} FROM STDIN CSV HEADER;\n{rows.getvalue().decode()}\\.\n"
-        )
-        printed = [psql(f"COPY ({query}) TO STDOUT CSV HEADER") for query in queries]
-        version = psql("SHOW server_version").decode().split()[0]
-    return version, [pyarrow.csv.read_csv(io.BytesIO(text), None, lines, nulls) for text in printed]
+
+
+def query_postgres(psql: Psql, query: str) -> pa.Table:
+    return pyarrow.csv.read_csv(
+        io.BytesIO(psql(f"COPY ({query}) TO STDOUT CSV HEADER")),
+        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
+        convert_options=pyarrow.csv.ConvertOptions(
+            null_values=[""], strings_can_be_null=True, quoted_strings_can_be_null=False
+        ),
+    )
+
+
+def postgres_programs() -> Path | None:
+    """The folder of PostgreSQL's programs, which Debian keeps off the PATH."""
+    initdb = next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb"))
+    return Path(initdb).resolve().parent if initdb else None
 
 
 @contextmanager
-def postgres_server() -> Iterator[Callable[[str], bytes]]:
-    """A new cluster, and a function that runs statements on it."""
-    installed = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
-    if installed[0] is None:
-        sys.exit("PostgreSQL is not installed. On Debian: apt-get install postgresql")
-    programs = Path(installed[0]).parent
-    # PostgreSQL does not run as root.
+def postgres_server() -> Iterator[Psql]:
+    """Start a new cluster that listens only on a Unix socket in its own temporary folder."""
+    programs = postgres_programs()
+    if programs is None:
+        sys.exit(NO_POSTGRES)
+    # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
     # The PG variables could point the programs at some other server.
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PG")}
-    with tempfile.TemporaryDirectory() as folder:
+    # TMPDIR may be closed to the postgres user, or too long for a socket's path.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         if user:
             shutil.chown(folder, user)
         run = partial(subprocess.check_output, cwd=folder, user=user, env=environment)
-        run([programs / "initdb", "data", "--encoding=UTF8", "--locale=C", "--auth=trust"])
+        cluster = ["--encoding=UTF8", "--locale=C", "--auth=trust", "--no-sync"]
+        run([programs / "initdb", "data", *cluster])
         control = [programs / "pg_ctl", "--pgdata=data", "--log=log", "--wait"]
-        run([*control, f"--options=-c listen_addresses='' -k {folder}", "start"])
+        run([*control, f"--options=-c listen_addresses='' -c fsync=off -k {folder}", "start"])
         try:
             psql = [programs / "psql", "-XAqt", "-v", "ON_ERROR_STOP=1", "-h", folder, "postgres"]
             yield lambda statements: run(psql, input=statements.encode())

@@ -1,6 +1,6 @@
-"""An awkward table, the queries to run on it, and how each result is held against Python's.
+"""An awkward table, the queries to run on it, and how each result is compared with Python's.
 
-The tests run these on DuckDB, and ``prove_sql.py`` on every engine.
+``tests/deploy/test_sql.py`` and ``prove_sql.py`` both run these cases.
 """
 
 import math
@@ -59,8 +59,8 @@ def awkward_table(rows: int) -> pa.Table:
         return [odd[c] if r else value for value, c, r in zip(usual, chosen, rare, strict=True)]
 
     hundredths = [k / 100 for k in range(-5, 106)]
-    telling = (*CUTOFFS, *hundredths, *_needed_scores())
-    edges = [math.nextafter(x, to) for x in telling for to in (-9, x, 9)]
+    boundaries = (*CUTOFFS, *hundredths, *_needed_scores())
+    edges = [math.nextafter(x, to) for x in boundaries for to in (-9, x, 9)]
     score = mixed(rng.random(rows).tolist(), edges + list(CUTOFFS) * 20, 0.5)
     score = mixed(score, [None, math.nan, math.inf, -math.inf, -0.0, 1e30], 0.02)
     known = [text for texts in SPELLINGS.values() for text in texts]
@@ -149,7 +149,7 @@ def _adjusted(scale: Scale, **options: bool) -> Policy:
 
 
 def _needed_scores() -> list[float]:
-    """The scores at which each total of points is just enough."""
+    """For each total of scorecard points, the lowest score that is selected."""
     policy = _adjusted(Scale())
     needed = policy.scorecard.least_scores(policy.adjusted_cutoff).values()
     return [score for score in needed if 0.01 < score < 0.99]
@@ -175,7 +175,7 @@ def _policy_case(name: str, policy: Policy, person: str = PERSON) -> Case:
 
 
 def _differs(column: pa.ChunkedArray, expected: np.ndarray) -> np.ndarray:
-    """Where Python has no answer, only NULL will do."""
+    """Which rows differ. Where Python gives NaN, SQL must give NULL."""
     wanted = [None if math.isnan(value) else value for value in expected]
     return np.array([a != b for a, b in zip(column.to_pylist(), wanted, strict=True)])
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import jsonschema
 import numpy as np
 import pytest
+import sqlglot
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -92,7 +93,8 @@ def test_any_changed_field_gives_a_policy_or_our_own_error(data, value):
         assert VALIDATOR.is_valid(json.loads(policy.to_json()))
         people = {"sensitive_features": [["F", 25], ["M", 70]], "leave_undecided": True}
         assert len(policy.decide([700, 0], ids=["7", "8"], **people)) == 2
-        assert policy_sql(policy, DIALECTS["spark"], "people", Columns("score", id="id"))
+        query = policy_sql(policy, DIALECTS["spark"], "people", Columns("score", id="id"))
+        assert sqlglot.parse_one(query, read="spark").named_selects == ["*", "chance", "decision"]
 
 
 @given(st.binary(max_size=20), st.integers(0, 900), st.integers(0, 20))

@@ -1,21 +1,46 @@
 import json
+import os
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+import sqlglot
 
 from fairness.deploy.dialects import DIALECTS
 from fairness.errors import InputError
+from scripts import prove_sql
 from scripts.prove_sql import run_duckdb
-from scripts.sql_cases import awkward_table, cases
+from scripts.sql_cases import TABLE, awkward_table, cases
 
-DUCKDB = DIALECTS["duckdb"]
+DUCKDB, POSTGRES, SPARK = DIALECTS["duckdb"], DIALECTS["postgres"], DIALECTS["spark"]
+
+# The two Spark functions that sqlglot does not translate to DuckDB.
+SPARK_FUNCTIONS = """
+CREATE MACRO conv(digits, from_base, to_base) AS
+  IF(from_base = 16 AND to_base = 10, CAST(CAST('0x' || digits AS UBIGINT) AS TEXT), NULL);
+CREATE MACRO spark_typeof(x) AS REPLACE(LOWER(TYPEOF(x)), 'varchar', 'string');
+"""
 
 
 @pytest.fixture(scope="module")
 def table():
     return awkward_table(100_000)
+
+
+@pytest.fixture(scope="module")
+def small_table(table):
+    return table[:20_000]
+
+
+@pytest.fixture(scope="module")
+def psql(small_table):
+    """Runs statements on a temporary PostgreSQL server that holds the small table."""
+    if prove_sql.postgres_programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(prove_sql.NO_POSTGRES)
+    with prove_sql.postgres_server() as run:
+        prove_sql.load_into_postgres(run, small_table)
+        yield run
 
 
 @pytest.fixture
@@ -28,6 +53,24 @@ def database():
 def test_duckdb_equals_python_on_every_row(table, case):
     _, (result,) = run_duckdb(table, [case.query(DUCKDB)])
     assert case.differences(table, result) == 0
+
+
+@pytest.mark.parametrize("case", cases(), ids=lambda case: case.name)
+def test_postgres_equals_python_on_every_row(psql, small_table, case):
+    result = prove_sql.query_postgres(psql, case.query(POSTGRES))
+    assert case.differences(small_table, result) == 0
+
+
+@pytest.mark.parametrize("case", cases(), ids=lambda case: case.name)
+def test_spark_translated_to_duckdb_equals_python_on_every_row(database, small_table, case):
+    """This checks the Spark query's syntax, quoting and logic. ``prove_sql.py`` runs real Spark."""
+    (query,) = sqlglot.transpile(
+        case.query(SPARK), read="spark", write="duckdb", unsupported_level=sqlglot.ErrorLevel.RAISE
+    )
+    database.execute(SPARK_FUNCTIONS)
+    database.register(TABLE, small_table)
+    result = database.sql(query.replace("TYPEOF(", "SPARK_TYPEOF(")).to_arrow_table()
+    assert case.differences(small_table, result) == 0
 
 
 @pytest.mark.parametrize(
@@ -101,7 +144,7 @@ def test_each_engine_has_its_own_quoting(dialect, name, value):
 
 def test_what_cannot_be_quoted_is_refused():
     with pytest.raises(InputError, match="as a variable"):
-        DIALECTS["spark"].name("${x}")
+        SPARK.name("${x}")
     with pytest.raises(InputError, match="cannot hold"):
         DUCKDB.literal("a\0")
 
