@@ -20,6 +20,29 @@ _FAR_BELOW = 20
 _SAMPLE = 100_000
 OTHER_SCALE = ("scores-on-other-scale", "column-on-other-scale")
 
+_STRAY = (
+    "The policy was tuned on scores from 0 to 1, and here some are far from that, such as "
+    "{example:g}. Give them in the same units, and empty any cell that stands for 'not known'."
+)
+_DRIFT = {
+    "scores-shifted": (
+        "The scores differ from those that the policy was tuned on. {ranges} Check that they come "
+        "from the same model, and whether the people have changed."
+    ),
+    "scores-on-other-scale": (
+        "The scores are on another scale than those that the policy was tuned on. {ranges} Give "
+        "them in the same units."
+    ),
+    "column-shifted": (
+        "The numbers in {column!r} differ from those that the scorecard was fitted on. {ranges} "
+        "Check that they are in the same units, and whether the people have changed."
+    ),
+    "column-on-other-scale": (
+        "The numbers in {column!r} are on another scale than those that the scorecard was fitted "
+        "on. {ranges} Give them in the same units (41% is read as 0.41), or fit again."
+    ),
+}
+
 
 @dataclass(frozen=True)
 class ScoreSpread:
@@ -63,44 +86,29 @@ class ScoreSpread:
         return "shifted" if moved or outside > 0.01 else "alike"
 
     def finding(self, numbers: Floats, column: str | None = None) -> Finding | None:
-        """A warning for scores that are not like these, or for a scorecard's banded ``column``."""
+        """A warning if new scores, or the numbers of a scorecard's ``column``, are unlike these."""
         kind = self.compare(numbers)
         if column is None:
-            code, these, those = "scores", "The scores", "those that the policy was tuned on"
-            check, remedy = "come from the same model", ""
-            if kind != "other scale" and len(stray := self._no_chances(numbers)):
-                message = (
-                    f"The policy was tuned on scores from 0 to 1, and here some are far from that, "
-                    f"such as {stray[0]:g}. Give them in the same units, and empty any cell that "
-                    "stands for 'not known'."
-                )
-                return Finding("scores-on-other-scale", message, "warning")
+            if kind != "other scale" and len(stray := self._non_probabilities(numbers)):
+                return Finding.of("scores-on-other-scale", _STRAY, "warning", example=stray[0])
         else:
-            code, these = "column", f"The numbers in {column!r}"
-            those, check = "those that the scorecard was fitted on", "are in the same units"
-            remedy = " (41% is read as 0.41), or fit again"
             largest = np.abs(numbers[np.isfinite(numbers)]).max(initial=0)
-            kind = "other scale" if 0 < largest < self.quartiles[0] / _FAR_BELOW else kind
+            if 0 < largest < self.quartiles[0] / _FAR_BELOW:
+                kind = "other scale"
         if kind == "alike":
             return None
-        if kind == "shifted":
-            message = (
-                f"{these} differ from {those}. {self._facts(numbers)} Check that they {check}, "
-                "and whether the people have changed."
-            )
-            return Finding(f"{code}-shifted", message, "warning")
-        message = (
-            f"{these} are on another scale than {those}. {self._facts(numbers)} Give them in the "
-            f"same units{remedy}."
+        subject = "scores" if column is None else "column"
+        code = f"{subject}-shifted" if kind == "shifted" else f"{subject}-on-other-scale"
+        return Finding.of(
+            code, _DRIFT[code], "warning", column=column, ranges=self._ranges(numbers)
         )
-        return Finding(f"{code}-on-other-scale", message, "warning")
 
-    def _no_chances(self, scores: Floats) -> Floats:
-        """Among chances, even one score of -999 or 41 is something else."""
+    def _non_probabilities(self, scores: Floats) -> Floats:
+        """If the tuning scores were probabilities, the new ones that cannot be, such as -999."""
         are_chances = 0 <= self.low < self.high - 0.5 and self.high <= 1
         return scores[np.isfinite(scores) & (np.abs(scores - 0.5) > 1) & are_chances]
 
-    def _facts(self, numbers: Floats) -> str:
+    def _ranges(self, numbers: Floats) -> str:
         low, middle, high = np.quantile(numbers[np.isfinite(numbers)], [0, 0.5, 1])
         return (
             f"They run from {low:.4g} to {high:.4g} with a median of {middle:.4g}, and those from "

@@ -112,12 +112,14 @@ def index_findings(**inputs: object) -> Iterator[Finding]:
     labelled = [(n, v.index) for n, v in inputs.items() if isinstance(v, pd.Series | pd.DataFrame)]
     for (first, labels), (second, others) in combinations(labelled, 2):
         if len(labels) == len(others) and not labels.equals(others) and labels.isin(others).all():
-            yield Finding(
+            yield Finding.of(
                 "index-order",
-                f"{first} and {second} have the same index in different orders, and rows are "
-                f"paired by position. To pair them by index, pass {second}.loc[{first}.index]; "
+                "{first} and {second} have the same index in different orders, and rows are "
+                "paired by position. To pair them by index, pass {second}.loc[{first}.index]; "
                 "if the positions are right, pass .to_numpy().",
                 "warning",
+                first=first,
+                second=second,
             )
             return
 

@@ -161,5 +161,5 @@ def _several_negatives(y_true: ArrayLike, outcome: Flags, positive: object) -> I
     is_cut = str(positive).startswith(tuple("<>≤≥"))
     meanings = {"no" if (word := text.strip().lower()) in NO else word for text in others}
     if len(meanings) > 1 and not is_cut:
-        message = f"In y_true, {listing(sorted(others))} all count as negative."
-        yield Finding("several-negatives", message, "warning")
+        template = "In y_true, {values} all count as negative."
+        yield Finding.of("several-negatives", template, "warning", values=listing(sorted(others)))

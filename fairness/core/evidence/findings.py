@@ -28,7 +28,6 @@ _COIN_TOSS, _ERRORS, _MOST_ERROR = 0.02, 2.5, 0.025
 # Far from today: by this share of those selected, or of the rest if fewer, and by a point at least.
 FAR, FAR_AT_LEAST = 0.25, 0.01
 _UNSEEN = 1e-4  # a smaller miss does not show in four figures
-_UNMET = "so “no worse off” does not hold. Relax the tolerance or the number selected."
 
 
 def policy_findings(
@@ -53,22 +52,30 @@ def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterat
         off = abs(evaluation.selection_rate - share)
         sizes = (c.effective_negatives + c.effective_positives for c in curves.groups.values())
         if off > max(0.5 / sum(sizes) + SLACK, _UNSEEN):
-            yield Finding(
+            yield Finding.of(
                 "selection-rate-missed",
-                f"This policy selects {100 * evaluation.selection_rate:.4g}% of people, not the "
-                f"{100 * share:.4g}% asked for. People with the same score get the same answer, "
-                "so without a lottery it comes no nearer within this goal.",
+                "This policy {who:selects}, not the {asked:.4g}% asked for. People with the same "
+                "score get the same answer, so without a lottery it comes no nearer within this "
+                "goal.",
                 "warning" if off >= FAR_AT_LEAST else "note",
+                who=f"{100 * evaluation.selection_rate:.4g}% of people",
+                asked=100 * share,
             )
     extra = extra_harm(curves, evaluation) if goal.no_worse_off else {}
     if names := [name for name in extra if extra[name] > SLACK]:
-        exempt = curves.reported_only.issuperset(names)
-        yield Finding(
+        if curves.reported_only.issuperset(names):
+            ending = "as the goal leaves out a group that is only reported on."
+        else:
+            ending = (
+                "so “no worse off” does not hold. Relax the tolerance or the number {selected}."
+            )
+        yield Finding.of(
             "worse-off",
-            f"In {listed_groups(names)} the share {MEASURES[limits.harm].words} is up to "
-            f"{round(100 * max(extra.values()), 2):g} points higher than today, "
-            + ("as the goal leaves out a group that is only reported on." if exempt else _UNMET),
+            "In {groups} the share " + MEASURES[limits.harm].template + " is up to {points:g} "
+            "points higher than today, " + ending,
             "warning",
+            groups=listed_groups(names),
+            points=round(100 * max(extra.values()), 2),
         )
 
 
@@ -84,12 +91,18 @@ def tuned_on_few(goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
     name, rate = min(measured, key=lambda pair: evaluation.compared[pair[0]].size(pair[1]))
     group, measure = evaluation.compared[name], READ_AS[rate]
     low, high = group.interval(measure) or (0, 1)
-    yield Finding(
+    yield Finding.of(
         TUNED_ON_FEW,
-        f"The policy is tuned on few people in {listed_groups(thin)}, so expect a gap on new ones. "
-        f"In '{name}' the share {MEASURES[measure].words} is {group.rate(measure):.0%} of only "
-        f"{group.size(rate):.0f} people, and could truly be {low:.0%} to {high:.0%}. Merge such a "
-        "group with another, or gather more of its rows.",
+        "The policy is tuned on few people in {groups}, so expect a gap on new ones. In '{group}' "
+        "the share " + MEASURES[measure].template + " is {rate:.0%} of only {size:.0f} people, and "
+        "could truly be {low:.0%} to {high:.0%}. Merge such a group with another, or gather more "
+        "of its rows.",
+        groups=listed_groups(thin),
+        group=name,
+        rate=group.rate(measure),
+        size=group.size(rate),
+        low=low,
+        high=high,
     )
 
 
@@ -113,13 +126,20 @@ def no_choice(evaluation: Evaluation, subject: str = "This policy") -> Iterator[
     if (who := evaluation.one_answer) is None:
         return
     if treats_all_alike(evaluation):
-        message = f"{subject} selects {who}. The groups match only because it tells nobody apart."
+        template = "{subject} {who:selects}. The groups match only because it tells nobody apart."
     else:
-        message = (
-            f"{subject} selects {who.replace('-', ' ')} ({100 * evaluation.selection_rate:.3g}% of "
-            "people), so its gap is bound to be small, and says little about fairness."
+        template = (
+            "{subject} {who:selects} ({percent:.3g}% of people), so its gap is bound to be small, "
+            "and says little about fairness."
         )
-    yield Finding(f"selects-{who}", message, "warning")
+    yield Finding.of(
+        f"selects-{who}",
+        template,
+        "warning",
+        subject=subject,
+        who=who.replace("-", " "),
+        percent=100 * evaluation.selection_rate,
+    )
 
 
 def _far_from_today(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]:
@@ -128,11 +148,14 @@ def _far_from_today(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]
     before, after = curves.today.selection_rate, evaluation.selection_rate
     far = max(FAR * min(before, 1 - before), FAR_AT_LEAST)
     if abs(after - before) > far and not selects_all_or_none(before):
-        way = "fewer" if after < before else "more"
-        yield Finding(
-            f"selects-far-{way}",
-            f"This policy selects far {way} people than today: {after:.1%} against {before:.1%}.",
+        direction = "fewer" if after < before else "more"
+        yield Finding.of(
+            f"selects-far-{direction}",
+            "This policy {who:selects} than today: {after:.1%} against {before:.1%}.",
             "warning",
+            who=f"far {direction} people",
+            after=after,
+            before=before,
         )
 
 
@@ -148,14 +171,15 @@ def score_findings(curves: Curves) -> Iterator[Finding]:
     variances = [(1 / c.effective_positives + 1 / c.effective_negatives) / 12 for c in ranked]
     error = float(np.sqrt(share**2 @ variances))
     if error <= _MOST_ERROR and abs(auc - 0.5) <= max(_COIN_TOSS, _ERRORS * error):
-        yield Finding(
+        yield Finding.of(
             "score-uninformative",
-            f"The scores tell nobody apart: within each group they rank people as a coin toss "
-            f"would (AUC {auc:.2f}), so equal rates mean little. Check the score and the outcome.",
+            "The scores tell nobody apart: within each group they rank people as a coin toss "
+            "would (AUC {auc:.2f}), so equal rates mean little. Check the score and the outcome.",
             "warning",
+            auc=auc,
         )
     elif auc < 0.5 - SLACK:
-        yield Finding(
+        yield Finding.of(
             "score-reversed",
             "The scores point the wrong way: they rank people with the positive outcome behind "
             "the others more often than ahead. Check which outcome is the positive one, and "
@@ -163,11 +187,12 @@ def score_findings(curves: Curves) -> Iterator[Finding]:
             "warning",
         )
     elif backward := [name for name, auc in aucs.items() if auc < 0.5 - SLACK]:
-        yield Finding(
+        yield Finding.of(
             "group-score-reversed",
-            f"For {listed_groups(backward)} the scores point the wrong way: they rank people "
-            "worse than a coin toss would. In a small group that can be chance.",
+            "For {groups} the scores point the wrong way: they rank people worse than a coin toss "
+            "would. In a small group that can be chance.",
             "note" if curves.reported_only.issuperset(backward) else "warning",
+            groups=listed_groups(backward),
         )
 
 
@@ -176,37 +201,40 @@ def _missed_goal(policy: Policy, evaluation: Evaluation, goal: Goal) -> Iterator
     promised = policy.goal is not None or not goal.way.constrained
     gap = evaluation.gap or 0
     if promised and goal.constrained_rates and gap > goal.allowed_gap + SLACK:
-        why = (
-            " A crossing matches two groups' rates, and not every other group can reach them. "
-            "The optimal method holds for all."
-        )
-        limit = goal.allowed_gap
-        over = f"more than the tolerance of {100 * limit:.3g}" if limit else "not 0"
-        yield Finding(
-            "gap-exceeds-tolerance",
-            f"The gap is {100 * gap:.3g} points, {over}." + why * (not goal.way.constrained),
-            "warning",
-        )
+        if goal.allowed_gap:
+            template = "The gap is {gap:.3g} points, more than the tolerance of {tolerance:.3g}."
+        else:
+            template = "The gap is {gap:.3g} points, not 0."
+        if not goal.way.constrained:
+            template += (
+                " A crossing matches two groups' rates, and not every other group can reach them. "
+                "The optimal method holds for all."
+            )
+        points = {"gap": 100 * gap, "tolerance": 100 * goal.allowed_gap}
+        yield Finding.of("gap-exceeds-tolerance", template, "warning", **points)
     if goal.capacity is not None and evaluation.selection_rate > goal.capacity + SLACK:
-        yield Finding(
+        yield Finding.of(
             "over-capacity",
-            f"This policy selects {100 * evaluation.selection_rate:.4g}% of people, more than the "
-            f"capacity of {100 * goal.capacity:.4g}%.",
+            "This policy {who:selects}, more than the capacity of {capacity:.4g}%.",
             "warning",
+            who=f"{100 * evaluation.selection_rate:.4g}% of people",
+            capacity=100 * goal.capacity,
         )
 
 
 def _undefined_rates(curves: Curves) -> Iterator[Finding]:
     groups = curves.groups.items()
     for outcome, rate, names in (
-        ("positive", "missed (and the TPR)", [name for name, c in groups if c.positives == 0]),
-        ("negative", "wrongly flagged (FPR)", [name for name, c in groups if c.negatives == 0]),
+        ("positive", "{missed} (and the TPR)", [name for name, c in groups if c.positives == 0]),
+        ("negative", "{wrongly_flagged} (FPR)", [name for name, c in groups if c.negatives == 0]),
     ):
         if names:
-            yield Finding(
+            yield Finding.of(
                 "undefined-rate",
-                f"Nobody in {listed_groups(names)} has the {outcome} outcome, so the share "
-                f"{rate} is undefined there. It is left out of the gap and of the goal.",
+                "Nobody in {groups} has the {outcome} outcome, so the share " + rate + " is "
+                "undefined there. It is left out of the gap and of the goal.",
+                groups=listed_groups(names),
+                outcome=outcome,
             )
 
 
@@ -219,12 +247,12 @@ def leak_findings(
         return []
     if (auc := sample_auc(outcome, score, weight)) < _GIVEAWAY_AUC:
         return []
-    message = (
-        f"{source} all but gives the outcome away (AUC {auc:.3f}), which honest predictions about "
+    template = (
+        "{source} all but gives the outcome away (AUC {auc:.3f}), which honest predictions about "
         "people seldom do. Check for features that are known only after the outcome, and for "
         "people who are both in the training rows and in those scored."
     )
-    return [Finding(GIVES_AWAY, message, "warning")]
+    return [Finding.of(GIVES_AWAY, template, "warning", source=source, auc=auc)]
 
 
 def sample_auc(outcome: Flags, score: Floats, weight: Floats | None = None) -> float:

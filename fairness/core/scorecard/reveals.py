@@ -63,17 +63,19 @@ def reveals_group(
 def caution(name: str, auc: float, group: str = "the group") -> Finding | None:
     """What speaks against adjusting on a column that reveals the group so strongly."""
     if auc >= STANDS_IN:
-        message = (
-            f"{name!r} reveals {group} with an AUC of {auc:.2f}, so adjusting on it comes close "
+        template = (
+            "{name!r} reveals {group} with an AUC of {auc:.2f}, so adjusting on it comes close "
             "to using the group itself. Leave it out if the decision may not use the group."
         )
-        return Finding("column-reveals-group", message, "warning")
+        return Finding.of(
+            "column-reveals-group", template, "warning", name=name, group=group, auc=auc
+        )
     if looks_protected(name):
-        message = (
-            f"{name!r} looks like a protected trait itself, so adjusting on it may be unlawful. "
+        template = (
+            "{name!r} looks like a protected trait itself, so adjusting on it may be unlawful. "
             "Leave it out unless you know that you may use it."
         )
-        return Finding("column-looks-protected", message, "warning")
+        return Finding.of("column-looks-protected", template, "warning", name=name)
     return None
 
 

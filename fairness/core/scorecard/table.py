@@ -93,14 +93,17 @@ class Scorecard:
 
 
 def unlisted_findings(unlisted: Mapping[str, int], rows: int) -> Iterator[Finding]:
-    if unlisted:
-        counts = ", ".join(f"{count:,} in {name!r}" for name, count in unlisted.items())
-        many = max(unlisted.values()) > _MANY_UNLISTED * rows
-        yield Finding(
-            "values-not-listed",
-            f"Of {rows:,} rows, some have a value that is missing or not in the scorecard, and get "
-            f"no adjustment for it: {counts}."
-            + " Check that the columns are written as they were when it was fitted."
-            * many,
-            "warning" if many else "note",
-        )
+    """Report the rows whose value is in no bin. ``unlisted`` counts them by column."""
+    if not unlisted:
+        return
+    template = (
+        "Of {rows:,} rows, some have a value that is missing or not in the scorecard, and get "
+        "no adjustment for it: {counts}."
+    )
+    many = max(unlisted.values()) > _MANY_UNLISTED * rows
+    if many:
+        template += " Check that the columns are written as they were when it was fitted."
+    counts = ", ".join(f"{count:,} in {name!r}" for name, count in unlisted.items())
+    yield Finding.of(
+        "values-not-listed", template, "warning" if many else "note", rows=rows, counts=counts
+    )

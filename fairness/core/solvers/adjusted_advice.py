@@ -22,26 +22,37 @@ def column_findings(rows: Rows) -> Iterator[Finding]:
 
 
 def outcome_findings(scorecard: Scorecard, goal: Goal, result: Evaluation) -> Iterator[Finding]:
+    """Whether the adjusted score missed the tolerance, and whether its scorecard is empty."""
     gap = result.gap or 0
     if goal.constrained_rates and gap > goal.allowed_gap + SLACK:
         limited = goal.no_worse_off or goal.selection_rate is not None or goal.capacity is not None
-        enough = math.ceil(1000 * gap) / 1000
-        remedy = (
-            f"Too few are in {listed_groups(tiny)} to match: merge them, or only report on them."
-            if (tiny := result.thin_groups(TOO_FEW))
-            else f"Allow other columns, {'another share selected, ' * limited}or a tolerance of "
-            f"{100 * enough:g} points ({enough:g})."
+        if tiny := result.thin_groups(TOO_FEW):
+            remedy = "Too few are in {groups} to match: merge them, or only report on them."
+        else:
+            remedy = "Allow other columns, "
+            if limited:
+                remedy += "another share {selected}, "
+            remedy += "or a tolerance of {points:g} points ({tolerance:g})."
+        tolerance = math.ceil(1000 * gap) / 1000
+        yield Finding.of(
+            "gap-exceeds-tolerance",
+            "These columns bring the gap no lower than {gap:.3g} points. " + remedy,
+            "warning",
+            gap=100 * gap,
+            groups=listed_groups(tiny),
+            points=100 * tolerance,
+            tolerance=tolerance,
         )
-        message = f"These columns bring the gap no lower than {100 * gap:.3g} points. {remedy}"
-        yield Finding("gap-exceeds-tolerance", message, "warning")
         if small := [name for name in result.thin_groups(ENOUGH) if name not in tiny]:
-            yield Finding(
+            yield Finding.of(
                 "matched-within-noise",
-                f"In {listed_groups(small)} a rate rests on fewer than {ENOUGH} people, so it is "
-                "matched only to within its noise. A closer match would not hold on new people.",
+                "In {groups} a rate rests on fewer than {size} people, so it is matched only to "
+                "within its noise. A closer match would not hold on new people.",
+                groups=listed_groups(small),
+                size=ENOUGH,
             )
     if not scorecard.columns:
-        yield Finding(
+        yield Finding.of(
             "no-adjustments",
             "The scorecard is empty, so this is one plain cutoff: no adjustment was needed, or "
             "none helped by more than chance.",

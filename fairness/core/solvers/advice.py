@@ -34,11 +34,11 @@ def distance_from_optimal(curves: Curves, goal: Goal, result: Evaluation) -> Fin
     if goal.selection_rate is not None and not treats_all_alike(result):
         exact = replace(exact, selection_rate=result.selection_rate, capacity=None)
     bound = least_cost(curves, exact)
-    return Finding(
+    return Finding.of(
         "search-stopped-early",
         "There are too many combinations of cutoffs to rule them all out. These meet the goal, and "
-        f"no policy, even one with a lottery, beats them by more than "
-        f"{_amount(goal, max(result.cost - bound, 0))}.",
+        "no policy, even one with a lottery, beats them by more than {amount}.",
+        amount=_amount(goal, max(result.cost - bound, 0)),
     )
 
 
@@ -63,15 +63,20 @@ def little_gain(
         return
     blind = _cost_without_scores(curves, goal)
     if _saves(goal, blind, result.cost):
-        verdict = "worse than giving everyone the same answer, by "
-        verdict += _amount(goal, result.cost - blind)
+        template = "This policy is worse than giving everyone the same answer, by {loss}."
+        values = {"loss": _amount(goal, result.cost - blind)}
     else:
-        verdict = (
-            "hardly better than giving everyone the same answer: it gains "
-            f"{_amount(goal, max(blind - result.cost, 0))}, against "
-            f"{_amount(goal, blind - _free_cost(curves, goal))} with no fairness constraint"
+        template = (
+            "This policy is hardly better than giving everyone the same answer: it gains {gain}, "
+            "against {possible} with no fairness constraint."
         )
-    yield Finding("little-gain", f"This policy is {verdict}. {remedy}".strip(), "warning")
+        values = {
+            "gain": _amount(goal, max(blind - result.cost, 0)),
+            "possible": _amount(goal, blind - _free_cost(curves, goal)),
+        }
+    if remedy:
+        template += " {remedy}"
+    yield Finding.of("little-gain", template, "warning", remedy=remedy, **values)
 
 
 def most_useful_cost(curves: Curves, goal: Goal) -> float:
@@ -100,11 +105,12 @@ def limiting_group(
     totals = {name: each * (people - curves.groups[name].people) for name, each in savings.items()}
     if totals and _saves(goal, 0, savings[name := max(totals, key=totals.__getitem__)]):
         others = [f"'{other}'" for other in curves.constraining if other != name]
-        yield Finding(
+        yield Finding.of(
             "limiting-group",
-            f"'{name}' limits the result. Matching this group costs people in "
-            f"{others[0] if len(others) == 1 else 'the other groups'} "
-            f"{_amount(goal, savings[name])}.",
+            "'{group}' limits the result. Matching this group costs people in {others} {amount}.",
+            group=name,
+            others=others[0] if len(others) == 1 else "the other groups",
+            amount=_amount(goal, savings[name]),
         )
 
 
@@ -112,7 +118,7 @@ def _smallest_helpful_tolerance(
     curves: Curves, goal: Goal, result: Evaluation, free: float
 ) -> Finding:
     if not _saves(goal, free, result.cost):
-        return Finding(
+        return Finding.of(
             "no-tolerance-helps",
             "No tolerance would help: with these scores and costs, nothing beats giving everyone "
             "the same answer. Try other costs for the two mistakes, or better scores.",
@@ -125,12 +131,16 @@ def _smallest_helpful_tolerance(
     first = math.floor(goal.allowed_gap * STEPS) + 1
     tolerance = bisect_left(range(STEPS), True, lo=min(first, STEPS), key=helps) / STEPS
     gain = result.cost - least_cost(curves, replace(goal, tolerance=tolerance))
-    return Finding(
+    return Finding.of(
         "tolerance-would-help",
-        f"The smallest tolerance that does better than giving everyone the same answer is "
-        f"{tolerance:g} ({100 * tolerance:g} points). It gains {_amount(goal, gain)}, against "
-        f"{_amount(goal, result.cost - free)} with no fairness constraint.",
+        "The smallest tolerance that does better than giving everyone the same answer is "
+        "{tolerance:g} ({points:g} points). It gains {gain}, against {possible} with no fairness "
+        "constraint.",
         "warning",
+        tolerance=tolerance,
+        points=100 * tolerance,
+        gain=_amount(goal, gain),
+        possible=_amount(goal, result.cost - free),
     )
 
 

@@ -107,18 +107,21 @@ def _narrowed(attempt: _Attempt, again: Callable[[Goal], _Attempt], most: float)
 
 
 def _about_narrowing(first: _Attempt, found: _Attempt, most: float) -> Finding:
-    usual = f"the default tolerance of {100 * first.goal.allowed_gap:g} points"
+    values = {"default": 100 * first.goal.allowed_gap, "ratio": most}
     if found is first:
-        message = (
-            f"At {usual}, one group’s rate is over {most:g} times another’s on the tuning rows, "
-            "and this kind of policy meets no tolerance narrow enough to prevent that."
+        template = (
+            "At the default tolerance of {default:g} points, one group’s rate is over {ratio:g} "
+            "times another’s on the tuning rows, and this kind of policy meets no tolerance narrow "
+            "enough to prevent that."
         )
-        return Finding("rate-ratio-missed", message, "warning")
-    message = (
-        f"Some rates are small, so {usual} was narrowed to {100 * found.goal.allowed_gap:g}: no "
-        f"group’s rate is then over {most:g} times another’s."
+        return Finding.of("rate-ratio-missed", template, "warning", **values)
+    template = (
+        "Some rates are small, so the default tolerance of {default:g} points was narrowed to "
+        "{narrowed:g}: no group’s rate is then over {ratio:g} times another’s."
     )
-    return Finding("tolerance-narrowed", message)
+    return Finding.of(
+        "tolerance-narrowed", template, narrowed=100 * found.goal.allowed_gap, **values
+    )
 
 
 def _findings(curves: Curves, attempt: _Attempt, explain: bool) -> Iterator[Finding]:
