@@ -1,18 +1,22 @@
-"""A policy as versioned JSON, in the user's own units. ``docs/policy-file.md`` describes it."""
+"""A policy as versioned JSON. ``docs/policy-file.md`` describes the format.
+
+The file has cutoffs in the score's own units, while a policy negates them where a lower score means
+positive. This module converts those. The pydantic models in ``policy_schema`` do the rest, and are
+imported only when needed, because pydantic is slow to load.
+"""
 
 import json
 import math
 from collections import Counter
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fairness.core.basis import Basis, ScoreSpread
+from fairness.core.basis import Basis
 from fairness.core.goal import Goal
-from fairness.core.grouping import GroupColumn, Grouping
+from fairness.core.grouping import Grouping
 from fairness.core.levels import checked_order
 from fairness.core.rules import Origin, Rules
-from fairness.core.scorecard.file import read_scorecard, turn, write_scorecard
-from fairness.core.setting import saved_values, version_needed
+from fairness.core.scorecard.file import negate_if, read_scorecard, write_scorecard
+from fairness.core.setting import version_needed
 from fairness.core.staircase import Staircase, Step
 from fairness.errors import InputError
 
@@ -28,34 +32,54 @@ _CHOOSE = "Choose a file saved from the Apply page, or by 'evenodds fit --save-p
 
 
 def policy_to_dict(policy: Rules) -> dict[str, Any]:
-    """The policy as plain values, for its own file or to embed in another."""
+    """The policy as JSON values, in the oldest version of the format that can hold it."""
+    from fairness.core.policy_schema import PolicyFile, dump
+
     lower = bool(policy.lower_is_positive)
-    falls = lower and not policy.scorecard
-    # A policy that holds nothing newer stays in version 1, which every release reads.
-    later: dict[str, Any] = {"score_order": list(policy.score_order)} if policy.score_order else {}
-    if policy.scorecard:
-        later["scorecard"] = write_scorecard(policy.scorecard, lower)
-    later |= {"basis": _write_basis(policy.basis)} if policy.basis else {}
-    return {
-        "format": FORMAT,
-        "version": max(version_needed(policy.goal or Goal()), 2 if later else 1),
-        "score": {"column": policy.score_column, "direction": "<=" if lower else ">="},
-        "steps": {name: _write_steps(s, lower) for name, s in policy.staircases.items()},
-        "everyone": policy.everyone and _write_steps(policy.everyone, falls),
-        "grouping": policy.grouping and _write_grouping(policy.grouping),
-        "salt": policy.salt,
-        "goal": policy.goal and _write_goal(policy.goal),
-        "origin": policy.origin and asdict(policy.origin),
-        **later,
-    }
+    negated = lower and not policy.transforms_score
+    needs_version_2 = policy.score_order or policy.scorecard or policy.basis
+    return dump(
+        PolicyFile,
+        format=FORMAT,
+        version=max(version_needed(policy.goal or Goal()), 2 if needs_version_2 else 1),
+        score={"column": policy.score_column, "direction": "<=" if lower else ">="},
+        steps={name: _write_steps(each, negated) for name, each in policy.staircases.items()},
+        everyone=policy.everyone and _write_steps(policy.everyone, negated),
+        grouping=policy.grouping,
+        salt=policy.salt,
+        goal=policy.goal,
+        origin=policy.origin,
+        score_order=policy.score_order or None,
+        scorecard=policy.scorecard and write_scorecard(policy.scorecard, lower),
+        basis=policy.basis,
+    )
 
 
 def rules_from_dict(data: object, kind: type[_Rules]) -> _Rules:
-    from fairness.core.policy_schema import PolicyFile, validate
+    """The inverse of ``policy_to_dict``. Any other value raises ``InputError``."""
+    from fairness.core.policy_schema import PolicyFile, load, validate
 
     _check_format(data)
     try:
-        return _read_rules(validate(data, PolicyFile), kind)
+        file = validate(data, PolicyFile)
+        lower = file.score.direction == "<="
+        negated = lower and not file.scorecard
+        everyone = file.everyone
+        return kind(
+            staircases={
+                name: _read_steps(s, negated, repr(name)) for name, s in file.steps.items()
+            },
+            everyone=None if everyone is None else _read_steps(everyone, negated, "everyone"),
+            grouping=load(Grouping, file.grouping),
+            score_column=file.score.column,
+            lower_is_positive=lower,
+            salt=file.salt,
+            goal=load(Goal, file.goal),
+            origin=load(Origin, file.origin),
+            score_order=checked_order(file.score_order) if file.score_order else (),
+            scorecard=read_scorecard(file.scorecard, lower) if file.scorecard else None,
+            basis=load(Basis, file.basis),
+        )
     except InputError as error:
         raise InputError(f"The policy is damaged. {error} Save it again.") from error
 
@@ -65,11 +89,12 @@ def policy_to_json(policy: Rules) -> str:
 
 
 def parse_json(text: str | bytes) -> object:
+    """Parse JSON, refusing repeated keys and text that is not valid Unicode."""
     try:
-        # Given bytes, the parser skips a byte-order mark, which in text it would refuse.
+        # json.loads skips a byte-order mark in bytes, but refuses one in a str.
         content = text.encode() if isinstance(text, str) else text
         data = json.loads(content, object_pairs_hook=_without_repeats)
-        # JSON can escape half of a character, which no draw could hash and no file could hold.
+        # JSON can escape a lone surrogate, which could be neither hashed nor saved as UTF-8.
         json.dumps(data, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
         raise InputError(
@@ -79,24 +104,22 @@ def parse_json(text: str | bytes) -> object:
     return data
 
 
-def _write_steps(staircase: Staircase, lower: bool) -> list[dict[str, float | None]]:
+def _write_steps(staircase: Staircase, negated: bool) -> list[dict[str, float | None]]:
     return [
-        {"cutoff": None if cutoff == -math.inf else turn(cutoff, lower), "chance": float(chance)}
+        {"cutoff": None if cutoff == -math.inf else negate_if(negated, cutoff), "chance": chance}
         for cutoff, chance in staircase.steps
     ]
 
 
-def _write_grouping(grouping: Grouping) -> dict[str, Any]:
-    return {
-        "columns": [{"name": c.name, "edges": list(map(float, c.edges))} for c in grouping.columns],
-        "spellings": {name: list(map(list, each)) for name, each in grouping.spellings.items()},
-    }
-
-
-def _write_goal(goal: Goal) -> dict[str, Any]:
-    # A goal accepts NumPy's numbers, and JSON does not.
-    values = saved_values(goal).items()
-    return {k: v if isinstance(v, str | bool | tuple | None) else float(v) for k, v in values}
+def _read_steps(steps: "list[schema.Step]", negated: bool, whose: str) -> Staircase:
+    cutoffs = (-math.inf if s.cutoff is None else negate_if(negated, s.cutoff) for s in steps)
+    try:
+        return Staircase(tuple(map(Step, cutoffs, (step.chance for step in steps))))
+    except InputError as error:
+        raise InputError(
+            f"The steps for {whose} are out of order: from one to the next, the cutoff must "
+            f"{'fall' if negated else 'rise'} and the chance must rise."
+        ) from error
 
 
 def _layout(value: Any, indent: str = "") -> str:
@@ -129,69 +152,3 @@ def _check_format(data: object) -> None:
             f"The policy is in version {version} of the file format, which is newer than this "
             f"release reads (version {FORMAT_VERSION}). Upgrade Even Odds."
         )
-
-
-def _read_rules(file: "schema.PolicyFile", kind: type[_Rules]) -> _Rules:
-    lower = file.score.direction == "<="
-    falls = lower and not file.scorecard
-    return kind(
-        staircases={name: _read_steps(s, lower, repr(name)) for name, s in file.steps.items()},
-        everyone=None if file.everyone is None else _read_steps(file.everyone, falls, "everyone"),
-        grouping=_read_grouping(file.grouping) if file.grouping else None,
-        score_column=file.score.column,
-        lower_is_positive=lower,
-        salt=file.salt,
-        goal=Goal(**file.goal.model_dump()) if file.goal else None,
-        origin=Origin(**file.origin.model_dump()) if file.origin else None,
-        scorecard=read_scorecard(file.scorecard, lower) if file.scorecard else None,
-        basis=_read_basis(file.basis) if file.basis else None,
-        score_order=checked_order(file.score_order) if file.score_order else (),
-    )
-
-
-def _read_steps(steps: "list[schema.Step]", lower: bool, whose: str) -> Staircase:
-    cutoffs = (-math.inf if s.cutoff is None else turn(s.cutoff, lower) for s in steps)
-    try:
-        return Staircase(tuple(map(Step, cutoffs, (step.chance for step in steps))))
-    except InputError as error:
-        raise InputError(
-            f"The steps for {whose} are out of order: from one to the next, the cutoff must "
-            f"{'fall' if lower else 'rise'} and the chance must rise."
-        ) from error
-
-
-def _read_grouping(grouping: "schema.Grouping") -> Grouping:
-    return Grouping(
-        tuple(GroupColumn(column.name, tuple(column.edges)) for column in grouping.columns),
-        {name: tuple(map(tuple, each)) for name, each in grouping.spellings.items()},
-    )
-
-
-def _write_basis(basis: Basis) -> dict[str, Any]:
-    written = asdict(basis) | {
-        "scores": _write_spread(basis.scores),
-        "reported_only": list(basis.reported_only),
-        "columns": {name: _write_spread(each) for name, each in basis.columns.items()},
-    }
-    return {name: value for name, value in written.items() if value or name != "columns"}
-
-
-def _write_spread(spread: ScoreSpread) -> dict[str, Any]:
-    return asdict(spread) | {"quartiles": list(spread.quartiles)}
-
-
-def _read_spread(spread: "schema.ScoreSpread") -> ScoreSpread:
-    first, median, third = spread.quartiles
-    return ScoreSpread(spread.low, (first, median, third), spread.high)
-
-
-def _read_basis(basis: "schema.Basis") -> Basis:
-    return Basis(
-        _read_spread(basis.scores),
-        basis.outcome,
-        basis.positive,
-        basis.selected_is_good,
-        tuple(basis.reported_only),
-        basis.written,
-        {name: _read_spread(each) for name, each in basis.columns.items()},
-    )

@@ -1,9 +1,12 @@
-"""The shape of a policy file. These models check a file, and the JSON Schema is made from them."""
+"""The policy file as pydantic models, which check it, write it and give its JSON Schema.
+
+The docstrings of the models and their fields are published in ``docs/policy.schema.json``.
+"""
 
 from dataclasses import fields
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
 from fairness.core import goal
 from fairness.core.scorecard.table import MOST_COLUMNS
@@ -18,7 +21,13 @@ class _Strict(BaseModel):
     )
 
 
-_Shape = TypeVar("_Shape", bound=_Strict)
+_Model = TypeVar("_Model", bound=_Strict)
+_Value = TypeVar("_Value")
+
+
+def _added_later(default: Any, **options: Any) -> Any:
+    """A field that is not written while at its default, so that older releases read the file."""
+    return Field(default, exclude_if=lambda value: value == default, **options)
 
 
 class Score(_Strict):
@@ -56,14 +65,16 @@ class Grouping(_Strict):
 
 
 def _goal_field(setting: Setting) -> Any:
-    """Its type, and its rules. A file may leave out only a setting that version 1 lacked."""
-    rules = Field(
-        ... if setting.since == 1 else setting.default,
-        description=f"{setting.help[0].upper()}{setting.help[1:]}.",
-        strict=False if setting.repeated else None,  # JSON has lists, and no tuples
+    """A setting's type and pydantic field. Only those that version 1 lacked are optional."""
+    annotation = next(f.type for f in fields(goal.Goal) if f.name == setting.attribute)
+    options = {
+        "description": f"{setting.help[0].upper()}{setting.help[1:]}.",
+        "strict": False if setting.repeated else None,  # lets a JSON list stand for a tuple
         **setting.kind.bounds,
-    )
-    return next(f.type for f in fields(goal.Goal) if f.name == setting.attribute), rules
+    }
+    if setting.since == 1:
+        return annotation, Field(**options)
+    return annotation, _added_later(setting.default, **options)
 
 
 Goal: Any = create_model(
@@ -138,7 +149,7 @@ class Basis(_Strict):
     """The groups that were shown, but took no part in the goal or the verdict."""
     written: dict[str, str] = {}
     """For a score or banded column that held numbers such as '45%' or '1,200', one of its cells."""
-    columns: dict[str, ScoreSpread] = {}
+    columns: dict[str, ScoreSpread] = _added_later({})
     """The numbers in each column that the scorecard cuts into bands."""
 
 
@@ -161,21 +172,37 @@ class PolicyFile(_Strict):
     salt + ':' + id, in UTF-8, divided by 16^13."""
     goal: Goal | None
     origin: Origin | None
-    scorecard: Scorecard | None = None
-    """With one, the step for everyone applies when the adjusted score >= its cutoff."""
-    score_order: list[str] | None = None
+    score_order: list[str] | None = _added_later(None)
     """For scores that are words: each word, from the lowest. A word counts as its place, from 0."""
-    basis: Basis | None = None
+    scorecard: Scorecard | None = _added_later(None)
+    """With one, the step for everyone applies when the adjusted score >= its cutoff."""
+    basis: Basis | None = _added_later(None)
     """From version 2."""
 
 
-def validate(data: object, shape: type[_Shape]) -> _Shape:
+def validate(data: object, model: type[_Model], **options: Any) -> _Model:
     """Check a parsed file or a part of one, and name the first field that is wrong."""
     try:
-        return shape.model_validate(data)
+        return model.model_validate(data, **options)
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+
+
+def dump(model: type[_Strict], /, **values: Any) -> dict[str, Any]:
+    """A model's fields as plain values. They can be given as dataclasses and NumPy numbers."""
+    return validate(values, model, strict=False, from_attributes=True).model_dump()
+
+
+def load(kind: type[_Value], part: _Strict | None) -> _Value | None:
+    """A validated part of a file as the dataclass that has the same fields."""
+    if part is None:
+        return None
+    try:
+        return TypeAdapter(kind).validate_python(part.model_dump())
+    except ValidationError as error:
+        # The types are already checked, so this wraps the InputError of a __post_init__.
+        raise error.errors()[0]["ctx"]["error"] from None
 
 
 def json_schema() -> dict[str, Any]:

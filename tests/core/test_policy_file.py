@@ -1,6 +1,8 @@
 import json
 import math
 import re
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -133,6 +135,16 @@ def test_the_file_in_the_docs_decides_as_its_table_says():
     ids, groups, scores, answers = zip(*rows, strict=True)
     decisions = policy.decide(scores, sensitive_features=groups, ids=ids)
     assert decisions.tolist() == [answer == "yes" for answer in answers]
+
+
+def test_a_policy_that_could_not_be_opened_again_is_not_saved():
+    with pytest.raises(InputError, match="salt: Input should be a valid string"):
+        Policy(everyone=Staircase.at(0.5), salt=7).to_json()
+
+
+def test_pydantic_is_not_loaded_until_a_file_is_read_or_written():
+    code = "import sys, fairness.cli.fit, fairness.cli.audit; sys.exit('pydantic' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 
 def test_a_byte_order_mark_is_ignored():

@@ -1,4 +1,8 @@
-"""A scorecard as plain values, in the score's own units, for a policy file or a link."""
+"""A scorecard as JSON values, for a policy file or a link.
+
+The JSON has scores in their own units and adjustments in log-odds. A ``Scorecard`` negates the
+scores where lower means positive, and holds its adjustments as whole points.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -12,20 +16,20 @@ if TYPE_CHECKING:
 
 
 def write_scorecard(scorecard: Scorecard, lower: bool) -> dict[str, Any]:
-    knots = [[turn(score, lower), float(odds)] for score, odds in scorecard.scale.knots]
+    knots = [[negate_if(lower, score), float(odds)] for score, odds in scorecard.scale.knots]
     return {"log_odds": knots, "columns": list(map(_write_column, scorecard.columns))}
 
 
 def read_scorecard(file: "schema.Scorecard", lower: bool) -> Scorecard:
     if lower and not file.log_odds:
         raise InputError("A score that is positive when lower needs its log-odds.")
-    scale = Scale(tuple((turn(score, lower), odds) for score, odds in file.log_odds))
+    scale = Scale(tuple((negate_if(lower, score), odds) for score, odds in file.log_odds))
     return Scorecard(scale, tuple(_read_column(column.model_dump()) for column in file.columns))
 
 
-def turn(cutoff: float, lower: bool) -> float:
-    """Between the user's units and ours, either way. Adding 0 turns -0.0 into 0.0."""
-    return float(-cutoff if lower else cutoff) + 0.0
+def negate_if(negated: bool, score: float) -> float:
+    """The score or its negative. Adding 0 turns -0.0 into 0.0."""
+    return float(-score if negated else score) + 0.0
 
 
 def _write_column(adjustments: Adjustments) -> dict[str, Any]:
