@@ -28,7 +28,7 @@ __all__ = [
     "fit_policy",
 ]
 
-# Each is loaded when it is first asked for, so that nobody waits for what they do not use.
+# The module of each public name. It is imported on first use, to keep `import fairness` fast.
 _LAZY = {
     "AnalysisResult": "fairness.notebook.result",
     "Evaluation": "fairness.core.evidence.evaluation",
@@ -44,9 +44,6 @@ _LAZY = {
 
 
 def __getattr__(name: str) -> object:
-    if name == "core":  # as if the maths had been loaded with the package
-        import_module(_LAZY["fit_policy"])
-        return import_module("fairness.core")
     if name not in _LAZY:
         raise AttributeError(f"module 'fairness' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)

@@ -10,7 +10,7 @@ def run() -> int:
     from fairness.cli.main import main
 
     status = main()
-    set_libraries_aside()  # Python searches once more as it exits.
+    set_libraries_aside()  # shortens the garbage collection that Python runs at exit
     return status
 
 

@@ -10,27 +10,31 @@ class InputError(ValueError):
         Worded to suit the dashboard, the command line and Python alike.
     setting : str or tuple of str, optional
         The setting that puts it right, such as ``"test_size"``, or several of which any would.
-    flag : str, optional
-        A command-line flag to name instead, for errors that a program raises itself.
 
     Attributes
     ----------
     settings : tuple of str
-    flag : str or None
-        The same settings as a command spells them.
     """
 
-    def __init__(
-        self, message: str, *, setting: str | tuple[str, ...] | None = None, flag: str | None = None
-    ) -> None:
+    def __init__(self, message: str, *, setting: str | tuple[str, ...] | None = None) -> None:
         super().__init__(message)
         self.settings = (setting,) if isinstance(setting, str) else setting or ()
-        flags = [flag_for(name) for name in self.settings]
-        self.flag = flag or " or ".join(filter(None, [", ".join(flags[:-1]), *flags[-1:]])) or None
+
+    @property
+    def flag(self) -> str | None:
+        """The settings as command-line flags, or None if there are none.
+
+        >>> InputError("No scores.", setting=("model_file", "score")).flag
+        '--model-file or --score'
+        """
+        if not self.settings:
+            return None
+        *others, last = map(flag_for, self.settings)
+        return f"{', '.join(others)} or {last}" if others else last
 
 
 def flag_for(setting: str) -> str:
-    """A setting as a command spells it.
+    """A setting's command-line flag.
 
     >>> flag_for("test_size")
     '--test-size'

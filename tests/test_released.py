@@ -238,13 +238,8 @@ def test_a_class_that_a_pickle_names_stays_where_it_is(name):
     assert isinstance(pkgutil.resolve_name(name), type)
 
 
-def test_an_input_error_takes_a_flag():
-    error = InputError("Wrong.", flag="--x")
-    assert (str(error), error.flag) == ("Wrong.", "--x")
-    assert isinstance(error, ValueError)
-
-
 def test_a_bad_setting_names_its_flag():
     with pytest.raises(InputError) as raised:
         fit_policy([0, 1, 0, 1], [0.1, 0.9, 0.2, 0.8], sensitive_features=list("aabb"), capacity=2)
     assert raised.value.flag == "--capacity"
+    assert isinstance(raised.value, ValueError)
