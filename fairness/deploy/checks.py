@@ -182,7 +182,7 @@ class FeatureCheck:
     """Counts the cells that a model can make nothing of, since it scores the row all the same."""
 
     def __init__(self, model: TrainedModel | None) -> None:
-        inputs = model.pipeline.categories if model else ()
+        inputs = model.predictor.categories if model else ()
         self._known = {each.feature: each.positions for each in inputs}
         self._new: Counter[str] = Counter()
         self._new_example: dict[str, str] = {}

@@ -4,27 +4,28 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairness.core.arrays import Floats
 from fairness.core.policy import Policy
-from fairness.deploy import model_file_v1
 from fairness.deploy.columns import model_of
 from fairness.errors import InputError
 from fairness.scoring.features import feature_frame
-from fairness.scoring.predictor import CategoryInput, NumberInput, Predictor
+from fairness.scoring.predictor import CategoryInput, NumberInput, Predictor, extract_predictor
 from fairness.scoring.scores import TrainedModel
+from fairness.scoring.training import ModelName
 
 FORMAT_VERSION = 2
 
-# Every version has this member, so that an older release can say that it is too old.
-_ABOUT = "evenodds.json"
-# What zipfile, json and NumPy raise between them on a damaged archive.
+# Every version of the archive has this member, so that any release can read the version number.
+_METADATA = "evenodds.json"
+# What zipfile, json, pydantic and NumPy raise on a damaged archive.
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -37,24 +38,39 @@ _DAMAGE = (
 )
 
 
+@dataclass(frozen=True)
+class _Metadata:
+    """The JSON member of a version 2 archive: all of the model but its arrays."""
+
+    version: int
+    fingerprint: str
+    former_fingerprint: str
+    features: tuple[str, ...]
+    numeric: tuple[str, ...]
+    kind: ModelName
+    numbers: tuple[NumberInput, ...]
+    categories: tuple[CategoryInput, ...]
+    intercept: float
+
+
 def model_bytes(model: TrainedModel) -> bytes:
     """The content of a model file."""
-    predictor = model.pipeline
-    about = {
-        "version": FORMAT_VERSION,
-        "fingerprint": predictor.fingerprint,
-        "former_fingerprint": model.former_fingerprint,
-        "features": model.features,
-        "numeric": model.numeric,
-        "kind": predictor.kind,
-        "numbers": list(map(asdict, predictor.numbers)),
-        "categories": list(map(asdict, predictor.categories)),
-        "intercept": predictor.intercept,
-    }
+    predictor = model.predictor
+    metadata = _Metadata(
+        FORMAT_VERSION,
+        predictor.fingerprint,
+        model.former_fingerprint,
+        model.features,
+        model.numeric,
+        predictor.kind,
+        predictor.numbers,
+        predictor.categories,
+        predictor.intercept,
+    )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open(_ABOUT, "w") as member:
-            member.write(json.dumps(about, indent=2).encode())
+        with archive.open(_METADATA, "w") as member:
+            member.write(json.dumps(asdict(metadata), indent=2).encode())
         for name, array in predictor.arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
@@ -91,33 +107,59 @@ def model_scores(model: TrainedModel, rows: pd.DataFrame, decimal: str | None = 
 
 
 def _read(archive: zipfile.ZipFile) -> TrainedModel:
-    about = json.loads(archive.read(_ABOUT))
-    if about["version"] > FORMAT_VERSION:
+    metadata = json.loads(archive.read(_METADATA))
+    if metadata["version"] > FORMAT_VERSION:
         raise InputError("It was saved by a newer release. Upgrade Even Odds.")
-    if about["version"] == 1:
-        predictor, former = model_file_v1.read_predictor(archive), about["fingerprint"]
-    else:
-        predictor, former = _read_predictor(about, archive), about["former_fingerprint"]
-    features, numeric = tuple(about["features"]), tuple(about["numeric"])
-    if not {each.feature for each in predictor.inputs} <= set(features):
+    model = (_read_version_1 if metadata["version"] == 1 else _read_version_2)(metadata, archive)
+    if not {each.feature for each in model.predictor.inputs} <= set(model.features):
         raise ValueError("The model reads a feature that it does not list.")
-    if about["version"] > 1 and predictor.fingerprint != about["fingerprint"]:
+    return model
+
+
+def _read_version_2(metadata: dict[str, Any], archive: zipfile.ZipFile) -> TrainedModel:
+    from pydantic import TypeAdapter  # slow to load, and every `fit` imports this module
+
+    saved = TypeAdapter(_Metadata).validate_python(metadata)
+    names = ["weights"] if saved.kind == "logistic" else ["nodes", "sizes"]
+    arrays = {name: _read_array(archive, f"{name}.npy") for name in names}
+    predictor = Predictor(saved.kind, saved.numbers, saved.categories, saved.intercept, arrays)
+    if predictor.fingerprint != saved.fingerprint:
         raise ValueError("The model's numbers are not those that were saved.")
-    return TrainedModel(predictor, features, about["fingerprint"], numeric, former)
-
-
-def _read_predictor(about: dict[str, Any], archive: zipfile.ZipFile) -> Predictor:
-    arrays = {}
-    for name in ["weights"] if about["kind"] == "logistic" else ["nodes", "sizes"]:
-        with archive.open(f"{name}.npy") as member:
-            arrays[name] = np.lib.format.read_array(member, allow_pickle=False)
-    return Predictor(
-        about["kind"],
-        tuple(NumberInput(**each) for each in about["numbers"]),
-        tuple(CategoryInput(c["feature"], tuple(c["categories"])) for c in about["categories"]),
-        about["intercept"],
-        arrays,
+    return TrainedModel(
+        predictor, saved.features, saved.fingerprint, saved.numeric, saved.former_fingerprint
     )
+
+
+def _read_version_1(metadata: dict[str, Any], archive: zipfile.ZipFile) -> TrainedModel:
+    """Version 1 holds a scikit-learn pipeline in skops' format.
+
+    No class that it names is imported or built, so it opens whichever scikit-learn saved it.
+    """
+    predictor = extract_predictor(_skops_value(json.loads(archive.read("schema.json")), archive))
+    features, numeric = tuple(metadata["features"]), tuple(metadata["numeric"])
+    fingerprint = metadata["fingerprint"]
+    return TrainedModel(predictor, features, fingerprint, numeric, former_fingerprint=fingerprint)
+
+
+def _skops_value(node: dict[str, Any], archive: zipfile.ZipFile) -> Any:
+    """A skops node as plain data: an object as the dict of its state, an unneeded type as None."""
+    match node["__loader__"]:
+        case "JsonNode":
+            return json.loads(node["content"])
+        case "NdArrayNode" if node["type"] == "numpy":
+            return _read_array(archive, node["file"])
+        case "ListNode" | "TupleNode" | "NdArrayNode":
+            return [_skops_value(item, archive) for item in node["content"]]
+        case "DictNode":
+            return {name: _skops_value(item, archive) for name, item in node["content"].items()}
+        case "ObjectNode" | "TreeNode" if "content" in node:
+            return _skops_value(node["content"], archive)
+    return None
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    with archive.open(name) as member:
+        return np.lib.format.read_array(member, allow_pickle=False)
 
 
 def _check_pair(model: TrainedModel, policy: Policy) -> None:

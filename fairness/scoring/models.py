@@ -15,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.scoring.carry_over import FoldScores, Scorer, score_folds
-from fairness.scoring.extract import extract_predictor
+from fairness.scoring.predictor import extract_predictor
 from fairness.scoring.scores import Progress, TrainedModel
 from fairness.scoring.training import MODEL_LABELS, Training
 

@@ -1,15 +1,16 @@
 """A trained model as plain numbers, and the arithmetic that scores a person with them.
 
-Each row's sums run in one fixed order, which a matrix product's do not. So a score is the same to
-the last bit in any batch, and nobody who ties with a cutoff in fitting misses it in use.
+Each row's terms are summed in a fixed order, which a matrix product does not guarantee. A score is
+therefore the same to the last bit in any batch, so a score that equals a cutoff in fitting also
+equals it in deployment.
 """
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,18 +18,25 @@ from numpy.typing import NDArray
 
 from fairness.core.arrays import Floats
 from fairness.core.grouping import Grouping
+from fairness.scoring.training import ModelName
 
-# A leaf has no children, which is written as 0, and its ``value`` is its vote. At any other node
-# a row goes left if its ``input`` is at most the ``value``. Children come after their parent.
+# A node of a decision tree. At a split, a row goes left if its input number ``input`` is at most
+# ``value``. A leaf has 0 for both children, and predicts ``value``. Children follow their parent.
 NODE = np.dtype([("input", "<i4"), ("left", "<i4"), ("right", "<i4"), ("value", "<f8")])
 
-# Few enough rows to stay in the processor's cache from one tree to the next.
+# Trees score this many rows at a time, which is few enough to stay in the processor's cache.
 _BLOCK = 2**14
+
+# The attributes of a fitted scikit-learn object, by name.
+_State = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class NumberInput:
-    """A feature's number, or ``fill`` without one; or with ``is_flag``, 1 where it has none."""
+    """A numeric feature, imputed with ``fill`` and then standardised.
+
+    With ``is_flag`` it is the feature's missing indicator instead: 1 where missing, else 0.
+    """
 
     feature: str
     fill: float | None = None
@@ -47,14 +55,14 @@ class NumberInput:
 
 @dataclass(frozen=True)
 class CategoryInput:
-    """A feature's position among ``categories``, or -1 for any other."""
+    """A categorical feature, encoded as its index in ``categories``, or -1 if unknown."""
 
     feature: str
     categories: tuple[str, ...]
 
     @cached_property
     def positions(self) -> dict[str, int]:
-        """As with groups, ``true`` is ``yes`` for a model that knows only the one."""
+        """The index of each category and of its other spellings, such as ``true`` for ``yes``."""
         own = {category: place for place, category in enumerate(self.categories)}
         (aliases,) = Grouping.of_names(own).aliases
         return own | {form: own[category] for form, category in aliases.items()}
@@ -67,19 +75,20 @@ class CategoryInput:
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """A logistic model has the array ``weights``, with one for each number and each category.
+    """A fitted logistic regression, random forest or gradient boosting, without scikit-learn.
 
-    The others have ``nodes``, tree after tree, and each tree's count of them in ``sizes``.
+    For a logistic model, ``arrays`` has ``weights``: one for each numeric input, then one for each
+    category. For the others it has ``nodes``, all trees end to end, and each tree's ``sizes``.
     """
 
-    kind: Literal["logistic", "forest", "boosting"]
+    kind: ModelName
     numbers: tuple[NumberInput, ...]
     categories: tuple[CategoryInput, ...]
     intercept: float
     arrays: Mapping[str, NDArray[Any]]
 
     def __post_init__(self) -> None:
-        if not (self._has_all_weights() if self.kind == "logistic" else self._has_sound_trees()):
+        if not (self._has_all_weights() if self.kind == "logistic" else self._has_valid_trees()):
             raise ValueError("The model's arrays do not fit its inputs.")
 
     @property
@@ -88,7 +97,7 @@ class Predictor:
 
     @property
     def fingerprint(self) -> str:
-        """A digest of all that a score depends on, less the last digits, which vary by machine."""
+        """A SHA-256 of the parameters, rounded because their last digits vary by machine."""
         names = [self.kind, [(n.feature, n.is_flag) for n in self.numbers]]
         digest = hashlib.sha256(json.dumps([*names, *map(astuple, self.categories)]).encode())
         parts = [[self.intercept], *([n.fill or 0, n.centre, n.scale] for n in self.numbers)]
@@ -98,18 +107,19 @@ class Predictor:
         digest.update(_rounded(np.concatenate(parts)))
         return digest.hexdigest()
 
-    def predict_proba(self, features: pd.DataFrame) -> Floats:
-        """The chances of a negative and of a positive outcome, as scikit-learn lays them out."""
+    def scores(self, features: pd.DataFrame) -> Floats:
+        """Each row's probability of the positive outcome."""
         from scipy.special import expit
 
+        scores: Floats
         if self.kind == "logistic":
             scores = expit(self._weighted_sum(features) + self.intercept)
         elif self.kind == "forest":
-            # A forest is grown on 32-bit numbers.
-            scores = self._votes(features, np.float32) / len(self.arrays["sizes"])
+            # scikit-learn's forests round their inputs to 32 bits before comparing them.
+            scores = self._sum_of_trees(features, np.float32) / len(self.arrays["sizes"])
         else:
-            scores = expit(self._votes(features, np.float64))
-        return np.column_stack([1 - scores, scores])
+            scores = expit(self._sum_of_trees(features, np.float64))
+        return scores
 
     def _weighted_sum(self, features: pd.DataFrame) -> Floats:
         total, weights = np.zeros(len(features)), self.arrays["weights"]
@@ -122,7 +132,7 @@ class Predictor:
             start = end
         return total
 
-    def _votes(self, features: pd.DataFrame, precision: type[np.floating[Any]]) -> Floats:
+    def _sum_of_trees(self, features: pd.DataFrame, precision: type[np.floating[Any]]) -> Floats:
         columns = [each.read(features) for each in self.inputs]
         inputs = np.column_stack(columns).astype(precision, copy=False)
         total = np.full(len(features), self.intercept)
@@ -138,40 +148,114 @@ class Predictor:
         count = len(self.numbers) + sum(len(each.categories) for each in self.categories)
         return self.arrays["weights"].shape == (count,)
 
-    def _has_sound_trees(self) -> bool:
-        """Whether every path ends, at a leaf of its own tree."""
+    def _has_valid_trees(self) -> bool:
+        """Whether every split reads a known input, and every path ends at a leaf of its tree."""
 
-        def is_sound(tree: NDArray[Any]) -> bool:
-            forks = np.flatnonzero(tree["left"])
-            children = np.stack([tree["left"][forks], tree["right"][forks]])
+        def is_valid(tree: NDArray[Any]) -> bool:
+            splits = np.flatnonzero(tree["left"])
+            children = np.stack([tree["left"][splits], tree["right"][splits]])
             reads_an_input = (tree["input"] >= 0) & (tree["input"] < len(self.inputs))
-            leads_down = (children > forks) & (children < len(tree))
+            leads_down = (children > splits) & (children < len(tree))
             return bool(len(tree) and reads_an_input.all() and leads_down.all())
 
-        return self.arrays["nodes"].dtype == NODE and all(map(is_sound, self._trees()))
+        return self.arrays["nodes"].dtype == NODE and all(map(is_valid, self._trees()))
 
 
 def _rounded(numbers: NDArray[Any]) -> bytes:
-    """The first seven digits or so of each number, and no sign on what rounds to 0."""
+    """The numbers as bytes to hash: rounded to about seven digits, with -0.0 as 0.0."""
     return (numbers.astype(np.float64).round(9) + 0.0).astype("<f4").tobytes()
 
 
 def _leaf_values(tree: NDArray[Any], inputs: NDArray[Any]) -> Floats:
     """Walk all the rows down one tree together, a level at a time."""
-    is_fork, reads, values = tree["left"] > 0, tree["input"].astype(np.intp), tree["value"].copy()
+    is_split, reads, values = tree["left"] > 0, tree["input"].astype(np.intp), tree["value"].copy()
     children = np.column_stack([tree["left"], tree["right"]]).astype(np.intp)
-    children[~is_fork] = np.flatnonzero(~is_fork)[:, None]
+    children[~is_split] = np.flatnonzero(~is_split)[:, None]
     cells, width = inputs.ravel(), inputs.shape[1]
     leaves = np.zeros(len(inputs), dtype=np.intp)
     rows, nodes = np.arange(len(inputs)), leaves.copy()
     while len(rows):
         first_cells = rows * width
-        # Rows wait at their leaves, since setting them aside at every level costs more.
+        # A leaf is its own child here, so finished rows need removing only every few levels.
         for _ in range(4):
             goes_right = cells.take(first_cells + reads.take(nodes)) > values.take(nodes)
             nodes = children.take(2 * nodes + goes_right)
         leaves[rows] = nodes
-        walking = np.flatnonzero(is_fork.take(nodes))
+        walking = np.flatnonzero(is_split.take(nodes))
         rows, nodes = rows.take(walking), nodes.take(walking)
     found: Floats = values.take(leaves)
     return found
+
+
+def extract_predictor(pipeline: Any) -> Predictor:
+    """The learnt parameters of a fitted pipeline from ``models.py`` or ``worked_example.py``.
+
+    Any object in it can be the dict of its state instead, as read from a version 1 model file.
+    """
+    encoder, classifier = _steps(pipeline)
+    parts = {name: (part, columns) for name, part, columns in encoder["transformers_"]}
+    inputs = _number_inputs(*parts["numbers"]), _category_inputs(*parts["categories"])
+    if "coef_" in classifier:
+        weights = {"weights": np.array(classifier["coef_"][0], dtype="<f8")}
+        return Predictor("logistic", *inputs, float(classifier["intercept_"][0]), weights)
+    if "estimators_" in classifier:
+        trees = [_forest_tree(_state(_state(each)["tree_"])) for each in classifier["estimators_"]]
+        return Predictor("forest", *inputs, 0.0, _concatenated(trees))
+    trees = [_boosted_tree(_state(each)["nodes"]) for (each,) in classifier["_predictors"]]
+    return Predictor(
+        "boosting", *inputs, classifier["_baseline_prediction"].item(), _concatenated(trees)
+    )
+
+
+def _state(part: Any) -> _State:
+    state: _State = part if isinstance(part, dict) else part.__getstate__()
+    return state
+
+
+def _steps(part: Any) -> list[_State]:
+    state = _state(part)
+    return [_state(step) for _, step in state["steps"]] if "steps" in state else [state]
+
+
+def _number_inputs(part: Any, columns: Sequence[str]) -> tuple[NumberInput, ...]:
+    inputs = [NumberInput(name) for name in columns]
+    for step in _steps(part) if columns else ():
+        if "statistics_" in step:
+            fills = zip(columns, step["statistics_"].tolist(), strict=True)
+            flagged = _state(step["indicator_"])["features_"]
+            inputs = [NumberInput(name, fill) for name, fill in fills]
+            inputs += [NumberInput(columns[index], is_flag=True) for index in flagged]
+        if "scale_" in step:
+            scaled = zip(inputs, step["mean_"].tolist(), step["scale_"].tolist(), strict=True)
+            inputs = [replace(each, centre=centre, scale=scale) for each, centre, scale in scaled]
+    return tuple(inputs)
+
+
+def _category_inputs(part: Any, columns: Sequence[str]) -> tuple[CategoryInput, ...]:
+    known = _state(part)["categories_"] if columns else ()
+    return tuple(
+        CategoryInput(name, tuple(map(str, each)))
+        for name, each in zip(columns, known, strict=True)
+    )
+
+
+def _forest_tree(tree: _State) -> NDArray[Any]:
+    nodes = tree["nodes"]
+    splits = nodes[["feature", "left_child", "right_child", "threshold"]]
+    return _tree(splits, nodes["left_child"] < 0, tree["values"][:, 0, 1])
+
+
+def _boosted_tree(nodes: NDArray[Any]) -> NDArray[Any]:
+    splits = nodes[["feature_idx", "left", "right", "num_threshold"]]
+    return _tree(splits, nodes["is_leaf"] == 1, nodes["value"])
+
+
+def _tree(splits: NDArray[Any], is_leaf: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+    tree = splits.astype(NODE)
+    tree[is_leaf] = 0
+    tree["value"][is_leaf] = values[is_leaf]
+    return tree
+
+
+def _concatenated(trees: Sequence[NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    return {"nodes": np.concatenate(trees), "sizes": np.array(list(map(len, trees)), dtype="<i8")}

@@ -32,17 +32,17 @@ class TrainedModel:
     """A fitted model, the columns that it reads, and what identifies it.
 
     ``numeric`` are the features that it reads as numbers; the rest are categories.
-    ``former_fingerprint`` is what a policy from the first release knows it by.
+    ``former_fingerprint`` is the model's fingerprint in policies saved by the first release.
     """
 
-    pipeline: Predictor
+    predictor: Predictor
     features: tuple[str, ...]
     fingerprint: str
     numeric: tuple[str, ...] = ()
     former_fingerprint: str = ""
 
     def scores(self, features: pd.DataFrame) -> Floats:
-        return self.pipeline.predict_proba(features)[:, 1]
+        return self.predictor.scores(features)
 
     def has_fingerprint(self, fingerprint: str | None) -> bool:
         return fingerprint in (self.fingerprint, self.former_fingerprint)

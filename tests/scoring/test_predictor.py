@@ -6,7 +6,7 @@ import pytest
 from sklearn.pipeline import Pipeline
 
 from fairness.scoring import models
-from fairness.scoring.extract import extract_predictor
+from fairness.scoring.predictor import extract_predictor
 from fairness.scoring.training import MODEL_LABELS, Training
 
 
@@ -36,12 +36,12 @@ def fitted(model, columns):
 def test_scores_are_scikit_learns_and_the_same_in_any_batch(model, columns):
     pipeline, new = fitted(model, columns), people(2, 90)[columns]
     predictor = extract_predictor(pipeline)
-    scores = predictor.predict_proba(new)[:, 1]
+    scores = predictor.scores(new)
     # Only a matrix product may add in another order.
     last_digits = 1e-14 if model == "logistic" else 0
     assert scores == pytest.approx(pipeline.predict_proba(new)[:, 1], rel=last_digits, abs=0)
     for start, end in [(0, 0), (7, 8), (3, 66)]:
-        assert predictor.predict_proba(new[start:end])[:, 1].tolist() == scores[start:end].tolist()
+        assert predictor.scores(new[start:end]).tolist() == scores[start:end].tolist()
 
 
 @pytest.mark.parametrize(("field", "value"), [("right", 0), ("left", 10**6), ("input", 99)])

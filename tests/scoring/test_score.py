@@ -116,7 +116,7 @@ def test_each_model_learns_and_copes_with_gaps_and_new_categories(people, model)
     new = pd.DataFrame({"X": ["", "0.3"], "town": ["West", " north"], "s": ["?", "5"]})
     rows = pd.concat([dataset.table.iloc[scores.held_out.rows], new.rename(columns=str.lower)])
     features = feature_frame(rows, trained.features, trained.numeric, ".")
-    again = trained.pipeline.predict_proba(features)[:, 1]
+    again = trained.scores(features)
     assert again[:-2] == pytest.approx(scores.held_out.score, abs=1e-12)
     assert np.isfinite(again[-2:]).all()
 
