@@ -1,1 +1,1 @@
-"""The draggable chart: its data and its JavaScript. It knows no host."""
+"""The draggable chart: its data and its JavaScript. Independent of Streamlit and Jupyter."""

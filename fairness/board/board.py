@@ -1,9 +1,10 @@
-"""What a board shows: some curves, and all that is needed to put them into words."""
+"""A board is the draggable ROC chart: its curves, its labels and the parts that it shows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self, get_args
 
+from fairness.analysis.chances import follows_curves
 from fairness.analysis.scored_data import ScoredData
 from fairness.core.curves.counts import Curves
 from fairness.core.evidence.findings import TUNED_ON_FEW
@@ -11,6 +12,7 @@ from fairness.core.finding import Finding
 from fairness.core.goal import Goal
 from fairness.core.levels import Order
 from fairness.core.policy import Policy
+from fairness.data.dataset import People
 from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
 from fairness.views.text.price import Price
@@ -19,23 +21,22 @@ from fairness.wording import Wording
 # What a drag moves: one group's cutoff, one cutoff for all, or the point that all groups share.
 Move = Literal["each", "all", "shared"]
 Panels = Literal["headline", "roc", "summary", "price", "rates", "histograms", "counts"]
-# With "sweep" a curve appears as its handle passes, and with "zoomed" the ROC chart opens close
-# to the handles and the best crossing. With "folded" the chart's tools wait in one menu.
+# Options of the ROC panel. "sweep" reveals a curve only as far as its handle has been dragged,
+# "zoomed" opens close to the handles and the best crossing, and "folded" puts the tools in a menu.
 Layers = Literal["crossings", "region", "bands", "sweep", "zoomed", "folded"]
 Element = Literal[Panels, Layers]
 _RARE = {"headline", "sweep", "zoomed", "folded"}
 USUAL_ELEMENTS: frozenset[Element] = frozenset(get_args(Element)) - _RARE
-_FOLDED: frozenset[Element] = frozenset(["folded"])
 
 
 @dataclass(frozen=True)
 class Board:
-    """Curves, their words, and today's cutoff. The goal says how a policy is judged.
+    """Each group's ROC curve, the baseline threshold, and the goal that a policy is judged by.
 
-    ``palette_order`` names the groups in the order that gives them their colours, if that is not
-    the order of the curves. ``stars_any_crossing`` is for a lesson that points at the best one,
-    whatever it is worth. Curves of an adjusted score come with the ``unadjusted`` ones, which
-    today's cutoff is on.
+    ``palette_order`` lists the groups in the order that assigns their colours, if that is not the
+    order of the curves. ``stars_any_crossing`` stars the cheapest crossing even if noise could
+    explain it. If ``curves`` are those of a transformed score, ``unadjusted`` holds the curves of
+    the original score, to which the baseline applies.
     """
 
     curves: Curves
@@ -50,50 +51,54 @@ class Board:
 
     @classmethod
     def of(cls, scored: ScoredData, goal: Goal, policy: Policy | None = None) -> Self:
-        """The board for the scores, or for the adjusted ones if the ``policy`` has a scorecard."""
+        """The board for the score that ``policy`` cuts or, with no policy, for the data's own."""
         data = scored.dataset
-        if policy and policy.scorecard:
-            curves = scored.curves_under(policy)
-            return cls(
-                curves,
-                data.wording,
-                data.baseline,
-                False,
-                goal,
-                data.groups,
-                unadjusted=scored.curves,
-            )
-        return cls(
-            scored.curves,
-            data.wording,
-            data.baseline,
-            data.lower_is_positive,
-            goal,
-            data.groups,
-            score_order=data.score_order,
+        curves = scored.curves_under(policy) if policy else scored.curves
+        board = cls(curves, data.wording, data.baseline, goal=goal, palette_order=data.groups)
+        if policy and policy.transforms_score:
+            # A transformed score is always a number, on which higher is positive.
+            return replace(board, unadjusted=scored.curves)
+        return replace(
+            board, lower_is_positive=data.lower_is_positive, score_order=data.score_order
         )
 
-    def written(self, cutoffs: Sequence[float]) -> list[str]:
+    def cutoff_labels(self, cutoffs: Sequence[float]) -> list[str]:
         """Cutoffs in the user's own units or words."""
         lower = self.lower_is_positive
         return words.cutoffs(cutoffs, lower_is_positive=lower, order=self.score_order)
 
     @property
     def elements(self) -> frozenset[Element]:
-        """What a user's data opens with. An adjusted score has one cutoff, so nothing to meet."""
-        hidden = {"counts", *(["crossings", "region"] if self.unadjusted else [])}
-        return (USUAL_ELEMENTS | _FOLDED) - hidden
+        """The panels and layers that are shown at first on a user's data."""
+        shown: set[Element] = {*USUAL_ELEMENTS, "folded"}
+        shown.remove("counts")
+        if self.unadjusted:  # crossings and the shared region take a threshold for each group
+            shown -= {"crossings", "region"}
+        return frozenset(shown)
+
+    @property
+    def default_move(self) -> Move:
+        """All groups share one threshold on a transformed score."""
+        return "all" if self.unadjusted else "each"
 
     @property
     def styles(self) -> dict[str, GroupStyle]:
         return group_styles(self.palette_order or self.curves.groups)
 
 
-def is_up_front(finding: Finding) -> bool:
-    """Whether a finding goes beside the chart."""
+def can_drag(policy: Policy, dataset: People) -> bool:
+    """Whether the policy is one threshold rule on each curve of its board.
+
+    A saved policy is not, if its groups are other than the dataset's.
+    """
+    return not policy.uses_group or follows_curves(policy, dataset)
+
+
+def is_prominent(finding: Finding) -> bool:
+    """Whether a finding is shown beside the chart, rather than below it."""
     return finding.level == "warning" or finding.code in ("weak-model", TUNED_ON_FEW)
 
 
 def notices(findings: Iterable[Finding], price: Price) -> list[Finding]:
     """The findings that go beside the chart, less those that the price already states."""
-    return [f for f in findings if is_up_front(f) and f not in price.findings]
+    return [f for f in findings if is_prominent(f) and f not in price.findings]

@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-# What a host calls in the browser. The folder that it is in must be served with it.
+# The module that a host page imports. Its whole folder must be served.
 ENTRY = Path(__file__).with_name("web") / "main.js"
 
 _IMPORT = re.compile(r'^import (?:\* as (\w+)|(\w+)|(\{[^}]*\})) from "(\.[^"]+)";$', re.MULTILINE)
@@ -44,7 +44,9 @@ def _link(path: Path, modules: dict[Path, str]) -> str:
         source = _IMPORT.sub(imported, _source(path))
         names = [name for _, name in _EXPORT.findall(source)]
         source, has_default = _DEFAULT.subn("const byDefault = ", _EXPORT.sub(r"\1", source))
-        exports = ", ".join(names + ["default: byDefault"] * has_default)
+        if has_default:
+            names.append("default: byDefault")
+        exports = ", ".join(names)
         modules[path] = (
             f"const module{len(modules)} = (() => {{\n{source};\nreturn {{ {exports} }};\n}})();"
         )
@@ -52,6 +54,7 @@ def _link(path: Path, modules: dict[Path, str]) -> str:
 
 
 def _source(path: Path) -> str:
+    """A module's text. styles.js, which links the CSS files, becomes code that inlines them."""
     source = path.read_text(encoding="utf-8")
     if path != _STYLES:
         return source

@@ -1,4 +1,7 @@
-"""What the browser is sent once for a board: all that no drag changes. See web/types.js."""
+"""The data that the browser is sent once per board: curves, histograms, labels and the figure.
+
+No drag changes any of it. Its type in the browser is ``ChartData``, in web/types.js.
+"""
 
 import hashlib
 import json
@@ -11,18 +14,17 @@ from typing import Any
 import numpy as np
 
 from fairness.board.board import Board
-from fairness.board.crossing_marks import Mark, crossing_marks, crossing_note
-from fairness.board.histograms import ScoreAxis, score_axis
-from fairness.board.roc_figure import roc_figure
+from fairness.board.roc_figure import Mark, crossing_marks, crossing_note, roc_figure
 from fairness.core.arrays import Floats
 from fairness.core.cache import cached
-from fairness.core.curves.counts import Curves
+from fairness.core.curves.counts import Curve, Curves
 from fairness.core.curves.crossings import Crossing, find_crossings
 from fairness.core.curves.region import shared_region
 from fairness.core.curves.thinning import evenly, merge_cutoffs, thin
 from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.evidence.intervals import SMALL_GROUP, tails
 from fairness.core.goal import GAP_RATES, Goal
+from fairness.core.levels import Order
 from fairness.core.measures import MEASURES, READ_AS
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
@@ -30,15 +32,80 @@ from fairness.views.text import words
 from fairness.views.text.glossary import definition
 from fairness.views.text.sentences import decision_sentence
 
-# The groups share this many cutoffs between them, within these limits for each.
+MOST_BINS = 60
+MOST_TICKS = 6
+# On a discrete axis of up to this many bins, every bin gets a tick.
+ALL_TICKED = 12
+# This share of a group may lie beyond each end of the axis, where it joins the outermost bin.
+OUTLYING = 0.002
+
+# The number of thresholds sent for all groups together, and the least and most for one group.
 ALL_CUTOFFS, FEWEST_CUTOFFS, MOST_CUTOFFS = 5000, 200, 1000
 CHARTS_PER_CURVES = 4
 _EXPLAINED = ("Accuracy", "Cost", "Gap", "Missed", "Wrongly flagged", "Selected")
 
 
+@dataclass(frozen=True, eq=False)
+class ScoreAxis:
+    """The bin edges that all groups' histograms share. If ``discrete``, each score has a bin."""
+
+    edges: Floats
+    discrete: bool
+
+    def ticks(self, *, lower_is_positive: bool, order: Order = ()) -> list[tuple[float, str]]:
+        """Each tick's place from 0 to 1, and its label in the user's own units."""
+        bins = len(self.edges) - 1
+        if self.discrete:
+            at = np.arange(0, bins, 1 if bins <= ALL_TICKED else math.ceil(bins / MOST_TICKS))
+            places, values = (at + 0.5) / bins, self.edges[at]
+        else:
+            low, high = self.edges[[0, -1]]
+            values = round_steps(low, high, MOST_TICKS)
+            values = values[(low <= values) & (values <= high)]
+            places = (values - low) / (high - low)
+        labels = words.cutoffs(values.tolist(), lower_is_positive=lower_is_positive, order=order)
+        return list(zip(places.tolist(), labels, strict=True))
+
+    def bars(self, curve: Curve) -> dict[str, list[float]]:
+        """The positives and the negatives in each bin."""
+        vertices = curve.vertices(np.concatenate([[-np.inf], self.edges[1:-1], [np.inf]]))
+        return {
+            "positives": (curve.tp[vertices[:-1]] - curve.tp[vertices[1:]]).tolist(),
+            "negatives": (curve.fp[vertices[:-1]] - curve.fp[vertices[1:]]).tolist(),
+        }
+
+
+def score_axis(curves: Curves) -> ScoreAxis:
+    """One bin per score if there are few, or else bins with round edges."""
+    groups = curves.groups.values()
+    scores = merge_cutoffs(curve.cutoffs[1 : MOST_BINS + 2] for curve in groups)[::-1]
+    if len(scores) <= MOST_BINS:
+        return ScoreAxis(np.append(scores, scores[-1] + max(1, abs(scores[-1]))), discrete=True)
+    bulk = np.concatenate([_trimmed_range(curve, OUTLYING) for curve in groups])
+    if bulk.min() == bulk.max():
+        bulk = np.concatenate([curve.cutoffs[[1, -1]] for curve in groups])
+    return ScoreAxis(round_steps(bulk.min(), bulk.max(), MOST_BINS), discrete=False)
+
+
+def _trimmed_range(curve: Curve, outlying: float) -> Floats:
+    """The highest and the lowest score, once this share of people is cut from each end."""
+    ranks = curve.people * np.array([outlying, 1 - outlying])
+    ends: Floats = curve.cutoffs[np.searchsorted(curve.tp + curve.fp, ranks)]
+    return ends
+
+
+def round_steps(low: float, high: float, most: int) -> Floats:
+    """Multiples of 1, 2 or 5 times a power of ten that span the range in about this many steps."""
+    span = max(high - low, 1e-300)  # any narrower, and the step would round to 0
+    power = math.floor(math.log10(span / most))
+    step = next(s * 10.0**power for s in (1, 2, 5, 10) if s * 10.0**power * most >= span)
+    multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
+    return np.array([round(multiple * step, -power) for multiple in multiples])
+
+
 @dataclass(frozen=True)
 class ChartData:
-    """The JSON, what identifies it, and the crossings that it marks, in its order."""
+    """The chart's JSON, its SHA-256, and its marks in the order that the browser indexes them."""
 
     json: str
     id: str
@@ -50,7 +117,8 @@ class ChartData:
 
 
 def chart_data(board: Board) -> ChartData:
-    """Built once, and kept no longer than the curves, so that no upload outlives its visit."""
+    """The board's data, cached on its curves so that it is freed together with an upload."""
+    # Only the criterion and the costs affect the chart, so the rest stays out of the key.
     goal = Goal(
         criterion=board.goal.criterion, fp_cost=board.goal.fp_cost, fn_cost=board.goal.fn_cost
     )
@@ -64,8 +132,8 @@ def _build(board: Board) -> ChartData:
     curves, goal = board.curves, board.goal
     most = int(np.clip(ALL_CUTOFFS // len(curves.groups), FEWEST_CUTOFFS, MOST_CUTOFFS))
     own = {name: thin(curve, most) for name, curve in curves.groups.items()}
-    usual = np.array([_usual_cutoff(board)])
-    shared = merge_cutoffs([evenly(merge_cutoffs(own.values()), most), usual])
+    default = np.array([_default_cutoff(board)])
+    shared = merge_cutoffs([evenly(merge_cutoffs(own.values()), most), default])
     axis, region = score_axis(curves), shared_region(curves)
     crossings = () if board.unadjusted else find_crossings(curves, goal)
     marks = crossing_marks(curves, crossings, goal)
@@ -91,7 +159,7 @@ def _build(board: Board) -> ChartData:
         "costs": {"fp": goal.fp_cost, "fn": goal.fn_cost},
         "priced": goal.is_priced,
         "fewPeople": SMALL_GROUP,
-        "today": _today(board),
+        "today": _baseline_figures(board),
         "region": region.tolist(),
         "crossings": [crossing_data(board, mark) for mark in marks],
         "crossingNote": crossing_note(curves, crossings, marks),
@@ -123,6 +191,7 @@ def axis_data(board: Board, axis: ScoreAxis) -> dict[str, Any]:
 
 
 def group_data(board: Board, name: str, cutoffs: Floats, axis: ScoreAxis) -> dict[str, Any]:
+    """One group's style, its confusion counts at each of these thresholds, and its histogram."""
     curve, style = board.curves.groups[name], board.styles[name]
     vertices = curve.vertices(cutoffs)
     reported_only = name in board.curves.reported_only
@@ -151,15 +220,15 @@ def group_data(board: Board, name: str, cutoffs: Floats, axis: ScoreAxis) -> dic
     }
 
 
-def _usual_cutoff(board: Board) -> float:
-    """Today's or, on an adjusted score, even odds."""
+def _default_cutoff(board: Board) -> float:
+    """The baseline threshold or, on an adjusted score, log-odds of 0."""
     return 0.0 if board.unadjusted else board.baseline
 
 
-def _today(board: Board) -> dict[str, Any]:
+def _baseline_figures(board: Board) -> dict[str, Any]:
     policy = Policy(everyone=Staircase.at(board.baseline))
     today = evaluate_curves(policy, board.unadjusted or board.curves, board.goal)
-    [cutoff] = board.written([_usual_cutoff(board)])
+    [cutoff] = board.cutoff_labels([_default_cutoff(board)])
     compared = ("accuracy", "cost", "gap", "selection_rate")
     return {"cutoff": cutoff, **{measure: today.rate(measure) for measure in compared}}
 
@@ -176,5 +245,5 @@ def crossing_data(board: Board, mark: Mark) -> dict[str, Any]:
     return {
         "at": [crossing.fpr, crossing.tpr],
         "label": f"{label} {words.percent(crossing.accuracy)}",
-        "detail": f"{rates}. {mark.worth}",
+        "detail": f"{rates}. {mark.description}",
     }

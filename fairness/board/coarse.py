@@ -1,4 +1,4 @@
-"""A board that can leave the building: its counts pool people, so that none can be read off.
+"""Board data that is safe to share: counts are pooled, so that no individual can be read off.
 
 Counts at every cutoff would list a group's people by score and outcome. Here a group is counted
 only at round cutoffs with several of its people between them. Those counts are exact, and the
@@ -15,11 +15,18 @@ from typing import Any
 import numpy as np
 
 from fairness.board.board import Board
-from fairness.board.chart_data import axis_data, chart_data, crossing_data, group_data
-from fairness.board.crossing_marks import Mark
-from fairness.board.histograms import MOST_BINS, ScoreAxis, round_steps, score_axis
+from fairness.board.chart_data import (
+    MOST_BINS,
+    ScoreAxis,
+    axis_data,
+    chart_data,
+    crossing_data,
+    group_data,
+    round_steps,
+    score_axis,
+)
 from fairness.board.policy_state import rules, useful_limits
-from fairness.board.roc_figure import roc_figure
+from fairness.board.roc_figure import Mark, roc_figure
 from fairness.core.arrays import Floats
 from fairness.core.curves.counts import Curve, Curves
 from fairness.core.curves.reach import staircase_near
@@ -28,11 +35,13 @@ from fairness.core.curves.thinning import thin
 from fairness.core.evidence.intervals import SMALL_GROUP
 from fairness.core.policy import Policy
 
-# The fewest people of a group between two of its cutoffs.
+# At least this many of a group's people lie between two of its published thresholds.
 POOLED = 10
-# The groups share these between them, which bounds the size of the file.
+# To bound the file's size: thresholds in all, thresholds per group, and rules for crossings.
 _ALL_CUTOFFS, _MOST_CUTOFFS, _ALL_CROSSING_RULES = 3000, 1000, 400
+# The number of steps in the finer grid of round thresholds.
 _ROUND_CUTOFFS = 100
+# The numbers of significant digits that are tried when a threshold is rounded.
 _SHORT_DIGITS = range(4, 18)
 _WITHHELD = "too few people to show"
 
@@ -49,10 +58,12 @@ def coarse_chart(board: Board, policies: Sequence[Policy]) -> dict[str, Any]:
     pooled = replace(board, curves=_pooled(board.curves, cutoffs))
     drawn = _drawn(pooled, hidden)
     marks = [mark for mark in exact.marks if not set(mark.crossing.groups) & set(hidden)]
-    marks = [_on(pooled.curves, mark) for mark in marks[: _ALL_CROSSING_RULES // len(cutoffs)]]
+    marks = [
+        _placed_on(pooled.curves, mark) for mark in marks[: _ALL_CROSSING_RULES // len(cutoffs)]
+    ]
     region = shared_region(drawn.curves)
     figure = roc_figure(drawn, cutoffs, region, marks)
-    # Bands need every cutoff, and a region that leaves out a group would promise too much.
+    # Confidence bands need unpooled counts, and the shared region is too large if it omits a group.
     left_out = {"bands", *(["region"] if set(hidden) - board.curves.reported_only else [])}
     figure["data"] = [trace for trace in figure["data"] if trace.get("meta") not in left_out]
     chart = json.loads(exact.json) | {
@@ -71,7 +82,9 @@ def coarse_chart(board: Board, policies: Sequence[Policy]) -> dict[str, Any]:
         "id": exact.id,
         "chart": chart,
         "useful": useful_limits(board),
-        "crossings": [coarse_rules(board, _near(board, drawn.curves, mark)) for mark in marks],
+        "crossings": [
+            coarse_rules(board, _policy_near(board, drawn.curves, mark)) for mark in marks
+        ],
         "points": [],
     }
 
@@ -96,7 +109,10 @@ def coarse_rules(board: Board, policy: Policy) -> list[dict[str, Any]]:
 
 
 def _shortened(board: Board, policy: Policy, group: str) -> list[float]:
-    """A solver's cutoff is somebody's score, so it loses the digits that change no decision."""
+    """A group's thresholds, rounded down to the fewest digits that change no decision.
+
+    A solver's threshold is one person's exact score, which must not be published.
+    """
     curves = [board.curves.groups[group]] if policy.uses_group else board.curves.groups.values()
 
     def shortened(cutoff: float) -> float:
@@ -111,7 +127,7 @@ def _shortened(board: Board, policy: Policy, group: str) -> list[float]:
 
 
 def _headcount(curve: Curve) -> Floats:
-    """The people selected at each vertex. Survey weights add none, nor do a person's other rows."""
+    """How many individuals are selected at each vertex, ignoring weights and repeated rows."""
     if curve.sampling is None or curve.rows is None:
         return curve.tp + curve.fp
     rows: Floats = np.append(0.0, curve.rows.cumsum())
@@ -120,7 +136,7 @@ def _headcount(curve: Curve) -> Floats:
 
 
 def _axis(board: Board) -> ScoreAxis:
-    """A bin for each score would list a few people's scores, unless they share them."""
+    """The histograms' axis. A bin per score is kept only if many people share each score."""
     axis = score_axis(board.curves)
     scores = axis.edges[:-1]
     people = sum(_headcount(curve)[-1] for curve in board.curves.groups.values())
@@ -130,7 +146,7 @@ def _axis(board: Board) -> ScoreAxis:
 
 
 def _cutoffs(board: Board, policies: Sequence[Policy], axis: ScoreAxis) -> dict[str, Floats]:
-    """Each group's falling cutoffs. On an adjusted score they move together, and so are shared."""
+    """Each group's published thresholds, descending. On an adjusted score all have the same."""
     groups, hidden = board.curves.groups, withheld(board.curves)
     most = min(_ALL_CUTOFFS // len(groups), _MOST_CUTOFFS)
     lowest = min(float(curve.cutoffs[-1]) for curve in groups.values())
@@ -150,7 +166,7 @@ def _cutoffs(board: Board, policies: Sequence[Policy], axis: ScoreAxis) -> dict[
 
 
 def _candidates(curve: Curve, axis: ScoreAxis, most: int) -> Floats:
-    """Cutoffs that are no one person's score, the roundest first."""
+    """Thresholds that could be published, roundest first. None is one person's exact score."""
     if axis.discrete:
         return axis.edges[:-1]
     low, high = axis.edges[[0, -1]]
@@ -161,7 +177,7 @@ def _candidates(curve: Curve, axis: ScoreAxis, most: int) -> Floats:
 
 
 def _spaced(curves: Sequence[Curve], fixed: Floats, candidates: Floats) -> Floats:
-    """The fixed cutoffs, and each candidate that has enough of every group on both sides."""
+    """The fixed thresholds, and each candidate ``POOLED`` people or more from its neighbours."""
     cutoffs = np.concatenate([[np.inf, -np.inf], fixed, candidates])
     heads = np.column_stack([_headcount(curve)[curve.vertices(cutoffs)] for curve in curves])
     kept = sorted(range(len(fixed) + 2), key=cutoffs.__getitem__)
@@ -173,6 +189,8 @@ def _spaced(curves: Sequence[Curve], fixed: Floats, candidates: Floats) -> Float
 
 
 def _pooled(curves: Curves, cutoffs: dict[str, Floats]) -> Curves:
+    """The curves with vertices at these thresholds only."""
+
     def pooled(curve: Curve, own: Floats) -> Curve:
         own = np.append(np.inf, own)
         vertices, first = np.unique(curve.vertices(own), return_index=True)
@@ -184,13 +202,13 @@ def _pooled(curves: Curves, cutoffs: dict[str, Floats]) -> Curves:
 
 
 def _drawn(pooled: Board, hidden: Sequence[str]) -> Board:
-    """The curves to draw. Under an adjusted score's, the faint ones of today are left out."""
+    """The board without withheld groups, and without the unadjusted curves, which are exact."""
     groups = {name: c for name, c in pooled.curves.groups.items() if name not in hidden}
     return replace(pooled, curves=replace(pooled.curves, groups=groups), unadjusted=None)
 
 
 def _bars(curve: Curve, axis: ScoreAxis) -> dict[str, list[float]]:
-    """The people between two cutoffs are spread evenly over that stretch."""
+    """A histogram from pooled counts, spreading people evenly between adjacent thresholds."""
     low, high = axis.edges[[0, -1]]
     places = np.append(curve.cutoffs[:0:-1].clip(low, high), high)
 
@@ -201,7 +219,7 @@ def _bars(curve: Curve, axis: ScoreAxis) -> dict[str, list[float]]:
     return {"positives": spread(curve.tp), "negatives": spread(curve.fp)}
 
 
-def _on(curves: Curves, mark: Mark) -> Mark:
+def _placed_on(curves: Curves, mark: Mark) -> Mark:
     """The same crossing, placed on these curves."""
     crossing = mark.crossing
     along = (curves.groups[name].points().sum(axis=1) for name in crossing.groups)
@@ -211,8 +229,8 @@ def _on(curves: Curves, mark: Mark) -> Mark:
     return replace(mark, crossing=replace(crossing, positions=(first, second)))
 
 
-def _near(board: Board, drawn: Curves, mark: Mark) -> Policy:
-    """A crossing's rates, reached with the cutoffs that are given, as nearly as they allow."""
+def _policy_near(board: Board, drawn: Curves, mark: Mark) -> Policy:
+    """The policy nearest to a crossing's rates that uses only the published thresholds."""
     rates = mark.crossing.fpr, mark.crossing.tpr
     curves = {**board.curves.groups, **drawn.groups}
     return Policy({name: staircase_near(curve, *rates) for name, curve in curves.items()})

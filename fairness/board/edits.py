@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fairness.board.board import Board, Move
@@ -20,15 +20,15 @@ from fairness.views.text.price import Price
 
 @dataclass
 class Exchange:
-    """What one board and its browser have agreed on. See web/editor.js for the other side."""
+    """The state that keeps one board in step with its browser, whose side is web/editor.js."""
 
     chart_id: str = ""
     policy: Policy | None = None
-    # Rises when the chart or the policy was changed by anything but the browser's edits.
+    # Incremented when Python changes the chart or the policy. Edits of older epochs are dropped.
     epoch: int = 0
-    # The number of the last edit seen.
+    # The sequence number of the last edit that was applied.
     last_edit: int = 0
-    # The browser has just shown that it holds the chart, which the next data can leave out.
+    # True just after an edit: the browser then holds the chart, so it need not be sent again.
     has_chart: bool = False
 
     def data(
@@ -40,7 +40,7 @@ class Exchange:
         findings: Iterable[Finding] = (),
         price: Price | None = None,
     ) -> dict[str, Any]:
-        """``Data`` in web/types.js, but for the host's part: its key, addresses and layout."""
+        """``Data`` in web/types.js. The host adds its key, script addresses and layout."""
         chart = chart_data(board)
         needs_chart = self.show(chart, policy)
         return {
@@ -61,8 +61,9 @@ class Exchange:
         }
 
     def show(self, chart: ChartData, policy: Policy) -> bool:
-        """Note what is about to be drawn, and say whether the chart must be sent with it."""
-        bare = Policy(policy.staircases, policy.everyone)
+        """Record the chart and policy about to be drawn. Return whether to send the chart too."""
+        # Metadata that the page adds to a dragged policy must not count as a change by Python.
+        bare = Policy(policy.staircases, policy.everyone, scorecard=policy.scorecard)
         needs_chart = not self.has_chart or chart.id != self.chart_id
         if (chart.id, bare) != (self.chart_id, self.policy):
             self.chart_id, self.policy = chart.id, bare
@@ -82,12 +83,14 @@ class Exchange:
 
 
 def _edited(policy: Policy, edit: Mapping[str, Any], curves: Curves, chart: ChartData) -> Policy:
+    """The policy after one edit: a click on a crossing, a shared point, or a moved threshold."""
     if "crossing" in edit:
         return crossing_policy(curves, chart.crossings[edit["crossing"]])
     if "point" in edit:
         return policy_at(curves, *edit["point"])
     staircase = Staircase.at(float(edit["cutoff"]))
     if edit["group"] is None:
-        return Policy(everyone=staircase)
+        return replace(policy, staircases={}, everyone=staircase)
     staircases = {name: policy.staircase(name) for name in curves.groups}
-    return Policy(staircases | {list(staircases)[edit["group"]]: staircase})
+    staircases[list(staircases)[edit["group"]]] = staircase
+    return replace(policy, staircases=staircases, everyone=None)

@@ -18,14 +18,14 @@ from fairness.wording import Wording
 
 
 def rules(board: Board, policy: Policy) -> list[dict[str, Any]]:
-    """Each group's staircase with its exact counts, which no thinned curve could give."""
+    """Each group's threshold rule with exact counts, which the browser's thinned curves lack."""
     return [
         _rule(board, curve, policy.staircase(name)) for name, curve in board.curves.groups.items()
     ]
 
 
 def useful_limits(board: Board) -> dict[str, float]:
-    """Where the findings begin to call a policy of little use, for the browser to agree with."""
+    """The cost and selection rate beyond which a policy is useless, as the findings define it."""
     return {"cost": most_useful_cost(board.curves, board.goal), "share": SLACK}
 
 
@@ -43,7 +43,7 @@ def held_out_figures(board: Board, evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _held_out_gap(evaluation: Evaluation, wording: Wording) -> str:
-    """It names its rate, which need not be the one that is widest on the tuning rows."""
+    """The gap, its interval and its rate, which may differ from the tuning rows' widest rate."""
     if evaluation.gap is None:
         return words.UNDEFINED
     rate = max(evaluation.gap_rates, key=lambda r: spread(evaluation.compared.values(), r) or 0)

@@ -1,39 +1,115 @@
-"""The ROC chart that the handles move over, as plain data: Plotly's own checks are slow.
+"""The ROC chart that the handles move over, with the crossings that are marked on it.
 
-A trace's ``meta`` names its layer, which the page may leave out.
+The figure is built as plain dictionaries, because Plotly's validation is slow. A trace's ``meta``
+names its layer, which the page may hide.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from fairness.board.board import Board
-from fairness.board.crossing_marks import Mark
 from fairness.core.arrays import Floats
-from fairness.core.curves.counts import Curve
+from fairness.core.curves.counts import Curve, Curves
+from fairness.core.curves.crossings import CLUMP_RADIUS, Clump, Crossing, merge_clumps
 from fairness.core.curves.thinning import thin
-from fairness.core.evidence.curve_noise import confidence_band
+from fairness.core.evidence.curve_noise import confidence_band, real_crossings
+from fairness.core.goal import Goal
 from fairness.core.measures import MEASURES
+from fairness.core.solvers.advice import most_useful_cost
 from fairness.views.figures.chart import PLOTLY_CONFIG, label, literal
 from fairness.views.palette import ACCENT, GRID, NEUTRAL, translucent
 from fairness.views.text import words
+
+# Ten groups' curves cross hundreds of times, so the clustering radius grows by this factor until
+# no more than this many marks are left.
+MOST_MARKS = 30
+CLUMP_GROWTH = 1.5
 
 Trace = dict[str, Any]
 
 _CLEAR = "rgba(0, 0, 0, 0)"
 _DECIMALS = 6
+# With more curves than this, lines are thinner and bands fainter.
 _FEW_CURVES = 5
 _LONGEST_NAME = 40
-# A curve with no more vertices than this shows them, since its handle can rest only there.
+# Up to this many vertices are drawn as dots, to show where the curve's handle can rest.
 _MOST_DOTS = 25
 _FAINT_CUTOFFS = 200
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One marker on the chart, at the cheapest of ``size`` nearby crossings of ROC curves.
+
+    ``real`` means that sampling noise cannot explain all of them. ``useful`` means that it costs
+    clearly less than giving everyone the same decision.
+    """
+
+    crossing: Crossing
+    size: int
+    real: bool
+    useful: bool
+
+    @property
+    def is_notable(self) -> bool:
+        return self.real and self.useful
+
+    @property
+    def description(self) -> str:
+        if not self.useful:
+            return "Of little use"
+        return "The order really changes here" if self.real else "Noise could explain it"
+
+
+def crossing_marks(curves: Curves, crossings: Sequence[Crossing], goal: Goal) -> list[Mark]:
+    """One mark for each cluster of nearby crossings, cheapest first."""
+    radius = CLUMP_RADIUS
+    while len(clumps := merge_clumps(crossings, radius)) > MOST_MARKS:
+        radius *= CLUMP_GROWTH
+    real = compress(crossings, real_crossings(curves, crossings))
+    with_real = {_clump_of(crossing, clumps, radius) for crossing in real}
+    return [
+        Mark(*clump, index in with_real, clump.crossing.cost <= most_useful_cost(curves, goal))
+        for index, clump in enumerate(clumps)
+    ]
+
+
+def crossing_note(curves: Curves, crossings: Sequence[Crossing], marks: Sequence[Mark]) -> str:
+    """Whether the curves cross, and whether that means anything."""
+    drawn = sum(curve.has_both_outcomes for curve in curves.constraining.values())
+    if drawn < 2:
+        return "Fewer than two groups in the gap have a curve, so nothing crosses."
+    if not crossings:
+        return "The curves do not cross, so only a lottery can give the groups the same rates."
+    count = "once" if len(crossings) == 1 else f"{words.number(len(crossings))} times"
+    shared = next((crossing for crossing in crossings if crossing.shared_by_all), None)
+    if shared is None:
+        return f"The {drawn} curves share no point, though pairs of them meet {count}."
+    if drawn > 2:
+        accuracy = words.percent(shared.accuracy)
+        return f"Pairs of curves meet {count}. Where all {drawn} do, accuracy is {accuracy}."
+    if not (real := sum(mark.real for mark in marks)):
+        return f"The curves meet {count}, which noise alone could explain."
+    places = "one place" if real == 1 else f"{real} places"
+    use = "" if any(mark.is_notable for mark in marks) else ", of little use"
+    return f"The curves meet {count}, and really change order in {places}{use}."
+
+
+def _clump_of(crossing: Crossing, clumps: Sequence[Clump], radius: float) -> int:
+    """The index of the first clump within ``radius``, which is how ``merge_clumps`` assigns."""
+    point = complex(crossing.fpr, crossing.tpr)
+    distances = [abs(complex(c.fpr, c.tpr) - point) for c, _ in clumps]
+    return min(range(len(clumps)), key=lambda index: max(distances[index], radius))
 
 
 def roc_figure(
     board: Board, cutoffs: Mapping[str, Floats], region: Floats, marks: Sequence[Mark]
 ) -> dict[str, Any]:
-    """Each group's curve through its given cutoffs, over the region, under the crossings."""
+    """The shared region, each group's ROC curve at its ``cutoffs``, and the crossings on top."""
     drawn = {name: c for name, c in board.curves.groups.items() if c.has_both_outcomes}
     styles, few = board.styles, len(drawn) <= _FEW_CURVES
     data = [
@@ -112,7 +188,7 @@ def _curve(board: Board, name: str, cutoffs: Floats, *, few: bool) -> Trace:
 
 
 def _unadjusted(board: Board, names: Sequence[str]) -> list[Trace]:
-    """Under an adjusted score's curves: today's, faintly, each with a ring at today's cutoff."""
+    """Faint curves of the original score, each with a ring at the baseline threshold."""
     if board.unadjusted is None:
         return []
     traces = []
@@ -137,10 +213,12 @@ def _unadjusted(board: Board, names: Sequence[str]) -> list[Trace]:
 
 
 def _crossings(board: Board, marks: Sequence[Mark]) -> list[Trace]:
-    """In colour where a crossing counts, and grey and hollow where it is noise or of little use."""
-    starred = [0] if marks and (marks[0].counts or board.stars_any_crossing) else []
+    """Markers for the crossings: coloured if notable, grey and hollow if not."""
+    starred = [0] if marks and (marks[0].is_notable or board.stars_any_crossing) else []
     others = range(len(starred), len(marks))
-    solid, faint = ([i for i in others if marks[i].counts == counts] for counts in (True, False))
+    solid, faint = (
+        [i for i in others if marks[i].is_notable == notable] for notable in (True, False)
+    )
     best = "Cheapest crossing" if board.goal.is_priced else "Most accurate crossing"
     kinds = [
         ("Crossing: noise, or of little use", "circle-open", 8, NEUTRAL, faint),
@@ -183,8 +261,8 @@ def _hover(board: Board, mark: Mark) -> str:
     ]
     for name, position in zip(crossing.groups, crossing.positions, strict=True):
         cutoff = float(board.curves.groups[name].cutoffs[max(round(position), 1)])
-        [shown] = board.written([cutoff])
+        [shown] = board.cutoff_labels([cutoff])
         lines.append(f"{label(name, _LONGEST_NAME)}: cutoff near {literal(shown)}")
     if mark.size > 1:
         lines.append(f"The best of {words.number(mark.size)} crossings close together")
-    return "<br>".join([*lines, mark.worth, "<i>Click to adopt</i>"])
+    return "<br>".join([*lines, mark.description, "<i>Click to adopt</i>"])

@@ -1,4 +1,4 @@
-"""The board as one HTML file that needs nothing else and holds nobody's row."""
+"""The board as one self-contained HTML file, which holds pooled counts and no row of the data."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -8,10 +8,9 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.chances import follows_curves
 from fairness.analysis.options import compare_options
 from fairness.analysis.review import tuning_review
-from fairness.board.board import Board, notices
+from fairness.board.board import Board, can_drag, notices
 from fairness.board.bundle import ENTRY, board_module
 from fairness.board.coarse import POOLED, coarse_chart, coarse_rules, withheld
 from fairness.core.evidence.intervals import SMALL_GROUP
@@ -54,7 +53,7 @@ def board_html(analysis: Analysis, *, title: str = "") -> str:
 
 
 def board_section(analysis: Analysis) -> Markup:
-    """The chart, its policies and what it holds, for a page that has loaded Plotly."""
+    """The chart with a button per policy, as a fragment for a page that has loaded Plotly."""
     scored, offered = analysis.scored, _offered(analysis)
     is_solved = any(each.settings.is_solved for each in offered.values())
     section = (
@@ -78,15 +77,15 @@ def board_section(analysis: Analysis) -> Markup:
 def _offered(analysis: Analysis) -> dict[str, Analysis]:
     """The options that Compare shows, and the chosen policy."""
     options = compare_options(analysis.settings, analysis.scored)
-    has_small = withheld(analysis.scored.curves)
+    small_groups = withheld(analysis.scored.curves)
     offered = {}
     for option in options:
         if option.settings == analysis.settings:
             offered[option.name] = analysis
         elif option.analysis and analysis.has_today:
-            # Totals at several known cutoffs would tell a small group's people apart.
-            is_telling = has_small and not option.analysis.chosen.policy.uses_group
-            if option.settings.is_today or not is_telling:
+            # A small group's totals at several known thresholds would reveal its members' scores.
+            would_reveal = small_groups and not option.analysis.chosen.policy.uses_group
+            if option.settings.is_today or not would_reveal:
                 offered[option.name] = option.analysis
     if analysis not in offered.values():
         name = analysis.settings.policy_name
@@ -95,18 +94,19 @@ def _offered(analysis: Analysis) -> dict[str, Analysis]:
 
 
 def _contents(analysis: Analysis, offered: dict[str, Analysis]) -> dict[str, Any]:
-    """``Contents`` in web/sendable.js. Each scorecard has curves, and so a chart, of its own."""
-    policies = [each.chosen.policy for each in offered.values()]
-    scorecards = list(dict.fromkeys(policy.scorecard for policy in policies))
+    """``Contents`` in web/sendable.js. Policies that cut the same score share a chart."""
+    policies = {name: each.chosen.policy for name, each in offered.items()}
+    curves = {name: analysis.scored.curves_under(policy) for name, policy in policies.items()}
+    distinct = list(dict.fromkeys(curves.values()))
     return {
         "charts": [
-            _chart(analysis, [policy for policy in policies if policy.scorecard == scorecard])
-            for scorecard in scorecards
+            _chart(analysis, [policies[name] for name in offered if curves[name] is shown])
+            for shown in distinct
         ],
         "policies": [
             {
                 "name": name,
-                "chart": scorecards.index(each.chosen.policy.scorecard),
+                "chart": distinct.index(curves[name]),
                 "isChosen": each is analysis,
                 "position": _position(each),
             }
@@ -119,23 +119,22 @@ def _contents(analysis: Analysis, offered: dict[str, Analysis]) -> dict[str, Any
 
 def _chart(analysis: Analysis, policies: Sequence[Policy]) -> dict[str, Any]:
     board = Board.of(analysis.scored, analysis.settings.goal, policies[0])
-    chart = coarse_chart(board, [p.on_its_score for p in policies if _is_on_curves(p, analysis)])
+    chart = coarse_chart(board, [p for p in policies if can_drag(p, analysis.people)])
     if not analysis.has_today:
         chart["chart"]["today"] |= dict.fromkeys(("accuracy", "cost", "gap", "selection_rate"))
     return chart | {"show": sorted(board.elements - {"bands"})}
 
 
 def _position(analysis: Analysis) -> dict[str, Any]:
+    """What the board shows when the button for this analysis's policy is pressed."""
     policy, dataset = analysis.chosen.policy, analysis.scored.dataset
     board, price = Board.of(analysis.scored, analysis.settings.goal, policy), price_of(analysis)
     findings = notices(analysis.findings, price)
-    is_on_curves = _is_on_curves(policy, analysis)
+    rules = coarse_rules(board, policy) if can_drag(policy, dataset) else _totals(board, analysis)
     return {
-        "move": "all" if policy.scorecard else "each",
+        "move": board.default_move,
         "together": not policy.uses_group,
-        "rules": coarse_rules(board, policy.on_its_score)
-        if is_on_curves
-        else _totals(board, analysis),
+        "rules": rules,
         "price": price.to_dict(),
         "notices": [
             {"message": f.message, "level": f.level} for f in without_row_numbers(findings, dataset)
@@ -143,12 +142,8 @@ def _position(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _is_on_curves(policy: Policy, analysis: Analysis) -> bool:
-    return follows_curves(policy.on_its_score, analysis.scored.dataset)
-
-
 def _totals(board: Board, analysis: Analysis) -> list[dict[str, Any]]:
-    """For a saved policy that decides by other groups than those on the chart."""
+    """Each group's counts with no rule, for a saved policy whose groups are not the chart's."""
     groups = tuning_review(analysis).chosen.groups
     unknown = {"steps": None, "inLottery": None, "sentence": "by the policy’s own groups"}
     return [

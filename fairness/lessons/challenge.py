@@ -1,10 +1,9 @@
-"""Challenges. Each bound is set a little short of a known answer, so that it can be reached."""
+"""A lesson's challenge: bounds on live figures, set slightly looser than a known answer."""
 
 import math
 from dataclasses import dataclass
 from typing import Literal
 
-from fairness.core.measures import MEASURES
 from fairness.core.policy import Policy
 
 # Bounds are whole people, whole percentages or half points.
@@ -13,9 +12,9 @@ _STEPS = {"people": 1, "percent": 100, "points": 200}
 
 @dataclass(frozen=True)
 class LiveFigure:
-    """A figure that the browser follows, by its ``name`` in web/measures.js.
+    """A measure that the browser recomputes during a drag, by its ``name`` in web/measures.js.
 
-    It is that of one ``group`` (by position) if given, and is shown as a share of ``whole``.
+    ``group`` is the index of one group, or None for everyone. The value is divided by ``whole``.
     """
 
     name: str
@@ -25,8 +24,8 @@ class LiveFigure:
     whole: float = 1.0
 
 
-ACCURACY = LiveFigure("accuracy", MEASURES["accuracy"].label)
-GAP = LiveFigure("gap", MEASURES["gap"].label, "points")
+ACCURACY = LiveFigure("accuracy", "Accuracy")
+GAP = LiveFigure("gap", "Gap", "points")
 
 
 @dataclass(frozen=True)
@@ -49,27 +48,27 @@ class Challenge:
 
 
 def at_least(measure: LiveFigure, value: float) -> Check:
-    """The bound is rounded down to one that is easy to read.
+    """A lower bound, rounded down to a number that is easy to read.
 
     >>> at_least(ACCURACY, 0.8062).aim
     '≥ 80%'
     """
     steps = _STEPS[measure.unit]
     bound = math.floor(round(value * steps, 9)) / steps
-    return Check(measure, bound, None, ("" if bound == 1 else "≥ ") + _spelled(measure, bound))
+    return Check(measure, bound, None, ("" if bound == 1 else "≥ ") + _format_bound(measure, bound))
 
 
 def at_most(measure: LiveFigure, value: float) -> Check:
-    """The bound is rounded up.
+    """An upper bound, rounded up to a number that is easy to read.
 
     >>> at_most(GAP, 0.012).aim, at_most(GAP, 0).aim
     ('≤ 1.5', '0')
     """
     steps = _STEPS[measure.unit]
     bound = math.ceil(round(value * steps, 9)) / steps
-    return Check(measure, None, bound, ("≤ " if bound else "") + _spelled(measure, bound))
+    return Check(measure, None, bound, ("≤ " if bound else "") + _format_bound(measure, bound))
 
 
-def _spelled(measure: LiveFigure, bound: float) -> str:
+def _format_bound(measure: LiveFigure, bound: float) -> str:
     shown = bound if measure.unit == "people" else 100 * bound
     return f"{shown:g}{'%' if measure.unit == 'percent' else ''}"

@@ -3,22 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fairness.lessons.adjusted import adjusted
-from fairness.lessons.crossing import crossing
-from fairness.lessons.hidden_column import hidden_column
-from fairness.lessons.hundred_people import roc_curve, two_mistakes
 from fairness.lessons.lesson import Lesson, ScoredDataFor
-from fairness.lessons.lottery import lottery
 from fairness.lessons.noise import SAMPLES, noise
-from fairness.lessons.price import price
-from fairness.lessons.trade_off import trade_off
+from fairness.lessons.real_data import adjusted, crossing, hidden_column, price, trade_off
+from fairness.lessons.simulated import lottery, roc_curve, two_mistakes
 
 
 @dataclass(frozen=True)
 class Topic:
-    """A lesson before its figures are worked out, and what to do on which page with other data.
+    """An entry of the course: the titles of a lesson, and a function that builds it.
 
-    ``build`` is told which of its ``variants`` to show; ``control`` labels what changes that.
+    ``build`` takes the index of one of the lesson's ``variants``, and ``control`` labels the widget
+    that switches between them. ``on_your_data`` says how to repeat the lesson on ``page``.
     """
 
     label: str

@@ -20,7 +20,7 @@ SAMPLES = 20
 _GROUP = SimulatedGroup(200, 0.4, 0.8)
 # Scores are rounded to these, so that every sample's gap can be looked up at any cutoff.
 _CUTOFFS = np.arange(102) / 100
-# The aim is met at this many cutoffs in a row, so that it can be found by hand.
+# The challenge is met at this many consecutive thresholds, so that a drag can hit one.
 _TARGET_WIDTH = 5
 
 

@@ -1,5 +1,7 @@
 """The course as static pages, which work from disk or from any web host."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
@@ -10,10 +12,14 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from fairness.board.board import Board, Move
 from fairness.board.bundle import board_module
-from fairness.board.offline import position, prepared
-from fairness.core.curves.reach import nearest_reachable
+from fairness.board.chart_data import chart_data
+from fairness.board.policy_state import rules, useful_limits
+from fairness.core.curves.crossings import crossing_policy
+from fairness.core.curves.reach import nearest_reachable, policy_at
 from fairness.core.curves.region import shared_region
+from fairness.core.policy import Policy
 from fairness.lessons.course import COURSE
 from fairness.lessons.lesson import WEB, Lesson, ScoredDataFor
 from fairness.version import VERSION
@@ -26,7 +32,7 @@ PAGES = {name: f"{name}.html" for name in (*COURSE, "glossary")} | {
 }
 FILES = (*PAGES.values(), SCRIPT, STYLES, PLOTLY)
 
-# How far apart, in rates, the shared points lie whose lotteries are worked out beforehand.
+# A static page has no solver, so lotteries are precomputed on a grid of (FPR, TPR) this fine.
 _SPACING = 0.025
 _markdown = MarkdownIt("commonmark", {"html": False}).render
 
@@ -73,9 +79,9 @@ def _variant(lesson: Lesson) -> dict[str, Any]:
         "source": lesson.source,
         "story": Markup(_markdown("\n\n".join(lesson.story))),
         "takeaway": Markup(_markdown(f"**Takeaway.** {lesson.takeaway}")),
-        "prepared": prepared(board, _resting_points(lesson) if shows_lottery else ()),
-        "start": position(board, lesson.start, lesson.move),
-        "answer": position(board, challenge.answer, lesson.move),
+        "prepared": _prepared(board, _resting_points(lesson) if shows_lottery else ()),
+        "start": _position(board, lesson.start, lesson.move),
+        "answer": _position(board, challenge.answer, lesson.move),
         "show": lesson.show,
         "panels": [asdict(panel) for panel in lesson.all_panels],
     }
@@ -93,3 +99,27 @@ def _resting_points(lesson: Lesson) -> list[tuple[float, float]]:
         for start, end in pairwise([*corners, corners[0]])
     ]
     return [(x, y) for x, y in np.unique(np.vstack([grid, *edges]).round(12), axis=0).tolist()]
+
+
+def _prepared(board: Board, points: Iterable[tuple[float, float]] = ()) -> dict[str, Any]:
+    """``Prepared`` in board/web/offline.js: a chart, with rules for its crossings and these points.
+
+    Its exact counts would reveal individuals, so a user's data goes through board/coarse.py.
+    """
+    chart, curves = chart_data(board), board.curves
+    return {
+        "id": chart.id,
+        "chart": json.loads(chart.json),
+        "useful": useful_limits(board),
+        "crossings": [rules(board, crossing_policy(curves, each)) for each in chart.crossings],
+        "points": [{"at": at, "rules": rules(board, policy_at(curves, *at))} for at in points],
+    }
+
+
+def _position(board: Board, policy: Policy, move: Move) -> dict[str, Any]:
+    """A policy as the board shows it."""
+    return {
+        "move": move,
+        "rules": rules(board, policy),
+        "together": not policy.uses_group,
+    }

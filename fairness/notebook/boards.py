@@ -6,14 +6,14 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, NoReturn
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.chances import follows_curves
+from fairness.board.board import can_drag
 from fairness.board.sendable import board_html
 from fairness.errors import InputError
 
 if TYPE_CHECKING:
     from fairness.notebook.widget import BoardWidget
 
-_TO_GO_LIVE = (
+_NEEDS_ANYWIDGET = (
     "Dragged cutoffs come back to Python only from a live board, which takes anywidget: run "
     "'pip install anywidget', restart Jupyter, and call board() again."
 )
@@ -27,7 +27,7 @@ class BoardPage:
 
     @property
     def policy(self) -> NoReturn:
-        raise AttributeError(_TO_GO_LIVE)
+        raise AttributeError(_NEEDS_ANYWIDGET)
 
     def _repr_html_(self) -> str:
         return (
@@ -37,12 +37,14 @@ class BoardPage:
 
 
 def notebook_board(analysis: Analysis, live: bool | None, title: str) -> "BoardWidget | BoardPage":
-    obstacle = None if find_spec("anywidget") else _TO_GO_LIVE
-    if not follows_curves(analysis.chosen.policy.on_its_score, analysis.scored.dataset):
-        obstacle = "A live board needs rows grouped as the policy groups them. Leave out group=."
-    if live and obstacle:
-        raise InputError(obstacle)
-    if live is False or obstacle:
+    why_not_live = None if find_spec("anywidget") else _NEEDS_ANYWIDGET
+    if not can_drag(analysis.chosen.policy, analysis.scored.dataset):
+        why_not_live = (
+            "A live board needs rows grouped as the policy groups them. Leave out group=."
+        )
+    if live and why_not_live:
+        raise InputError(why_not_live)
+    if live is False or why_not_live:
         return BoardPage(board_html(analysis, title=title))
     from fairness.notebook.widget import BoardWidget
 

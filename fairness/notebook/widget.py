@@ -11,7 +11,7 @@ import traitlets
 from plotly.offline import get_plotlyjs
 
 from fairness.analysis.analysis import Analysis, analyse
-from fairness.board.board import Board, Move, notices
+from fairness.board.board import Board, notices
 from fairness.board.bundle import board_module
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
@@ -27,7 +27,7 @@ class BoardWidget(anywidget.AnyWidget):
 
     _esm = board_module(_HERE / "widget.js")
     _css = (_HERE / "widget.css").read_text(encoding="utf-8")
-    # Every view needs these, also one that is opened later. Only the data changes.
+    # Synced traits rather than messages, so that a view that is opened later gets them too.
     _plotly = traitlets.Unicode().tag(sync=True)
     _chart = traitlets.Unicode().tag(sync=True)
     _caption = traitlets.Unicode().tag(sync=True)
@@ -53,22 +53,23 @@ class BoardWidget(anywidget.AnyWidget):
     def _receive(self, commit: Mapping[str, Any]) -> None:
         first, board = self._analysis, self._board
         if edited := self._exchange.receive(commit, board.curves, chart_data(board)):
-            edited = replace(edited, scorecard=first.chosen.policy.scorecard)
             analysis = analyse(replace(first.settings, choice=edited), first.scored)
             self._data = self._data_for(analysis)
             self.set_trait("policy", analysis.chosen.policy)
 
     def _data_for(self, analysis: Analysis) -> dict[str, Any]:
         policy, price = analysis.chosen.policy, price_of(analysis)
-        move: Move = "all" if policy.scorecard else "each"
         shown = notices(analysis.findings, price)
-        data = self._exchange.data(self._board, policy, move, None, shown, price)
+        data = self._exchange.data(
+            self._board, policy, self._board.default_move, None, shown, price
+        )
         show = sorted({*self._board.elements, "headline"})
         layout = {"show": show, "scripts": [], "height": "30rem"}
         return data | {"chart": None, "layout": layout, "extras": []}
 
 
 def _chart_json(board: Board, analysis: Analysis) -> str:
+    """The chart's data, without the baseline's figures if the analysis has no baseline."""
     chart = json.loads(chart_data(board).json)
     if not analysis.has_today:
         chart["today"] = dict.fromkeys(chart["today"]) | {"cutoff": chart["today"]["cutoff"]}

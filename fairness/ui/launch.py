@@ -9,7 +9,7 @@ from streamlit.web import cli
 from fairness.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
-# The server goes first, since training would hold up its start.
+# Training waits this long, since it would slow the server's start.
 _HEAD_START_SECONDS = 0.5
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 

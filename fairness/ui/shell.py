@@ -17,12 +17,12 @@ from fairness.ui.widgets.links import follow_link
 from fairness.ui.widgets.mirror import take_edits
 from fairness.ui.widgets.presentation import is_presenting, presentation_mode
 from fairness.ui.widgets.text import plain
-from fairness.ui.widgets.typed import keep_typed_values
 from fairness.views.figures.chart import PLOTLY_CONFIG
 
 _HERE = Path(__file__).parent
-# A chart's type grows with a projector's, but its height is in pixels.
-_PROJECTED = 1.5
+_TYPED_SCRIPT = (_HERE / "widgets" / "typed.js").read_text(encoding="utf-8")
+# Presentation mode enlarges a chart's text by CSS. Its height is in pixels, and is scaled by this.
+_PRESENTATION_SCALE = 1.5
 _HIDE_SCRIPTS = "<style>div:has(> .st-key-scripts) { display: none }</style>"
 
 
@@ -56,11 +56,22 @@ def page(title: str, *, data_pickers: bool = True) -> Iterator[None]:
     except InputError as error:
         show_error(error)
     with scripts:
-        keep_typed_values()
+        _send_typed_values()
     set_libraries_aside()
-    # Only now, since a run that was cut short may have shown nothing.
+    # Clear the notice only at the end, since an interrupted run may never have shown it.
     if state.visit().notice == message:
         state.visit().notice = None
+
+
+def _send_typed_values() -> None:
+    """Have the browser send what was typed without Enter, which Streamlit sends late or never.
+
+    It must be drawn last: a click on a download first reruns the page, and goes ahead once the
+    rerun reaches this component.
+    """
+    mount = st.components.v2.component("typed", js=_TYPED_SCRIPT)
+    ready = st.session_state.get("typed", {}).get("download")
+    mount(key="typed", data={"ready": ready}, on_download_change=lambda: None)
 
 
 def heading(title: str, answer: str) -> None:
@@ -72,5 +83,5 @@ def heading(title: str, answer: str) -> None:
 
 def show_chart(figure: go.Figure) -> None:
     if is_presenting():
-        figure.update_layout(height=_PROJECTED * figure.layout.height)
+        figure.update_layout(height=_PRESENTATION_SCALE * figure.layout.height)
     st.plotly_chart(figure, config=PLOTLY_CONFIG)

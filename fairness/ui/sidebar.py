@@ -80,7 +80,7 @@ def _groupings(current: Inputs) -> dict[str, Inputs]:
 
 
 def _groupings_of_upload(current: Inputs) -> dict[str, Inputs]:
-    """Each column of few values. Groups that were banded, merged or combined come back as made."""
+    """A grouping for each column with few values, and every grouping used earlier in the visit."""
     roles, table = current.roles, table_for(current.source, current.reading)
     key = (table.sha256, table.reading, roles.grouped_by((), ()).columns)
     columns = for_visitor("group-columns", key, lambda: group_columns(table, roles))

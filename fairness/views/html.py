@@ -9,7 +9,7 @@ from fairness.views.tables.html import table_html
 
 
 def templates(package: str) -> jinja2.Environment:
-    """Those of a package, which may also use the ones beside this file."""
+    """A Jinja environment for a package's templates, which may extend this package's."""
     loaders = [jinja2.PackageLoader(each) for each in (package, "fairness.views")]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),

@@ -31,13 +31,13 @@ MARKERS = (
     ("triangle-right", "▶"),
 )
 
-# For what belongs to no group.
+# Colours for marks that belong to no group.
 ACCENT = "#6A5FD8"
 ALARM = "#D1443A"
 NEUTRAL = "#868B99"
 GRID = "rgba(128, 134, 150, 0.2)"
 
-# A chart that sets groups side by side, again and again, shows only this many of the largest.
+# Charts that repeat every group, such as by period, show only this many of the largest groups.
 MOST_GROUPS = 8
 
 

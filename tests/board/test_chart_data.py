@@ -9,10 +9,9 @@ import pytest
 from hypothesis import given, settings
 
 from fairness.board.board import Board
-from fairness.board.chart_data import CHARTS_PER_CURVES, chart_data
-from fairness.board.crossing_marks import MOST_MARKS, crossing_marks
-from fairness.board.histograms import score_axis
+from fairness.board.chart_data import CHARTS_PER_CURVES, chart_data, score_axis
 from fairness.board.policy_state import rules
+from fairness.board.roc_figure import MOST_MARKS, crossing_marks
 from fairness.core.curves.crossings import find_crossings
 from fairness.core.goal import Goal
 from fairness.core.solvers.solve import solve

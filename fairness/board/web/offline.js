@@ -7,7 +7,7 @@ import { showBoard } from "./main.js";
 /** @import {ChartData, Data, Point, PolicyState, Rule, Stop} from "./types.js" */
 
 /**
- * @typedef {object} Prepared A chart, and the answers that need a solver. See offline.py.
+ * @typedef {object} Prepared A chart, and the answers that need a solver. See coarse.py.
  * @property {string} id
  * @property {ChartData} chart
  * @property {PolicyState["useful"]} useful

@@ -9,7 +9,7 @@ import streamlit as st
 from fairness.analysis.adjusting import with_columns
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.settings import Settings
-from fairness.board.board import Board, Move, is_up_front, notices
+from fairness.board.board import Board, Move, is_prominent, notices
 from fairness.board.sendable import board_html
 from fairness.core.goal import Goal
 from fairness.core.methods import WAYS, Method
@@ -38,6 +38,8 @@ _MOVES: dict[Move, str] = {"each": "Move each", "all": "All together", "shared":
 
 @dataclass(frozen=True)
 class _View:
+    """What a drag moves, and whether held-out figures and counts of people are shown."""
+
     move: Move
     held_out: bool
     counts: bool
@@ -45,7 +47,7 @@ class _View:
 
 def explore() -> None:
     if state.settings().inputs.roles.lacking:
-        state.analysis()  # says what is lacking, before room is kept for the live heading
+        state.analysis()  # raises Lacking now, before an empty heading is drawn
     st.html(Path(__file__).with_name("explore.css"))
     with st.container(gap="xsmall"):
         with st.container(gap=None):
@@ -54,14 +56,14 @@ def explore() -> None:
         with st.container(key="explore_controls", horizontal=True, gap="xsmall"):
             presets, goal = st.container(width="content"), st.container(width="content")
             st.space("stretch")
-            view = _more(analysis)
+            view = _more_menu(analysis)
         looks = (
             state.count_looks(analysis, analysis.chosen.policy)
             if view.held_out and analysis.judged_rows == "held_out"
             else 0
         )
         _chart(analysis, view)
-    # Finding columns to adjust on reads every row, so the chart goes first.
+    # Finding columns to adjust on reads every row, so it waits until the chart is drawn.
     columns = with_columns(analysis.settings, analysis.scored).goal.adjust
     with presets:
         _presets(analysis.settings, columns)
@@ -91,9 +93,10 @@ def _adopt(preset: str | None, columns: tuple[str, ...]) -> None:
 
 
 def _goal_for(preset: str | None, goal: Goal, columns: tuple[str, ...]) -> Goal:
-    """Unless the goal says how many to select, the adjusted score's preset selects today's share.
+    """The goal to solve for when a preset is chosen.
 
-    The next preset takes that back, so that each shows the same whatever came before it.
+    The adjusted-score preset keeps today's selection rate, unless the goal already limits or prices
+    selection. The next preset removes that constraint again, so the order of clicks never matters.
     """
     assumed: set[str] = state.kept("explore_assumed", set)
     if assumed and goal.selection_rate == "today":
@@ -108,18 +111,18 @@ def _goal_for(preset: str | None, goal: Goal, columns: tuple[str, ...]) -> Goal:
 
 
 def _without_crossing(settings: Settings) -> Settings:
-    """A crossing is a preset of its own here, so the goal does not keep it once it is left."""
+    """Reset the method from "crossing", which here lasts only while its preset is selected."""
     if settings.goal.method != "crossing":
         return settings
     return replace(settings, goal=replace(settings.goal, method="optimal"))
 
 
-def _more(analysis: Analysis) -> _View:
-    """All that a newcomer can do without."""
-    # Another key closes it, so that it does not hang over the first slide.
+def _more_menu(analysis: Analysis) -> _View:
+    """The "More" menu: view options, the link, presentation mode and the download."""
+    # Changing the key closes the popover when a presentation starts.
     with st.popover("More", key=f"explore_more_{is_presenting()}"):
         view = _View(
-            "all" if analysis.chosen.policy.scorecard else _move_picker(),
+            "all" if analysis.chosen.policy.transforms_score else _move_picker(),
             held_out_switch(available=analysis.scored.held_out is not None),
             st.toggle("Counts of people", **remembered("explore_counts", False)),
         )
@@ -151,11 +154,9 @@ def _move_picker() -> Move:
 
 def _chart(analysis: Analysis, view: _View) -> None:
     epoch, price = state.visit().epoch, price_of(analysis)
-    scorecard = analysis.chosen.policy.scorecard
     board = Board.of(analysis.scored, analysis.settings.goal, analysis.chosen.policy)
 
     def adopt_dragged(policy: Policy) -> None:
-        policy = replace(policy, scorecard=scorecard)
         # A preset or a dataset chosen since this chart was drawn wins over a drag still on its way.
         if state.visit().epoch == epoch:
             state.propose(replace(_without_crossing(state.settings()), choice=policy), dragged=True)
@@ -188,4 +189,4 @@ def _details(analysis: Analysis) -> None:
         show_scorecard(analysis)
     elif not with_columns(settings, scored).goal.adjust:
         st.caption(NOTHING_TO_ADJUST)
-    show_findings(finding for finding in analysis.findings if not is_up_front(finding))
+    show_findings(finding for finding in analysis.findings if not is_prominent(finding))

@@ -17,7 +17,7 @@ from fairness.ui.session import cache, state
 
 KEPT_MINUTES = 30
 
-# Says only that this browser may hold a token, so that a newcomer's first page waits for none.
+# Set once a browser has visited. Without it, the first page skips the round trip for a token.
 _COOKIE = "evenodds_returning"
 _SCRIPT = Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
 _KEY = "tab"
@@ -26,9 +26,10 @@ _kept: dict[str, dict[str, Any]] = {}
 
 
 def resume_visit() -> bool:
-    """Take up this tab's visit, and keep it. True once, if the address was just opened on purpose.
+    """Restore this tab's state after a reload, and save it for the next one.
 
-    A browser that has been here before is first asked for its token, which ends this run.
+    A browser that has been here before is first asked for its token, which ends this run. Returns
+    True if such a browser has just opened the address anew, rather than by reload, Back or Forward.
     """
     is_opened = False
     if state.KEY not in st.session_state and st.context.cookies.get(_COOKIE) == "1":
@@ -74,5 +75,5 @@ def _forget_later(token: str) -> None:
 
 @st.cache_resource(show_spinner=False, scope="session", on_release=_forget_later)
 def _token() -> str:
-    """Streamlit releases it when the tab disconnects."""
+    """This session's token. Streamlit releases it when the tab disconnects."""
     return secrets.token_urlsafe()

@@ -42,7 +42,8 @@ def choose_columns(analysis: Analysis, *, adopt: bool) -> None:
 
     def label(name: str) -> str:
         auc = column_reveals(scored.dataset, name)
-        return f"{'⚠ ' * bool(caution(name, auc))}{name} · {auc:.2f}"
+        mark = "⚠ " if caution(name, auc) else ""
+        return f"{mark}{name} · {auc:.2f}"
 
     shown = [name for name in names if name in chosen]
     title = "Adjust on (and how strongly each reveals the group)"
@@ -59,7 +60,7 @@ def choose_columns(analysis: Analysis, *, adopt: bool) -> None:
 
 
 def show_scorecard(analysis: Analysis) -> None:
-    """The picture beside what it means, and the table one click away. It uses no held-out row."""
+    """The scorecard as a chart, an explanation and a table, all from the tuning rows."""
     lines = scorecard_lines(analysis.chosen.policy, analysis.scored)
     if not lines:
         st.markdown("The scorecard is empty: nobody’s score is adjusted.")

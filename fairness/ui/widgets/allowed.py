@@ -1,20 +1,24 @@
-"""Compare's answers on what a decision may do, as the later pages must heed them."""
+"""Notices about the chosen policy: its price, and whether the answers on Compare allow it."""
 
 from functools import partial
 
 import streamlit as st
 
+from fairness.analysis.analysis import Analysis
 from fairness.analysis.options import Allowed
+from fairness.core.finding import Finding
 from fairness.core.policy import Policy
 from fairness.ui.session import state
 from fairness.ui.widgets.mirror import recalled
+from fairness.ui.widgets.text import plain, show_findings
+from fairness.views.text.price import price_of
 
 YES, NO = "Yes", "No"
 GROUP, LOTTERY = "may_use_group", "lottery_is_fine"
 
 
 def answers() -> Allowed:
-    """No way of deciding without the group draws lots, so then that is not asked."""
+    """Compare's answers. Group-blind policies have no lottery, so none is ruled out."""
     group = recalled(GROUP, YES) == YES
     return Allowed(group, not group or recalled(LOTTERY, YES) == YES)
 
@@ -34,3 +38,14 @@ def warn_unless_allowed(policy: Policy) -> None:
     if not allowed.admits(policy):
         does = "uses the group" if policy.uses_group > allowed.group else "has a lottery"
         st.warning(f"This policy {does}, which you ruled out on Compare.", icon=":material/gavel:")
+
+
+def show_price(analysis: Analysis) -> None:
+    """The chosen policy's price in one box, and then every other warning."""
+    shown: tuple[Finding, ...] = ()
+    if not analysis.settings.is_today:
+        price = price_of(analysis)
+        shown, box = price.findings, st.warning if price.findings else st.info
+        name, text = analysis.settings.policy_name, " ".join([*price.warnings, price.change])
+        box(f"**{plain(name)}.** {plain(text)}")
+    show_findings(f for f in analysis.findings if f.level == "warning" and f not in shown)

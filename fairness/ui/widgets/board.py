@@ -1,4 +1,4 @@
-"""Streamlit as a host of the board."""
+"""The draggable chart as a Streamlit component."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from fairness.core.policy import Policy
 from fairness.ui.widgets.board_host import mount, served
 from fairness.views.text.price import Price
 
-# A height: what the page above the chart leaves of the window.
+# A CSS height that fills the window below whatever is above the chart.
 REST_OF_WINDOW = "clamp(28rem, 100dvh - var(--eo-top, 9rem) - 0.8rem, 58rem)"
 
 

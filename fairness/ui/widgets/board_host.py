@@ -1,4 +1,4 @@
-"""Getting the board's scripts to the browser. It imports no maths, so that it can go first."""
+"""Serving the board's scripts. It imports no numerical library, so a page can run it first."""
 
 import hashlib
 from functools import cache

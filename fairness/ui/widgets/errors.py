@@ -1,4 +1,4 @@
-"""Errors on the page, each with the control that mends it."""
+"""Showing an ``InputError``, with a pointer to the control for the setting that caused it."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import streamlit as st
 from fairness.errors import InputError
 from fairness.ui.widgets.text import plain
 
+# The keys of CONTROLS to search for errors in the Apply page's file tab, and in its SQL tab.
 ON_APPLY, IN_SQL = ("above", "under “How the file is read”"), ("in this tab",)
 _READING = {
     "separator": "Separator",
@@ -15,7 +16,7 @@ _READING = {
     "encoding": "Encoding",
     "sheet": "Sheet",
 }
-# For each place, the label of each setting's control there.
+# Where in the app a control is -> the name of its setting -> its label.
 CONTROLS = {
     "on the Data page": {
         **_READING,
@@ -73,16 +74,16 @@ CONTROLS = {
     ON_APPLY[1]: {**_READING, "prefix": "Prefix for added columns"},
     IN_SQL[0]: {"score": "Score column", "id": "ID column"},
 }
-_OF_THE_ANALYSIS = [place for place in CONTROLS if place not in (*ON_APPLY, *IN_SQL)]
+_ANALYSIS_PLACES = [place for place in CONTROLS if place not in (*ON_APPLY, *IN_SQL)]
 
 
-def with_control(error: InputError, places: Sequence[str] = _OF_THE_ANALYSIS) -> str:
-    """The message, and then the controls that would mend it, in the first place that has any."""
+def with_control(error: InputError, places: Sequence[str] = _ANALYSIS_PLACES) -> str:
+    """The message, followed by the controls for its settings in the first place that has any."""
     for place in places:
         if labels := [f"“{CONTROLS[place][s]}”" for s in error.settings if s in CONTROLS[place]]:
             return f"{error} See {' or '.join(labels)} {place}."
     return str(error)
 
 
-def show_error(error: InputError, places: Sequence[str] = _OF_THE_ANALYSIS) -> None:
+def show_error(error: InputError, places: Sequence[str] = _ANALYSIS_PLACES) -> None:
     st.error(plain(with_control(error, places)), icon=":material/error:")

@@ -82,7 +82,7 @@ def goal_controls(*, adopt: bool, adjust: tuple[str, ...] = ()) -> None:
             **field("selection_rate", None if share == "today" else _as_percent(share), _as_share),
         )
     with st.container(horizontal=True, gap="medium"):
-        if adopt:  # otherwise the page asks this itself
+        if adopt:  # Compare, which does not adopt, has its own question for this
             st.checkbox(
                 "As many as today",
                 **mirror(
@@ -139,12 +139,12 @@ def edit_goal(changes: dict[str, Any], adopt: bool) -> None:
         )
     goal = replace(settings.goal, **changes)
     if not adopt and settings.is_solved and changes.keys() & {"selection_rate", "no_worse_off"}:
-        settings = _if_it_meets(settings, goal)
+        settings = _baseline_unless_solvable(settings, goal)
     state.propose(replace(settings, goal=goal, choice="goal" if adopt else settings.choice))
 
 
-def _if_it_meets(settings: Settings, goal: Goal) -> Settings:
-    """Where other policies are on offer, the one in use must not stand in the way of a new goal."""
+def _baseline_unless_solvable(settings: Settings, goal: Goal) -> Settings:
+    """Fall back to the baseline if the method in use cannot meet the goal, since another may."""
     try:
         scored_data_for(settings.inputs).solve(goal, settings.max_rate_ratio)
     except InputError:

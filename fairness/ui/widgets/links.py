@@ -1,4 +1,4 @@
-"""Opening a link, and offering one."""
+"""Reading settings from the page's address, and writing a link that holds the current ones."""
 
 import re
 from urllib.parse import urlencode
@@ -14,12 +14,13 @@ from fairness.ui.widgets import presentation
 from fairness.ui.widgets.text import plain
 
 LESSON = "lesson"
-# Read elsewhere, or known to be added by mail and social sites. Any other may be a misspelling.
+# Query parameters that other code reads, or that mail and social sites add. Any other unknown
+# parameter is reported, since it may be a misspelt setting.
 _NOT_A_SETTING = re.compile(rf"{LESSON}|{presentation.KEY}|utm_\w+|\w+clid")
 
 
 def follow_link(*, again: bool) -> None:
-    """Adopt the settings in the address. They leave the address when they no longer hold.
+    """Adopt the settings in the address. They are removed from it once the visitor changes any.
 
     A link that comes back by a reload, Back or Forward is not followed, unless ``again``.
     """

@@ -22,7 +22,7 @@ from fairness.ui.widgets.errors import with_control
 class _Widget:
     key: str
     page: str | None
-    # What it was drawn with, or else its last edit.
+    # The value that the widget was created with, or its latest edit.
     value: object
     on_change: Callable[[Any], None]
 
@@ -37,7 +37,7 @@ def mirror(name: str, value: object, on_change: Callable[[Any], None]) -> dict[s
         key = f"{name}--{secrets.token_hex(4)}"
         st.session_state[key] = value
         widgets.append(_Widget(key, page, value, on_change))
-        # The one that it replaces may be on screen a moment longer, and be edited there.
+        # Keep the previous widget too: it stays on screen for a moment, and may be edited there.
         while len(widgets) > 2:
             st.session_state.pop(widgets.pop(0).key, None)
     widget = widgets[-1]
@@ -50,19 +50,22 @@ def mirror(name: str, value: object, on_change: Callable[[Any], None]) -> dict[s
 
 
 def remembered(name: str, default: object) -> dict[str, Any]:
-    """Keywords for a widget whose value is no setting, but outlasts its page and a reload."""
+    """Keywords for a widget whose value is no setting, but survives page changes and reloads."""
     values: dict[str, object] = state.kept("controls", dict)
     return mirror(name, recalled(name, default), partial(values.__setitem__, name))
 
 
 def recalled(name: str, default: object) -> object:
-    """The value of such a widget, on any page."""
+    """The value of a ``remembered`` widget, from any page."""
     values: dict[str, object] = state.kept("controls", dict)
     return values.get(name, default)
 
 
 def take_edits(last: str | None = None) -> None:
-    """Hand over every edit not yet taken. A quick second click can cut a callback short."""
+    """Call ``on_change`` for every widget whose value has changed, the one keyed ``last`` last.
+
+    All widgets are checked, because a quick second click can interrupt the first one's callback.
+    """
     widgets = [widget for named in list(_widgets().values()) for widget in named]
     for widget in sorted(widgets, key=lambda widget: widget.key == last):
         value = st.session_state.get(widget.key, widget.value)
@@ -80,7 +83,7 @@ def _widgets() -> dict[str, list[_Widget]]:
 
 
 def _same(one: object, other: object) -> bool:
-    """A widget that was given a tuple may answer with a list."""
+    """Equality that ignores tuple against list, since a widget given one may return the other."""
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         return list(one) == list(other)
     return one == other

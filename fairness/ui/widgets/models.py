@@ -14,7 +14,7 @@ def model_name(training: Training) -> str:
 
 
 def model_choices(inputs: Inputs) -> dict[str, Training]:
-    """By name, with the one in use among them."""
+    """The training settings of each model on offer, by name, including the one in use."""
     own = inputs.training
     choices = {name: replace(own, model=kind, preset=None) for kind, name in MODEL_LABELS.items()}
     if inputs.source == Bundled("adult"):

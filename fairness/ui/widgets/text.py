@@ -10,14 +10,14 @@ from fairness.core.finding import Finding
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Escapes do not stop what Streamlit rewrites after parsing: links, arrows, emoji and icon codes.
 _REWRITTEN = re.compile(r"(?<=www)(?=\.)|(?<=:)(?=\S)|(?=@)|(?<=[<>~-])(?=[=>-])", re.IGNORECASE)
-# An empty span, which parts two characters without adding one that a copy would carry along.
-_PARTING = ":small[]"
+# An empty span. It separates two characters and, unlike a zero-width space, is not copied.
+_SEPARATOR = ":small[]"
 
 
 def plain(text: str) -> str:
     """Markdown that shows as exactly this text, on one line."""
     pieces = _REWRITTEN.split(" ".join(text.split()))
-    return _PARTING.join(_PUNCTUATION.sub(r"\\\g<0>", piece) for piece in pieces)
+    return _SEPARATOR.join(_PUNCTUATION.sub(r"\\\g<0>", piece) for piece in pieces)
 
 
 def show_findings(findings: Iterable[Finding]) -> None:

@@ -14,7 +14,7 @@ from fairness.ui.widgets.text import plain
 
 @dataclass(frozen=True)
 class Upload:
-    """``key`` stands for the content, and gives each new file's controls a fresh start."""
+    """An uploaded file. ``key`` identifies its content, in the keys of caches and widgets."""
 
     key: str
     name: str
@@ -22,7 +22,7 @@ class Upload:
 
 
 def pick_kept_file(label: str, purpose: str) -> Upload | None:
-    """An uploader whose file outlasts a change of page and a reload, which empty Streamlit's."""
+    """An uploader whose file outlasts a change of page and a reload, unlike Streamlit's own."""
     files, key = _kept_files(), f"upload-{purpose}"
 
     def forget() -> None:
@@ -63,9 +63,9 @@ def pick_file(label: str, purpose: str, **options: Any) -> UploadedFile | None:
 
 
 def _free(file_id: str) -> None:
-    """Streamlit holds a file whose picker has left the screen until the visit ends.
+    """Release an upload, which Streamlit would hold until the visit ends once its picker is gone.
 
-    Only its private parts can free one sooner, and any release may change those.
+    This uses Streamlit's private API, so it does nothing if that has changed.
     """
     with suppress(ImportError, AttributeError, TypeError):
         from streamlit.runtime.scriptrunner import get_script_run_ctx

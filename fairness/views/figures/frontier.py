@@ -10,7 +10,7 @@ from fairness.core.solvers.frontier import FrontierPoint
 from fairness.views.figures.chart import new_figure
 from fairness.views.palette import ACCENT, NEUTRAL
 
-# The groups' colours stay the groups', so lines differ by dash and options by marker.
+# Colours are reserved for groups, so frontiers differ by dash and options by marker.
 _DASHES = ("solid", "dash", "dot")
 _MARKERS = ("star", "x", "cross", "square", "diamond", "triangle-up")
 

@@ -18,7 +18,7 @@ from fairness.views.text import words
 
 _STRIP_PIXELS, _FRAME_PIXELS, _LEAST_PIXELS = 32, 60, 200
 _LONGEST_NAME = 32
-# The share of a strip that a label needs.
+# A span narrower than this share of its strip gets no label.
 _LEAST_LABELLED = 0.1
 
 
@@ -31,7 +31,7 @@ class Span(NamedTuple):
 
 
 def score_range(policy: Policy, curves: Curves) -> tuple[float, float]:
-    """From the lowest score or cutoff to the highest."""
+    """The lowest and the highest finite value among the scores and the thresholds."""
     ends = [float(curve.cutoffs[end]) for curve in curves.groups.values() for end in (1, -1)]
     ends += [step.cutoff for name in curves.groups for step in policy.staircase(name).steps]
     return min(filter(math.isfinite, ends)), max(filter(math.isfinite, ends))
@@ -79,7 +79,7 @@ def rule_figure(
     for row, name in enumerate(names):
         colour = styles[name].colour if policy.uses_group else ACCENT
         strip = spans(policy.staircase(name), low - room, high + room)
-        strip = _between_words(strip) if order else strip
+        strip = _between_labels(strip) if order else strip
         figure.add_traces([_strip(strip, row, colour, sign, order), _chances(strip, row, sign)])
     if person:
         figure.add_trace(_mark(person, names.index(person.group) if policy.uses_group else 0))
@@ -96,8 +96,8 @@ def rule_figure(
     return figure
 
 
-def _between_words(strip: list[Span]) -> list[Span]:
-    """Each word gets the same width, with its name in the middle."""
+def _between_labels(strip: list[Span]) -> list[Span]:
+    """For ordinal scores, move each edge to halfway between two labels."""
     moved = (Span(math.ceil(s.start) - 0.5, math.ceil(s.end) - 0.5, s.chance) for s in strip)
     return [span for span in moved if span.end > span.start]
 
@@ -121,12 +121,12 @@ def _strip(strip: list[Span], row: int, colour: str, sign: int, order: Order) ->
 
 
 def _opacity(chance: float) -> float:
-    """Certainty stands apart from any lottery, and text stays legible on all of them."""
+    """A chance of 1 is clearly darker than any lottery, yet light enough to read text on."""
     return 0.65 if chance == 1 else 0.15 + 0.3 * chance
 
 
 def _chances(strip: list[Span], row: int, sign: int) -> go.Scatter:
-    """One label for each run of spans that read the same, where it fits."""
+    """One label for each run of spans with the same rounded chance, where it fits."""
     least = _LEAST_LABELLED * (strip[-1].end - strip[0].start)
     runs = [(text, list(run)) for text, run in groupby(strip, _chance)]
     wide = [(text, run) for text, run in runs if run[-1].end - run[0].start >= least]

@@ -14,7 +14,7 @@ from fairness.views.palette import ACCENT, NEUTRAL
 
 _ROW_PIXELS, _FRAME_PIXELS = 20, 60
 _LONGEST_LABEL = 36
-# In a lower figure, Plotly draws the axis title over the ticks.
+# With room for fewer rows than this, Plotly draws the axis title over the ticks.
 _FEWEST_ROWS = 4
 
 
@@ -27,7 +27,7 @@ def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
             places.append(len(ticks))
             ticks.append(label(", ".join(line.labels), _LONGEST_LABEL))
     amounts = [line.points / POINTS_PER_UNIT for line in lines]
-    reach = 1.2 * max(map(abs, amounts), default=1)
+    limit = 1.2 * max(map(abs, amounts), default=1)
     figure = new_figure(height=_ROW_PIXELS * max(len(ticks), _FEWEST_ROWS) + _FRAME_PIXELS)
     figure.add_bar(
         orientation="h",
@@ -41,6 +41,6 @@ def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
         hovertext=[literal(f"{line.column}: {', '.join(line.labels)}") for line in lines],
         hoverinfo="text",
     )
-    figure.update_xaxes(title="Added to the log-odds", range=[-reach, reach], zeroline=True)
+    figure.update_xaxes(title="Added to the log-odds", range=[-limit, limit], zeroline=True)
     figure.update_xaxes(zerolinecolor=NEUTRAL).update_yaxes(row_axis(ticks))
     return figure.update_layout(bargap=0.3, showlegend=False, dragmode=False)

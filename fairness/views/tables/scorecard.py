@@ -22,14 +22,14 @@ def scorecard_table(analysis: Analysis) -> pd.DataFrame:
             "Value": ", ".join(line.labels),
             "Adjustment": signed(line.points),
             fill("{People}"): words.number(sum(line.people.values())),
-            "Commonest among": _typical(line, analysis),
+            "Commonest among": _commonest_group(line, analysis),
             **(moved if analysis.has_today else {}),
         }
 
     return pd.DataFrame(list(map(row, lines)), pd.Index([x.column for x in lines], name="Column"))
 
 
-def _typical(line: Line, analysis: Analysis) -> str:
+def _commonest_group(line: Line, analysis: Analysis) -> str:
     """The group with the largest share of its people in this line."""
     groups = analysis.scored.curves.constraining or analysis.scored.curves.groups
     shares = {name: line.people[name] / curve.people for name, curve in groups.items()}

@@ -1,42 +1,72 @@
 """The Compare page: given what I may and must do, which policy is best, and what does it cost?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from fairness.analysis.analysis import Analysis
 from fairness.analysis.options import Allowed, Option, best_option, compare_options
 from fairness.analysis.review import tuning_review
-from fairness.ui.pages.compare.frontier import draw_frontier
-from fairness.ui.pages.compare.questions import ask
-from fairness.ui.pages.compare.rivals import draw_rivals, models_switch
+from fairness.analysis.rivals import (
+    Rivals,
+    compare_columns,
+    compare_models,
+    model_inputs,
+    score_columns,
+)
+from fairness.analysis.settings import Inputs, Settings
+from fairness.core.cache import cached
+from fairness.core.evidence.paired import MOST_SCORES
+from fairness.core.solvers.frontier import FrontierPoint
+from fairness.errors import InputError
 from fairness.ui.session import state
+from fairness.ui.session.cache import scored_data_for, table_for
 from fairness.ui.shell import heading
 from fairness.ui.widgets.adjust import choose_columns, show_scorecard
-from fairness.ui.widgets.goal_controls import goal_controls, held_out_switch
-from fairness.ui.widgets.mirror import remembered
-from fairness.ui.widgets.price import show_price
-from fairness.ui.widgets.table import pick_row
+from fairness.ui.widgets.allowed import GROUP, LOTTERY, NO, YES, answers, show_price
+from fairness.ui.widgets.errors import show_error
+from fairness.ui.widgets.goal_controls import edit_goal, goal_controls, held_out_switch
+from fairness.ui.widgets.mirror import mirror, remembered
+from fairness.ui.widgets.table import pick_row, show_table
 from fairness.ui.widgets.text import plain, show_findings
+from fairness.views.figures.chart import PLOTLY_CONFIG
+from fairness.views.figures.frontier import frontier_figure
 from fairness.views.tables.options import common_warnings, option_notes, options_table
+from fairness.views.text import words
 from fairness.views.text.options import best_sentence, demands_sentence
 from fairness.views.text.price import price_of
+from fairness.views.text.rivals import (
+    differences_table,
+    fairer_sentence,
+    method_sentence,
+    scores_table,
+)
 from fairness.views.text.scorecard import NOTHING_TO_ADJUST
 from fairness.views.text.sentences import LEGAL_CAUTION
 from fairness.views.text.words import CRITERION_LABELS
 
+# Notes on the other options that are longer than this in total go in an expander.
 _MOST_LETTERS_SHOWN = 400
+
+# The session key of the settings that each point of the frontier chart adopts. They are not passed
+# to the chart's callback, which Streamlit keeps for the whole visit, upload and all.
+_TARGETS = "frontier-targets"
+
+_RIVALS_TITLE = "Which model is fairer?"
 
 
 def draw() -> None:
-    """The answer takes one solve, and is on screen before the other options are sought."""
+    """Draw the page. The best policy takes one solve, so it is shown before the other options."""
     analysis = state.analysis()
     settings, scored = analysis.settings, analysis.scored
     st.html(Path(__file__).with_name("page.css"))
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="questions"):
-        allowed = ask(analysis)
+        allowed = _ask_constraints(analysis)
         goal = f"Goal: {CRITERION_LABELS[settings.goal.criterion].lower()}"
         with st.popover(goal, icon=":material/tune:", key="goal"):
             goal_controls(adopt=False)
@@ -55,11 +85,11 @@ def draw() -> None:
         _draw_options(analysis, options, best, allowed, held_out)
     frontier, rivals = st.container(), st.container()
     with rivals:
-        all_models = models_switch(analysis)
+        all_models = _models_switch(analysis)
     with frontier:
-        draw_frontier(analysis, options, all_models)
+        _draw_frontier(analysis, options, all_models)
     with rivals:
-        draw_rivals(analysis, all_models)
+        _draw_rivals(analysis, all_models)
     st.caption(plain(LEGAL_CAUTION))
 
 
@@ -71,7 +101,7 @@ def _draw_best(best: Option, analysis: Analysis, allowed: Allowed) -> None:
         in_use = best.analysis.chosen.policy == analysis.chosen.policy
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(best.name)}.** {plain(demands_sentence(best))}", width="stretch")
-            # The callback holds settings alone, and so no table.
+            # Streamlit keeps a callback's arguments for the whole visit, so pass it no data.
             st.button(
                 "In use" if in_use else "Use this policy",
                 type="primary",
@@ -114,11 +144,151 @@ def _draw_options(
         show_findings(common_warnings(options))
     else:
         show_price(analysis)
-    said = {best.name, *(option.name for option, policy in found if policy == chosen)}
-    unsaid = [option for option in options[1:] if option.name not in said]
-    if notes := option_notes([options[0], *unsaid]):
+    described = {best.name, *(option.name for option, policy in found if policy == chosen)}
+    others = [option for option in options[1:] if option.name not in described]
+    if notes := option_notes([options[0], *others]):
         is_long = sum(map(len, notes)) > _MOST_LETTERS_SHOWN
         place = st.expander("What is wrong with the others") if is_long else st.container()
         place.caption("  \n".join(f":material/warning: {plain(note)}" for note in notes))
     if allowed.group and not any(option.settings.goal.way.adjusts for option in options[1:]):
         st.caption(NOTHING_TO_ADJUST)
+
+
+def _ask_constraints(analysis: Analysis) -> Allowed:
+    """Ask whether the group and a lottery are allowed, and whether the selection rate is fixed.
+
+    The first two answers are returned. The third is stored in the goal.
+    """
+    group = _question(
+        "May the decision use the group?",
+        "Lenders and employers often may not treat two people differently because of their group.",
+        remembered(GROUP, YES),
+    )
+    if group:
+        _question(
+            "Is a lottery acceptable?",
+            "An exact match of both error rates usually means deciding a few people by lot.",
+            remembered(LOTTERY, YES),
+        )
+    share = analysis.settings.goal.selection_rate
+    fixed = [] if share is None or share == "today" else [f"Fixed at {words.percent(share)}"]
+
+    def keep(answer: str) -> None:
+        if answer in (YES, NO):
+            edit_goal({"selection_rate": "today" if answer == YES else None}, adopt=False)
+
+    _question(
+        plain(analysis.people.wording.fill("Must the number {selected} stay as it is?")),
+        "Otherwise a policy may close the gap by selecting more people, or fewer.",
+        mirror("keep_number", next(iter(fixed), YES if share else NO), keep),
+        *fixed,
+    )
+    return answers()
+
+
+def _question(label: str, why: str, keywords: dict[str, Any], *others: str) -> bool:
+    answer = st.segmented_control(label, [YES, NO, *others], required=True, help=why, **keywords)
+    return bool(answer == YES)
+
+
+def _draw_frontier(analysis: Analysis, options: Sequence[Option], overlay: bool) -> None:
+    settings = analysis.settings
+    assert analysis.chosen.tuning is not None
+    lines = _frontiers(settings, overlay)
+    marked = {option.name: option.tuning for option in options[:-1] if option.tuning}
+    # What a click adopts, by trace and then by point.
+    targets = [
+        [_settings_at(settings, inputs, p) for p in points] for inputs, points in lines.values()
+    ]
+    targets += [[option.settings] for option in options if option.name in marked]
+    key = f"frontier_{state.visit().epoch}"
+    st.session_state[_TARGETS] = {key: (targets, settings)}
+    figure = frontier_figure(
+        {name: points for name, (_, points) in lines.items()},
+        marked,
+        analysis.chosen.tuning,
+        settings.goal,
+    )
+    st.subheader("The price of a smaller gap", anchor=False)
+    line = "its model’s line" if overlay else "the line"
+    st.markdown(f"No rule on the score alone beats {line} for this goal. Click a point to use it.")
+    adopt = partial(_adopt_clicked, key)
+    st.plotly_chart(figure, key=key, config=PLOTLY_CONFIG, on_select=adopt, selection_mode="points")
+
+
+def _adopt_clicked(key: str) -> None:
+    if key in st.session_state[_TARGETS]:
+        targets, drawn = st.session_state[_TARGETS][key]
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            state.choose_offer(targets[point["curve_number"]][point["point_index"]], drawn)
+
+
+def _frontiers(
+    settings: Settings, overlay: bool
+) -> dict[str, tuple[Inputs, tuple[FrontierPoint, ...]]]:
+    """The current scores' frontier first, then the other models'."""
+    inputs = settings.inputs
+    named = model_inputs(inputs) if overlay else {"Best at each gap": inputs}
+    goal = replace(settings.goal, method="optimal", tolerance=None, adjust=())
+    by_name = {name: scored_data_for(each) for name, each in named.items()}
+    with st.spinner("Tracing the frontier…"):
+        return {name: (scored.inputs, scored.frontier(goal)) for name, scored in by_name.items()}
+
+
+def _settings_at(settings: Settings, inputs: Inputs, point: FrontierPoint) -> Settings:
+    goal = replace(settings.goal, method="optimal", tolerance=point.tolerance)
+    return replace(settings, inputs=inputs, goal=goal, choice="goal")
+
+
+def _models_switch(analysis: Analysis) -> bool:
+    """A toggle to compare our three models, offered only where all would use the same split."""
+    inputs = analysis.settings.inputs
+    if inputs.roles.score is not None or inputs.training.preset is not None:
+        return False
+    st.subheader(_RIVALS_TITLE, anchor=False)
+    explanation = "Trains the other two, compares their gaps, and draws each one’s frontier above."
+    return st.toggle("All three models", help=explanation, **remembered("overlay", False))
+
+
+def _draw_rivals(analysis: Analysis, all_models: bool) -> None:
+    """Compare the gaps of our three models, or of the table's other score columns."""
+    settings, inputs = analysis.settings, analysis.settings.inputs
+    if all_models:
+        models = {name: scored_data_for(each) for name, each in model_inputs(inputs).items()}
+        _draw_comparison(analysis, None, partial(compare_models, settings, models))
+        return
+    own = analysis.scored.dataset.score_column
+    others, likely = score_columns(analysis.scored.dataset)
+    if own is None or not others:
+        return
+    st.subheader(_RIVALS_TITLE, anchor=False)
+    picked = st.multiselect(
+        plain(f"Other scores to set against {own!r}"),
+        others,
+        max_selections=MOST_SCORES - 1,
+        placeholder="Choose columns that hold another model’s scores",
+        **remembered(f"rivals_{hash(others)}", likely[: MOST_SCORES - 1]),
+    )
+    if picked:
+        table = table_for(inputs.source, inputs.reading)
+        _draw_comparison(
+            analysis, picked, partial(compare_columns, table, settings, [own, *picked])
+        )
+
+
+def _draw_comparison(
+    analysis: Analysis, columns: list[str] | None, compare: Callable[[], Rivals]
+) -> None:
+    settings, wording = analysis.settings, analysis.people.wording
+    key = replace(settings, choice="baseline"), columns
+    try:
+        with st.spinner("Comparing…"):
+            rivals = cached(analysis.scored, "rivals", key, compare, keep=2)
+    except InputError as error:
+        show_error(error)
+        return
+    st.markdown(plain(fairer_sentence(rivals.comparison)))
+    show_table(scores_table(rivals.comparison, wording))
+    show_table(differences_table(rivals.comparison))
+    st.caption(plain(method_sentence(rivals, wording)))
+    show_findings(f for f in rivals.findings if f not in analysis.findings)
