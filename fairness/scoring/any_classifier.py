@@ -23,7 +23,10 @@ Folds = list[tuple[Codes, Codes]]
 
 
 def scores_of(model: Any, features: Any, positive: Any) -> Floats:
-    """A fitted classifier's finest scores, turned so that higher means the positive class."""
+    """A fitted classifier's scores, oriented so that higher means the ``positive`` class.
+
+    They come from ``predict_proba``, else ``decision_function``, else ``predict``.
+    """
     classes = np.asarray(model.classes_).tolist()
     if len(classes) != 2 or positive not in classes:
         raise InputError(
@@ -48,7 +51,7 @@ def cross_fit(
     positive: Any,
     folds: Folds,
 ) -> tuple[Any, FoldScores]:
-    """The classifier trained on all rows, and the scores of one trained on each fold."""
+    """The classifier trained on all rows, and the out-of-fold scores."""
     if weight is not None and not _takes_weights(model):
         warnings.warn(
             f"{type(model).__name__}.fit takes no sample_weight, so only the policy is weighted. "
@@ -72,7 +75,10 @@ def cross_fit(
 def make_folds(
     cv: Any, features: Any, labels: NDArray[Any], groups: Any, person: Codes | None, seed: int
 ) -> Folds:
-    """Training and test rows. ``groups`` is the user's own name for each ``person``."""
+    """Each fold's training and test rows, from scikit-learn's ``cv`` and ``groups`` arguments.
+
+    ``person`` is ``groups`` as integer codes. A whole-number ``cv`` keeps each person in one fold.
+    """
     if isinstance(cv, Integral):
         outcome = labels == labels[0]
         rarest = min(people_by_outcome(outcome, person))
@@ -102,7 +108,7 @@ def make_folds(
 
 
 def _takes_weights(model: Any) -> bool:
-    """A Pipeline or a search has no such parameter, but routes it to the steps that ask."""
+    """Whether ``fit`` takes ``sample_weight``, directly or through metadata routing."""
     if has_fit_parameter(model, "sample_weight"):
         return True
     routed = get_config()["enable_metadata_routing"]

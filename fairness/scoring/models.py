@@ -1,4 +1,4 @@
-"""The models, from those scikit-learn parts whose numbers ``extract`` can take out."""
+"""Training the built-in models, from scikit-learn parts that ``extract_predictor`` can read."""
 
 import hashlib
 from collections.abc import Sequence
@@ -21,10 +21,10 @@ from fairness.scoring.training import MODEL_LABELS, Training
 
 FOLDS = 5
 
-# A column's rarer categories are treated as unseen ones are.
-_MOST_CATEGORIES = 50
-# Newton's method needs few steps, but each grows with the square of the inputs.
-_MOST_NEWTON_INPUTS = 500
+# A column keeps this many of its commonest categories. The rest are encoded as unknown.
+_MAX_CATEGORIES = 50
+# Newton's method needs few steps, but each costs the square of the number of inputs.
+_MAX_NEWTON_INPUTS = 500
 
 
 def cross_fit(
@@ -60,27 +60,27 @@ def cross_fit(
 
 def describe(pipeline: Pipeline, features: pd.DataFrame, fold_scores: Floats) -> TrainedModel:
     """The model as plain numbers, with its columns and fingerprints."""
-    predictor, numeric = extract_predictor(pipeline), tuple(numeric_columns(features))
+    predictor, numeric = extract_predictor(pipeline), tuple(_numeric_columns(features))
     former = _former_fingerprint(pipeline, features, fold_scores)
     return TrainedModel(predictor, tuple(features.columns), predictor.fingerprint, numeric, former)
 
 
 def _former_fingerprint(pipeline: Pipeline, features: pd.DataFrame, fold_scores: Floats) -> str:
-    """The first release's digest, which is kept so that its policies can still be audited."""
+    """The fingerprint as the first release computed it, which that release's policies record."""
     settings = sorted(pipeline[-1].get_params().items())
     digest = hashlib.sha256(repr((list(features), settings)).encode())
     digest.update(fold_scores.round(9).tobytes())
     return digest.hexdigest()
 
 
-def numeric_columns(features: pd.DataFrame) -> Sequence[str]:
+def _numeric_columns(features: pd.DataFrame) -> Sequence[str]:
     return list(features.select_dtypes("number").columns)
 
 
 def _encoder(features: pd.DataFrame, training: Training) -> ColumnTransformer:
-    numeric = numeric_columns(features)
+    numeric = _numeric_columns(features)
     others = [name for name in features if name not in numeric]
-    known = [sorted(features[name].value_counts().index[:_MOST_CATEGORIES]) for name in others]
+    known = [sorted(features[name].value_counts().index[:_MAX_CATEGORIES]) for name in others]
     numbers = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     if training.model == "logistic":
         numbers = make_pipeline(numbers, StandardScaler())
@@ -94,7 +94,7 @@ def _encoder(features: pd.DataFrame, training: Training) -> ColumnTransformer:
 
 def _classifier(training: Training, inputs: int) -> Any:
     if training.model == "logistic":
-        solver = "newton-cholesky" if inputs <= _MOST_NEWTON_INPUTS else "lbfgs"
+        solver = "newton-cholesky" if inputs <= _MAX_NEWTON_INPUTS else "lbfgs"
         return LogisticRegression(solver=solver, max_iter=1000)
     from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 

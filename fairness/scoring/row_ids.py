@@ -1,4 +1,4 @@
-"""A row's own values as its ID, for a lottery that is given none."""
+"""IDs made from each row's feature values, for a lottery that was given no IDs."""
 
 import json
 from collections import Counter
@@ -14,9 +14,11 @@ from fairness.core.arrays import Codes, Flags
 from fairness.core.finding import Finding
 from fairness.core.inputs import as_text
 
-# Arithmetic on a batch leaves noise in a value's last digits: past the 15th, or the 7th in 32 bits.
+# The digits that an ID keeps of a 64-bit and a 32-bit float. A transformer's output can vary with
+# the batch after about 15 and 7 digits, so these leave a wide margin.
 _DIGITS, _DIGITS_32 = 8, 2
-_MANY_ALIKE = 10
+# This many identical rows in a lottery get a warning.
+_MANY_IDENTICAL = 10
 
 
 def rows_as_ids(X: Any, drawn: Flags, *, rounded: bool) -> NDArray[np.object_]:
@@ -31,19 +33,20 @@ def rows_as_ids(X: Any, drawn: Flags, *, rounded: bool) -> NDArray[np.object_]:
 
 
 def shared_draw(ids: Iterable[str]) -> Iterator[Finding]:
-    """Rows with the same values win or lose together, which undoes a lottery among them."""
+    """Warns if many rows have the same ID, since they all win or lose the lottery together."""
     most = max(Counter(ids).values(), default=0)
-    if most >= _MANY_ALIKE:
-        yield Finding(
+    if most >= _MANY_IDENTICAL:
+        yield Finding.of(
             "shared-draw",
-            f"{most:,} rows in the lottery have the same values, so they share one draw, and the "
+            "{count:,} rows in the lottery have the same values, so they share one draw, and the "
             "gap and the capacity may not hold. Give ids, or fit with method='cutoffs'.",
             "warning",
+            count=most,
         )
 
 
 def _without_noise(values: dict[int, Any]) -> dict[int, Any]:
-    """Fractions rounded on the scale of the row's largest, so that noise around 0 goes too."""
+    """Round a row's non-integers relative to the largest, so that noise around 0 becomes 0."""
     fractions = {
         at: float(value)
         for at, value in values.items()
