@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from fairness.core.api import FindingWarning, compare_scores, evaluate, fit_policy
     from fairness.core.evidence.evaluation import Evaluation
     from fairness.core.policy import Policy
-    from fairness.deploy.api import apply_policy
+    from fairness.deploy.apply import apply_policy
     from fairness.estimator import FairThresholdClassifier
     from fairness.notebook.api import analyse
     from fairness.notebook.result import AnalysisResult
@@ -36,7 +36,7 @@ _LAZY = {
     "FindingWarning": "fairness.core.api",
     "Policy": "fairness.core.policy",
     "analyse": "fairness.notebook.api",
-    "apply_policy": "fairness.deploy.api",
+    "apply_policy": "fairness.deploy.apply",
     "compare_scores": "fairness.core.api",
     "evaluate": "fairness.core.api",
     "fit_policy": "fairness.core.api",

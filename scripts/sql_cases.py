@@ -23,9 +23,8 @@ from fairness.core.scorecard.scale import Scale
 from fairness.core.scorecard.table import Adjustments, Scorecard
 from fairness.core.staircase import Staircase, Step
 from fairness.deploy.columns import Columns
-from fairness.deploy.counts import counts_sql
 from fairness.deploy.dialects import Dialect
-from fairness.deploy.sql import policy_sql
+from fairness.deploy.sql import counts_sql, policy_sql
 
 TABLE = "new 'people'"
 GROUP, PERSON = 'gr"ou`p\\ 組', "person's id"

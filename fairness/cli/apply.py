@@ -63,13 +63,13 @@ def run(args: argparse.Namespace) -> int:
     with tqdm(
         total=applying.people.last_row, unit=" rows", unit_scale=True, leave=False, disable=None
     ) as bar:
-        write_decisions(args.output, applying.people, _advancing(bar, applying))
+        write_decisions(args.output, applying.people, _with_progress(bar, applying))
     print(f"Wrote {args.output}. {run_sentence(applying.tally)}")
     print_findings(applying.findings)
     return 0
 
 
-def _advancing(bar: "tqdm[Any]", applying: Run) -> Iterator[tuple[Batch, pd.DataFrame]]:
+def _with_progress(bar: "tqdm[Any]", applying: Run) -> Iterator[tuple[Batch, pd.DataFrame]]:
     for batch, added in applying:
         yield batch, added
         bar.update(round(applying.share_done * applying.people.last_row) - bar.n)

@@ -4,8 +4,8 @@ import argparse
 from typing import Any
 
 from fairness.cli.deploy_flags import add_engine_flags
-from fairness.deploy.counts import COUNT_COLUMN, DEFAULT_DIGITS, counts_sql
 from fairness.deploy.dialects import DIALECTS
+from fairness.deploy.sql import COUNT_COLUMN, DEFAULT_DIGITS, counts_sql
 
 
 def add_command(commands: Any) -> None:

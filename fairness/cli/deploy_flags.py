@@ -37,6 +37,6 @@ def add_engine_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def print_findings(findings: Iterable[Finding]) -> None:
-    """On standard error, which keeps them out of a query that is sent to a file."""
+    """Print to standard error, so that a query redirected to a file holds only SQL."""
     for finding in findings:
         print(finding_line(finding), file=sys.stderr)

@@ -18,7 +18,8 @@ INTERRUPTED = 130
 
 _COMMANDS = ("app", "fit", "audit", "diagnose", "compare", "apply", "sql", "counts", "lessons")
 
-# A full disk, quota or file, or a reader that has gone. Files report these themselves.
+# What writing to standard output raises on a full disk, a quota, a size limit or a closed pipe.
+# Output files turn the same errors into InputError where they are written.
 _CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 
 
@@ -54,7 +55,7 @@ def _run(arguments: Sequence[str]) -> int:
     except OSError as error:
         if error.errno not in _CANNOT_PRINT:
             raise
-        # Python would try to write the rest again as it exits, and exit with another status.
+        # Discard the buffer, or Python would fail to flush it at exit and change the status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise InputError(
             f"Cannot write to standard output: {error.strerror}. Send it elsewhere."
@@ -62,7 +63,7 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def _parser(first: str) -> argparse.ArgumentParser:
-    """Given a command, it loads no other one's code."""
+    """The parser. If the ``first`` argument is a command, only that one is imported, for speed."""
     parser = _Parser(
         prog="evenodds",
         description="See whether a model's mistakes fall equally on different groups, and fix it. "

@@ -1,4 +1,4 @@
-"""A flag for each declared setting. It gathers text, which the setting itself then reads."""
+"""A command-line flag for each declared setting. Flags collect text, and settings parse it."""
 
 import argparse
 import shlex
@@ -13,7 +13,7 @@ from fairness.errors import flag_for
 
 
 class OneValue(argparse.Action):
-    """Keeps the last value of a flag, as argparse does, but says so when there was another."""
+    """Keeps the last value of a flag, as argparse does, but warns if the flag was repeated."""
 
     def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
         seen = vars(args).setdefault("flags_seen", set())
@@ -50,11 +50,12 @@ def add_setting_flags(
 
 
 def given(args: argparse.Namespace, holder: type) -> dict[str, Any]:
-    """The fields of a dataclass that the flags give."""
+    """The values given on the command line for the settings of the dataclass ``holder``."""
     return read_texts(holder, flag_texts(args, declared(holder)))
 
 
 def flag_texts(args: argparse.Namespace, settings: Iterable[Setting]) -> Texts:
+    """The unparsed values of each setting's flag, with an empty list if it was not given."""
     texts = {s.name: getattr(args, s.name, None) for s in settings}
     lists = {name: [each] if isinstance(each, str) else each for name, each in texts.items()}
     return {name: list(map(_joined, each or ())) for name, each in lists.items()}

@@ -1,9 +1,10 @@
-"""Applying a policy, and its model if it has one, to a file of people."""
+"""Applying a policy, and its model if it has one, to a table of people, a batch at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,35 +12,133 @@ import pandas as pd
 
 from fairness.core.arrays import Flags, Floats
 from fairness.core.decisions import EXAMPLES, Decisions, decide_rows, describe_faults
-from fairness.core.finding import Finding, in_order
+from fairness.core.draws import refuse_rounded
+from fairness.core.finding import Finding, in_order, warn_of
 from fairness.core.phrases import listing
 from fairness.core.policy import Policy
 from fairness.core.reasons import reasons
 from fairness.core.scorecard.table import unlisted_findings
 from fairness.data.files.cells import key, value_key
+from fairness.data.files.frames import as_parquet
 from fairness.data.files.labels import Labels
 from fairness.data.files.numbers import NumberColumn
 from fairness.data.files.opened import Batch
-from fairness.deploy.batches import PeopleFile
-from fairness.deploy.checks import BandCheck, FeatureCheck, LotteryCheck, ScoreCheck
+from fairness.data.files.reading import Reading
+from fairness.deploy.batches import PeopleFile, open_people
+from fairness.deploy.checks import (
+    BandCheck,
+    DistributionCheck,
+    FeatureCheck,
+    LotteryCheck,
+    replaced_group_findings,
+)
 from fairness.deploy.columns import (
     MODEL_SCORE,
     Columns,
-    adjust_columns,
     group_columns,
     grouping_of,
     id_column,
     score_column,
-    stand_in_findings,
 )
-from fairness.deploy.model_file import model_scores
+from fairness.deploy.files import load_policy
+from fairness.deploy.model_file import load_model, model_scores
 from fairness.errors import InputError
 from fairness.scoring.scores import TrainedModel
 
 
+def apply_policy(
+    policy: Policy | str | Path,
+    data: pd.DataFrame | str | Path,
+    *,
+    id: str | None = None,
+    score: str | None = None,
+    group: str | Sequence[str] = (),
+    model: str | Path | None = None,
+    leave_undecided: bool = False,
+    explain: bool = False,
+    prefix: str = "",
+    **reading: Any,
+) -> pd.DataFrame:
+    """Decide on a table of people, with the reading, refusals and warnings of ``evenodds apply``.
+
+    Parameters
+    ----------
+    policy : Policy, str or Path
+        A policy, or its file.
+    data : DataFrame, str or Path
+        The people. Messages count a data frame's rows from 1.
+    id : str, optional
+        The column that names each person. A policy with a lottery needs it.
+    score, group : str, optional
+        For columns named otherwise than when the policy was fitted. ``group`` can be a list.
+    model : str or Path, optional
+        The model file that was saved with the policy. It scores the rows, as ``model_score``.
+    leave_undecided : bool, default False
+        Mark the rows that cannot be decided in a column ``undecided``, instead of raising.
+    explain : bool, default False
+        Add the column ``reason``.
+    prefix : str, optional
+        Goes before each added column's name.
+    **reading
+        ``separator``, ``decimal``, ``header_row``, ``encoding`` or ``sheet``.
+
+    Returns
+    -------
+    DataFrame
+        The data frame, or the file's cells as text, and then ``chance`` and ``decision``.
+
+    Warns
+    -----
+    FindingWarning
+        If IDs repeat in a lottery, the scores are unlike those tuned on, and the like.
+
+    Examples
+    --------
+    >>> people = pd.DataFrame({"group": ["F", "M"], "score": ["45%", "45%"]})
+    >>> apply_policy(Policy.from_cutoffs({"F": 0.4, "M": 0.6}), people)
+      group score  chance  decision
+    0     F   45%     1.0         1
+    1     M   45%     0.0         0
+    """
+    policy = policy if isinstance(policy, Policy) else load_policy(policy)
+    is_unscored = (
+        isinstance(data, pd.DataFrame) and MODEL_SCORE not in data and not (score or model)
+    )
+    if is_unscored and policy.score_column == MODEL_SCORE:
+        raise InputError(
+            f"The policy runs on your model's scores. Add them as the column {MODEL_SCORE!r}, or "
+            "name the column that holds them.",
+            setting="score",
+        )
+    content = as_parquet(data) if isinstance(data, pd.DataFrame) else Path(data)
+    run = Run(
+        policy,
+        open_people(content, Reading(**reading)),
+        Columns(score, (group,) if isinstance(group, str) else tuple(group), id, prefix),
+        model=None if model is None else load_model(model, policy),
+        leave_undecided=leave_undecided,
+        explain=explain,
+    )
+    decided = [(batch.cells, new) for batch, new in run]
+    added = pd.concat([new for _, new in decided], ignore_index=True)
+    if isinstance(data, pd.DataFrame) and id is not None:
+        # The run sees an object or categorical column as text, so it cannot tell that an ID
+        # there was a float too long to be exact.
+        ids = data.iloc[:, run.people.layout.names.index(run.people.column(id, "id"))]
+        drawn = added[f"{prefix}chance"].between(0, 1, inclusive="neither").to_numpy()
+        refuse_rounded(ids, drawn, "in row", start=1)
+    warn_of(run.findings)
+    if isinstance(data, pd.DataFrame):
+        table = data
+    else:
+        table = pd.concat([cells for cells, _ in decided], ignore_index=True)
+        table = table.set_axis(run.people.header, axis="columns")
+    return table.assign(**{str(name): column.array for name, column in added.items()})
+
+
 @dataclass
 class Tally:
-    """What has become of the rows so far."""
+    """Counts of the rows decided so far. ``undecided`` counts the others by cause."""
 
     rows: int = 0
     selected: int = 0
@@ -56,8 +155,8 @@ class Tally:
 class Run:
     """One pass over a file. Iterating gives each batch with the columns to add to it.
 
-    Some faults show only in a whole column, so no batch is final until the pass has ended. Then
-    ``findings`` has what the user should know.
+    Some faults show only in a whole column, so iterating can raise ``InputError`` after the last
+    batch. ``findings`` is filled in at that point too.
     """
 
     def __init__(
@@ -83,18 +182,25 @@ class Run:
         person = id_column(policy, columns)
         self._id = None if person is None else people.column(person, "id")
         self._features = {f: people.column(f, None) for f in (model.features if model else ())}
-        self._adjust = {name: people.column(name, None) for name in adjust_columns(policy)}
+        self._inputs = {name: people.column(name, None) for name in policy.input_columns}
+        self._numeric_inputs = policy.scorecard.banded if policy.scorecard else ()
         self._unlisted: Counter[str] = Counter()
         self._number_columns: dict[str, NumberColumn] = {}
         self._not_people: list[str] = []
-        self._score_check, self._feature_check = ScoreCheck(policy), FeatureCheck(model)
-        banded = policy.scorecard.banded if policy.scorecard else ()
-        self._column_checks = {name: ScoreCheck(policy, name) for name in banded}
+        self._score_check, self._feature_check = DistributionCheck(policy), FeatureCheck(model)
+        self._input_checks = {
+            name: DistributionCheck(policy, name) for name in self._numeric_inputs
+        }
         self._band_checks: dict[str, BandCheck] = {}
         self._lottery_check = LotteryCheck(people, self._id) if self._id else None
-        added = [MODEL_SCORE] * bool(model) + ["chance", "decision"]
-        added += ["undecided"] * leave_undecided + ["reason"] * explain
-        self._added = {role: columns.prefix + role for role in added}
+        wanted = {
+            MODEL_SCORE: model is not None,
+            "chance": True,
+            "decision": True,
+            "undecided": leave_undecided,
+            "reason": explain,
+        }
+        self._added = {role: columns.prefix + role for role in wanted if wanted[role]}
         self._check_added_names()
 
     def __iter__(self) -> Iterator[tuple[Batch, pd.DataFrame]]:
@@ -111,7 +217,7 @@ class Run:
     def deciding_columns(self) -> list[int]:
         """The positions in the output of the ID, the groups, the score and what was added."""
         names = self.people.layout.names
-        used = (self._id, *self._groups, *self._adjust.values(), self._scorer)
+        used = (self._id, *self._groups, *self._inputs.values(), self._scorer)
         read = [names.index(name) for name in dict.fromkeys(used) if name in names]
         return [*read, *range(len(names), len(names) + len(self._added))]
 
@@ -127,8 +233,8 @@ class Run:
     def _decide(self, batch: Batch) -> pd.DataFrame:
         cells, given = batch.cells, self._scores(batch)
         ids = None if self._id is None else cells[self._id]
-        adjust = self._adjust_cells(batch)
-        decisions = decide_rows(self._policy, given, self._group_cells(batch), ids, adjust)
+        inputs = self._input_cells(batch)
+        decisions = decide_rows(self._policy, given, self._group_cells(batch), ids, inputs)
         scores = decisions.score
         if decisions.faults and not self._leave_undecided:
             raise self._refusal(batch, decisions)
@@ -137,8 +243,8 @@ class Run:
             self._unlisted += self._policy.scorecard.unlisted(decisions.bins)
         self._not_people += _not_people(batch)
         self._score_check.add(scores[batch.is_person])
-        for name, check in self._column_checks.items():
-            check.add(adjust[name][batch.is_person])
+        for name, check in self._input_checks.items():
+            check.add(inputs[name][batch.is_person])
         if self._lottery_check and ids is not None:
             self._lottery_check.add(ids, decisions.draw, batch.rounded.get(str(self._id)))
         values: dict[str, Callable[[], Any]] = {
@@ -161,7 +267,7 @@ class Run:
         return InputError(" ".join(sentences), setting="leave_undecided")
 
     def _causes(self, batch: Batch, decisions: Decisions) -> Iterator[str]:
-        """Causes that the values themselves do not show."""
+        """Hints at why rows are undecided: a row of totals, say, or a near miss in spelling."""
         yield from _not_people(batch, np.isnan(decisions.decision))
         if decisions.membership:
             grouping = grouping_of(self._policy)
@@ -171,27 +277,28 @@ class Run:
                 yield "A spelling differs only in case, spacing, Unicode form or its ending."
 
     def _findings(self) -> Iterator[Finding]:
-        for name in self._column_checks:
-            yield from self._number_columns[self._adjust[name]].unread_findings()
-        columns: list[ScoreCheck | BandCheck] = [
-            *self._column_checks.values(),
+        for name in self._input_checks:
+            yield from self._number_columns[self._inputs[name]].unread_findings()
+        columns: list[DistributionCheck | BandCheck] = [
+            *self._input_checks.values(),
             *self._band_checks.values(),
         ]
         for check in (self._score_check, *columns, self._feature_check, self._lottery_check):
             yield from check.findings() if check else ()
-        yield from stand_in_findings(self._policy, self._groups, self.people.layout.names)
+        yield from replaced_group_findings(self._policy, self._groups, self.people.layout.names)
         yield from unlisted_findings(self._unlisted, self.tally.rows)
         if self._not_people:
-            remedy = (
-                "Such a row is treated and counted as a person would be. If it is none, remove it."
-            )
-            yield Finding(
-                "not-a-person", " ".join([*self._not_people[:EXAMPLES], remedy]), "warning"
+            yield Finding.of(
+                "not-a-person",
+                "{examples} Such a row is treated and counted as a person would be. If it is none, "
+                "remove it.",
+                "warning",
+                examples=" ".join(self._not_people[:EXAMPLES]),
             )
         yield from self.people.findings
 
     def _numbers(self, batch: Batch, name: str, *, lenient: bool = False) -> Floats:
-        """A column's numbers, with the questions and refusals that fitting has."""
+        """A column's numbers, parsed as in fitting. If ``lenient``, other text becomes NaN."""
         fresh = NumberColumn(
             name, self.people.reading.decimal, lenient=lenient or self._leave_undecided
         )
@@ -211,15 +318,14 @@ class Run:
             self._feature_check.add(feature, batch.cells[name], numbers)
         return model_scores(self._scorer, batch.cells, self.people.reading.decimal)
 
-    def _adjust_cells(self, batch: Batch) -> dict[str, Any]:
-        """The scorecard's columns, under its names for them and with banded ones as numbers."""
-        cells: dict[str, Any] = {}
-        for each in self._policy.scorecard.columns if self._policy.scorecard else ():
-            name = self._adjust[each.bins.column]
-            cells[each.bins.column] = (
-                self._numbers(batch, name, lenient=True) if each.bins.edges else batch.cells[name]
-            )
-        return cells
+    def _input_cells(self, batch: Batch) -> dict[str, Any]:
+        """The policy's ``input_columns``, under its names for them, with numeric ones parsed."""
+        return {
+            name: self._numbers(batch, column, lenient=True)
+            if name in self._numeric_inputs
+            else batch.cells[column]
+            for name, column in self._inputs.items()
+        }
 
     def _group_cells(self, batch: Batch) -> pd.DataFrame | None:
         """The group columns, under the policy's names for them and with banded ones as numbers."""
@@ -252,6 +358,7 @@ def _needed_score(policy: Policy, columns: Columns) -> str:
 
 
 def _not_people(batch: Batch, among: Flags | bool = True) -> list[str]:
+    """A sentence for each of the first rows that look like totals, units or a second header."""
     found = (
         f"Row {row:,} seems to be {what}, not a person."
         for what, rows in batch.not_people.items()
@@ -261,6 +368,7 @@ def _not_people(batch: Batch, among: Flags | bool = True) -> list[str]:
 
 
 def _faults(decisions: Decisions) -> "pd.api.extensions.ExtensionArray":
+    """Why each row is undecided, or a missing value where it is decided."""
     faults = np.full(len(decisions.decision), None)
     for fault, rows in decisions.faults.items():
         faults[rows] = fault

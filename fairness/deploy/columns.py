@@ -1,12 +1,10 @@
 """Which columns of a new table a policy reads, and which it adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairness.core.finding import Finding
 from fairness.core.grouping import Grouping
 from fairness.core.policy import Policy
-from fairness.data.files.cells import key
 from fairness.errors import InputError
 
 # The column that is added when a model scores the rows.
@@ -27,17 +25,17 @@ class Columns:
 
 
 def grouping_of(policy: Policy) -> Grouping:
-    """The policy's grouping, or what stands in for it in a policy made from bare cutoffs."""
+    """The policy's grouping. Without one, a column called "group" holds the groups' names."""
     return policy.grouping or Grouping.of_names(policy.staircases)
 
 
 def model_of(policy: Policy) -> str | None:
-    """The fingerprint of the model that the policy belongs to."""
+    """The fingerprint of the trained model whose scores the policy was fitted on, if any."""
     return policy.origin.model if policy.origin else None
 
 
 def score_column(policy: Policy, columns: Columns) -> str | None:
-    """None when only the policy's model can give the scores."""
+    """The column to read scores from, or None if the policy's model must compute them."""
     if columns.score is not None:
         return columns.score
     return None if model_of(policy) else policy.score_column or "score"
@@ -57,25 +55,8 @@ def group_columns(policy: Policy, columns: Columns) -> tuple[str, ...]:
     return tuple(columns.groups) or own
 
 
-def stand_in_findings(
-    policy: Policy, used: Sequence[str], present: Sequence[str]
-) -> Iterator[Finding]:
-    """Another column can hold the same codes as the policy's own, and mean something else."""
-    own = policy.grouping.columns if policy.grouping else ()
-    for column, name in zip(own, used, strict=False):
-        if key(name) != key(column.name) and key(column.name) in map(key, present):
-            message = (
-                f"The policy decides by {column.name!r}, which the file has, but {name!r} was read "
-                "in its place. Unless they mean the same, decide again without naming a group."
-            )
-            yield Finding("group-column-replaced", message, "warning")
-
-
-def adjust_columns(policy: Policy) -> tuple[str, ...]:
-    return policy.scorecard.names if policy.scorecard else ()
-
-
 def id_column(policy: Policy, columns: Columns) -> str | None:
+    """The ID column, which only a policy with a lottery requires."""
     if policy.has_lottery and columns.id is None:
         raise InputError(
             "The policy has a lottery, which is drawn on each person's ID. "

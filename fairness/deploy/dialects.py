@@ -1,4 +1,4 @@
-"""What differs between SQL engines: quoting, types, and the way to a SHA-256."""
+"""What differs between SQL engines: quoting, casts and hashing."""
 
 import csv
 from dataclasses import dataclass
@@ -9,12 +9,23 @@ from fairness.errors import InputError
 
 @dataclass(frozen=True)
 class Dialect:
-    """An engine's words. Each template takes one expression.
+    """One engine's SQL, as templates in which ``{}`` stands for an expression.
 
-    ``as_text`` compares byte for byte whatever the column's collation, ``as_id`` also writes a
-    whole float in bare digits, and ``hash_bits`` is the first digits of a text's SHA-256 as a
-    whole number. ``element`` picks one of some items by its place, from 1. ``is_typed`` tells a
-    column of numbers, times or truth values from one of text.
+    Attributes
+    ----------
+    as_text
+        Casts to text that compares byte for byte, whatever the column's collation.
+    as_id
+        The text that a lottery draws on, with no ".0" after a whole float. ``{text}`` is the
+        column's ``as_text``.
+    as_double
+        Casts to a 64-bit float.
+    hash_bits
+        The first ``DRAW_DIGITS`` hex digits of a text's SHA-256, as a number.
+    is_typed
+        True for a column of numbers, dates, times or booleans, and false for one of text.
+    element
+        The one of ``{items}`` at the 1-based index ``{place}``.
     """
 
     label: str

@@ -15,7 +15,7 @@ from fairness.errors import InputError
 # Far above any real policy, and low enough that a data file given by mistake is refused at once.
 MAX_POLICY_BYTES = 10_000_000
 
-_STOPPING = ("SIGTERM", "SIGHUP")
+_TERMINATING = ("SIGTERM", "SIGHUP")
 
 
 def load_policy(path: str | Path) -> Policy:
@@ -51,7 +51,7 @@ def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None
 
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[BinaryIO]:
-    """Open a draft that takes the place of ``path`` only if the block ends without an error."""
+    """Open a temporary file that replaces ``path`` only if the block ends without an error."""
     with _drafts() as drafts, drafts.open(path) as file:
         yield file
 
@@ -62,7 +62,7 @@ def write_whole(path: str | Path, content: str | bytes) -> None:
 
 
 def write_together(files: Mapping[Path, str | bytes]) -> None:
-    """Write all of these files or none, since a policy beside another's model is of no use."""
+    """Write all of these files or none, so that a policy and its model always match."""
     with _drafts() as drafts:
         for path, content in files.items():
             with drafts.open(path) as file:
@@ -70,12 +70,12 @@ def write_together(files: Mapping[Path, str | bytes]) -> None:
 
 
 class _Drafts:
-    """Files that wait beside their targets, with what it takes to put everything back."""
+    """Temporary files, each written beside its target and then renamed over it."""
 
     def __init__(self) -> None:
         self._drafts: dict[Path, Path] = {}
         # A copy of each target that is being replaced; None if there was no such file.
-        self._earlier: dict[Path, Path | None] = {}
+        self._backups: dict[Path, Path | None] = {}
         self._scratch: list[Path] = []
 
     @contextmanager
@@ -88,19 +88,21 @@ class _Drafts:
                 shutil.copymode(target, draft)
             yield file
 
-    def put_in_place(self) -> None:
-        """The last file settles it, so only those before it need a way back."""
+    def commit(self) -> None:
+        """Rename each draft over its target, keeping backups in case a later rename fails."""
+        # Once the last rename succeeds nothing is rolled back, so its target needs no backup.
         for target in list(self._drafts)[:-1]:
             with _writing(target):
                 copy = shutil.copy2(target, self._beside(target)) if target.exists() else None
-            self._earlier[target] = Path(copy) if copy else None
+            self._backups[target] = Path(copy) if copy else None
         for target, draft in self._drafts.items():
             with _writing(target):
                 draft.replace(target)
 
-    def clear_away(self) -> None:
+    def clean_up(self) -> None:
+        """Roll back an unfinished commit, and delete every temporary file."""
         unfinished = any(draft.exists() for draft in self._drafts.values())
-        for target, copy in self._earlier.items() if unfinished else ():
+        for target, copy in self._backups.items() if unfinished else ():
             with suppress(OSError):
                 if copy:
                     copy.replace(target)
@@ -118,12 +120,12 @@ class _Drafts:
 @contextmanager
 def _drafts() -> Iterator[_Drafts]:
     drafts = _Drafts()
-    with _before_being_stopped(drafts.clear_away):
+    with _on_termination(drafts.clean_up):
         try:
             yield drafts
-            drafts.put_in_place()
+            drafts.commit()
         finally:
-            drafts.clear_away()
+            drafts.clean_up()
 
 
 @contextmanager
@@ -135,17 +137,20 @@ def _writing(path: str | Path) -> Iterator[None]:
 
 
 @contextmanager
-def _before_being_stopped(tidy_up: Callable[[], None]) -> Iterator[None]:
-    """SIGTERM and SIGHUP end Python at once, with no ``finally``. Handled ones are left alone."""
+def _on_termination(clean_up: Callable[[], None]) -> Iterator[None]:
+    """Run ``clean_up`` on SIGTERM or SIGHUP, which end Python without running ``finally``.
+
+    A signal that the program already handles or ignores is left alone.
+    """
 
     def stop(number: int, frame: object) -> None:
-        tidy_up()
+        clean_up()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
     may_handle = threading.current_thread() is threading.main_thread()
-    stopping = (each for each in signal.Signals if may_handle and each.name in _STOPPING)
-    unhandled = [each for each in stopping if signal.getsignal(each) == signal.SIG_DFL]
+    terminating = (each for each in signal.Signals if may_handle and each.name in _TERMINATING)
+    unhandled = [each for each in terminating if signal.getsignal(each) == signal.SIG_DFL]
     for number in unhandled:
         signal.signal(number, stop)
     try:

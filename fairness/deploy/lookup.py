@@ -11,7 +11,10 @@ from fairness.core.reasons import reason, reasons
 
 @dataclass(frozen=True)
 class Lookup:
-    """``draw`` is None outside a lottery. Inside one, without an ID, so is ``selected``."""
+    """``draw`` is None if no lottery applies to the person.
+
+    If one applies and the person has no ID, ``draw`` and ``selected`` are both None.
+    """
 
     group: str
     score: float
@@ -22,7 +25,10 @@ class Lookup:
 
 
 def look_up(policy: Policy, group: str, score: float, person: str, adjust: Any = None) -> Lookup:
-    """Decide on someone in a group, by the group's name. A word is given as its place."""
+    """Decide on one person, given their group's name rather than their group columns.
+
+    A score that is a word is given as its index in ``policy.score_order``.
+    """
     decided = decide_rows(
         replace(policy, grouping=None, score_order=()), [score], [group], [person], adjust
     )
@@ -34,6 +40,6 @@ def look_up(policy: Policy, group: str, score: float, person: str, adjust: Any =
         draw=None if math.isnan(draw) else draw,
         selected=None if math.isnan(decision) else bool(decision),
         reason=reasons(policy, decided)[0]
-        if policy.scorecard
+        if policy.transforms_score
         else reason(policy, group, score, chance, draw),
     )

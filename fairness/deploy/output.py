@@ -22,7 +22,7 @@ from fairness.errors import InputError
 Decided = Iterable[tuple[Batch, pd.DataFrame]]
 
 _TEXT = pa.large_string()
-_LINES = 2**15
+_LINES_PER_WRITE = 2**15
 
 
 def write_decisions(path: Path, people: PeopleFile, decided: Decided) -> None:
@@ -71,14 +71,16 @@ def _write_text(stream: Any, people: PeopleFile, decided: Decided, separator: st
                     text.write(_lines([_quoted(name, separator) for name in names], separator))
                 new = [_as_text(column, reading.decimal) for column in _arrays(added)]
                 columns = [_quoted(column, separator) for column in [*_arrays(batch.cells), *new]]
-                for start in range(0, len(added), _LINES):
-                    text.write(_lines([c[start : start + _LINES] for c in columns], separator))
+                for start in range(0, len(added), _LINES_PER_WRITE):
+                    text.write(
+                        _lines([c[start : start + _LINES_PER_WRITE] for c in columns], separator)
+                    )
     except UnicodeError:
         raise InputError(f"The prefix cannot be written in {encoding}. Choose another.") from None
 
 
 def _as_text(column: Any, decimal: str | None) -> Any:
-    """Each distinct value is written once: a policy has few chances."""
+    """An added column as text. It has few distinct values, so each is formatted only once."""
     values = column.dictionary_encode()
     text = values.dictionary.cast(_TEXT)
     if decimal == "," and pa.types.is_floating(column.type):
@@ -92,12 +94,13 @@ def _arrays(frame: pd.DataFrame) -> list[Any]:
 
 
 def _lines(cells: Sequence[Any], separator: str) -> str:
+    """The columns joined into lines, read straight from Arrow's buffer for speed."""
     lines = _joined(*cells[:-1], _joined(cells[-1], "\n"), between=separator)
     return str(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()], "utf-8")
 
 
 def _quoted(column: Any, separator: str) -> Any:
-    """With only the quotes that CSV needs. Arrow's own writer would quote every text."""
+    """The cells, quoted only where CSV needs it. Arrow's own writer would quote every text."""
     if separator != " " and not may_hold([column], f'"\r\n{separator}'):
         return column
     special = f'["\r\n{re.escape(separator)}]' + ("|^$|\t" if separator == " " else "")

@@ -13,5 +13,5 @@ def sample_file(dataset: Dataset) -> bytes:
         rows[score] = labels.worded(rows[score])
     if dataset.roles.id is None and "id" not in map(key, rows.columns):
         rows.insert(0, "id", dataset.row_numbers[:SAMPLE_ROWS])
-    # Commas between the cells would say that the decimal mark is a point.
+    # The reader takes a comma-separated file to have decimal points, so decimal commas need ";".
     return rows.to_csv(index=False, sep=";" if dataset.decimal == "," else ",").encode()

@@ -97,7 +97,7 @@ def test_a_stored_number_does_not_depend_on_the_decimal_mark(save_policy, saver)
 
 
 def test_scores_on_another_scale_stop_the_run(evenodds, save_policy, monkeypatch):
-    monkeypatch.setattr(checks, "_SAMPLE", 20)
+    monkeypatch.setattr(checks, "_MAX_SAMPLE", 20)
     save_policy(basis=SHARES)
     write(score=np.linspace(0, 1, 101))
     assert "Warning" not in evenodds(APPLY)

@@ -6,22 +6,23 @@ import pandas as pd
 
 from fairness.core.policy import Policy
 from fairness.deploy.apply import Run, Tally
-from fairness.deploy.columns import Columns, adjust_columns, group_columns, score_column
+from fairness.deploy.columns import Columns, group_columns, score_column
 from fairness.views.text import words
 
 _PREVIEW_ROWS = 8
 
 
 def needs_sentence(policy: Policy) -> str:
-    """What a decision takes.
+    """Which inputs the policy needs to decide on a person.
 
     >>> needs_sentence(Policy.from_cutoffs({"A": 0.5}))[:55]
     "Give this policy each person’s 'score' and 'group', and"
     """
     score = score_column(policy, Columns())
     needs = ["model score" if score is None else f"'{score}'"]
-    needs += [f"'{name}'" for name in (*group_columns(policy, Columns()), *adjust_columns(policy))]
-    needs += ["ID"] * policy.has_lottery
+    needs += [f"'{name}'" for name in (*group_columns(policy, Columns()), *policy.input_columns)]
+    if policy.has_lottery:
+        needs.append("ID")
     return (
         f"Give this policy each person’s {words.listed(needs)}, and it makes the same decision "
         "in a file, in Python and in SQL."
@@ -29,7 +30,7 @@ def needs_sentence(policy: Policy) -> str:
 
 
 def run_sentence(tally: Tally) -> str:
-    """What became of a file's rows.
+    """How many of a file's rows were selected, decided by lottery or left undecided.
 
     >>> run_sentence(Tally(rows=2000, selected=410, by_lottery=81))
     '410 of 2,000 selected (20.5%); 81 decided by lottery.'

@@ -10,7 +10,7 @@ MODEL_FILE, PEOPLE_FILE, DECISIONS_FILE = "model.evenodds", "people.csv", "decis
 
 
 def command_snippet(policy: Policy, person: str) -> str:
-    """``person`` names the ID column."""
+    """The ``evenodds apply`` command for a policy. ``person`` names the ID column."""
     command = ["evenodds", "apply", POLICY_FILE, PEOPLE_FILE]
     if score_column(policy, Columns()) is None:
         command += ["--model-file", MODEL_FILE]
@@ -20,6 +20,7 @@ def command_snippet(policy: Policy, person: str) -> str:
 
 
 def python_snippet(policy: Policy, person: str) -> str:
+    """The ``apply_policy`` call for a policy. ``person`` names the ID column."""
     arguments = [repr(POLICY_FILE), repr(PEOPLE_FILE)]
     if score_column(policy, Columns()) is None:
         arguments.append(f"model={MODEL_FILE!r}")
