@@ -20,8 +20,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from fairness.core.api.fitting import knowing_today
-from fairness.core.api.given import read_tuning
+from fairness.core.api import read_tuning, with_baseline
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.basis import Basis, ScoreSpread
 from fairness.core.curves.counts import build_curves
@@ -45,7 +44,7 @@ from fairness.scoring.carry_over import tuning_scores
 from fairness.scoring.row_ids import rows_as_ids, shared_draw
 
 _NO_GROUPS = "The policy has a rule for each group. Give sensitive_features."
-# Fewer values than this are more likely sexes or regions than people.
+# A ``groups`` with fewer distinct values than this was probably meant as ``sensitive_features``.
 _FEWEST_PEOPLE = 5
 
 
@@ -100,9 +99,9 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
     __metadata_request__fit = dict.fromkeys(("sensitive_features", "sample_weight", "groups"), True)
     __metadata_request__predict = {"sensitive_features": True, "ids": True}  # noqa: RUF012
     __metadata_request__score = __metadata_request__predict | {"sample_weight": True}
-    # One pickled before rows were rounded keeps the draws that it has always made.
+    # An estimator unpickled from before rows were rounded for hashing must keep its draws.
     _draws_on_rounded_rows = False
-    # One pickled before these parameters existed has their defaults.
+    # Defaults for estimators that were pickled before these parameters existed.
     selection_rate: float | Literal["today"] | None = None
     baseline: float | None = None
     no_worse_off, selected_is_good = False, True
@@ -193,8 +192,8 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
             )
             final = scores_of(self.estimator_, features, positive)
             scores = tuning_scores(by_fold, final, outcome, member, person)
-        today = self._today(goal), self.selected_is_good
-        solution = _choose_policy(outcome, scores, sensitive, weight, goal, today)
+        baseline = self._baseline_cutoff(goal), self.selected_is_good
+        solution = _choose_policy(outcome, scores, sensitive, weight, goal, baseline)
         self.policy_ = replace(solution.policy, salt=salt_from_seed(seed))
         leak = leak_findings(outcome, scores, weight, "The classifier")
         self.findings_ = in_order((*solution.findings, *leak))
@@ -246,7 +245,8 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
     def _model(self) -> Any:
         return LogisticRegression() if self.estimator is None else self.estimator
 
-    def _today(self, goal: Goal) -> float | None:
+    def _baseline_cutoff(self, goal: Goal) -> float | None:
+        """The baseline threshold: the given one, or else that of the classifier's ``predict``."""
         if self.baseline is not None or not goal.needs_today:
             return self.baseline
         model = self.estimator_
@@ -269,7 +269,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         return np.asarray(labels)
 
     def _separate(self, X: Any, sensitive_features: ArrayLike | None) -> tuple[Any, Any]:
-        """What the classifier gets, and the groups."""
+        """Split the input into the classifier's features and the sensitive features."""
         if self.sensitive_column is None:
             return X, sensitive_features
         if sensitive_features is not None:
@@ -295,7 +295,8 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
 
 
 def _refuse_without_groups() -> NoReturn:
-    # Cross-validation turns a scorer's error into NaN and a warning. This raises that one warning.
+    # Cross-validation turns a scorer's error into NaN and a warning. Make that warning an error
+    # again, or a search would silently pick among NaN scores.
     warnings.filterwarnings("error", f"(?s)Scoring failed.*{_NO_GROUPS}", UserWarning)
     raise InputError(
         f"{_NO_GROUPS} A scorer such as scoring='accuracy' cannot pass them on: keep the group in "
@@ -319,7 +320,7 @@ def _choose_policy(
     groups: Any,
     weight: Floats | None,
     goal: Goal,
-    today: tuple[float | None, bool],
+    baseline: tuple[float | None, bool],
 ) -> Solution:
     if groups is None:
         goal, grouping = replace(goal, method="single", criterion="none"), None
@@ -327,12 +328,13 @@ def _choose_policy(
         curves = build_curves(outcome, scores, everyone, ["everyone"], weight=weight)
     else:
         _, curves, grouping, _ = read_tuning(outcome, scores, groups, weight)
-    solution = solve(knowing_today(curves, goal, *today), goal)
+    solution = solve(with_baseline(curves, goal, *baseline), goal)
     policy = replace(solution.policy, grouping=grouping, basis=Basis(ScoreSpread.of(curves)))
     return replace(solution, policy=policy)
 
 
 def _positions(table: Any, wanted: Any) -> list[int]:
+    """The positions in ``table`` of the columns that ``sensitive_column`` names."""
     names, width = list(getattr(table, "columns", [])), table.shape[1]
     positions = []
     for column in wanted if isinstance(wanted, list | tuple) else [wanted]:

@@ -62,10 +62,9 @@ def test_a_frozen_estimator_is_used_as_it_is():
     rows = {"sample_weight": 1 + X[300:, 1], "sensitive_features": SEX[300:]}
     fair.fit(X[300:], Y[300:], **rows)
     scores = model.decision_function(X[300:])
-    assert fair.policy_ == fit_policy(Y[300:], scores, **rows)
     assert "tuned-on-few" in [finding.code for finding in fair.findings_]
     with pytest.warns(FindingWarning) as warned:
-        fit_policy(Y[300:], scores, **rows, explain=True)
+        assert fair.policy_ == fit_policy(Y[300:], scores, **rows)
     assert "tuned-on-few" in [warning.message.finding.code for warning in warned]
 
 

@@ -1,1 +1,1 @@
-"""The maths: curves, crossings, policies, optimisers, evaluation and intervals."""
+"""The maths, free of files and pages: ROC curves, policies, solvers, measures and intervals."""

@@ -1,4 +1,4 @@
-"""Names for the array types that the maths passes around, and rows sorted by their codes."""
+"""NumPy type aliases, and helpers that group and sample row indices."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,13 +10,13 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Codes = NDArray[np.integer[Any]]
 
-# For up to this many codes, a pass for each is quicker than one sort.
+# Up to this many distinct codes, one comparison per code is faster than one sort.
 _FEW_CODES = 5
 _SAMPLE_ROWS = 10_000
 
 
 def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
-    """The rows with each code from 0 to ``count - 1``, in order.
+    """For each code from 0 to ``count - 1``, the indices of the rows that have it.
 
     >>> [[len(rows) for rows in rows_of_each(np.array([2, -1, 0, 2]), n)] for n in (3, 6)]
     [[1, 0, 2], [1, 0, 2, 0, 0, 0]]
@@ -30,7 +30,7 @@ def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
 
 
 def sample_rows(rows: int) -> Codes:
-    """Enough rows to judge a column by, the same each time."""
+    """The sorted indices of a fixed random sample of at most 10,000 rows."""
     if rows <= _SAMPLE_ROWS:
         return np.arange(rows)
     return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))

@@ -1,22 +1,22 @@
-"""What a policy was made on, which judging it later needs and deciding does not."""
+"""Metadata about the data that a policy was fitted on, used to check later inputs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 
 from fairness.core.arrays import Floats
-from fairness.core.curves.counts import Curves
 from fairness.core.finding import Finding
 from fairness.core.scorecard.bins import numbers_in
 from fairness.errors import InputError
 
-# Fewer scores than this say little about where most of them lie.
-_ENOUGH = 30
-_SHARES = np.linspace(0, 1, 201)
-# A column whose largest number is this many times below its usual ones is in thousands, say.
+# A shift of the median is reported only on at least this many scores.
+_MIN_SCORES_FOR_SHIFT = 30
+# A column is in other units (thousands, say) if its largest number is this many times smaller than
+# its first quartile at fit time.
 _FAR_BELOW = 20
+# About this many rows of a column are compared with its spread at fit time.
 _SAMPLE = 100_000
 OTHER_SCALE = ("scores-on-other-scale", "column-on-other-scale")
 
@@ -44,6 +44,12 @@ _DRIFT = {
 }
 
 
+class _HasScores(Protocol):
+    """``Curves``, named by shape so that a policy does not depend on the metrics."""
+
+    def score_quantiles(self) -> tuple[Floats, Floats]: ...
+
+
 @dataclass(frozen=True)
 class ScoreSpread:
     """The range and quartiles of the tuning scores, or of a column, in their own units."""
@@ -53,21 +59,15 @@ class ScoreSpread:
     high: float
 
     @classmethod
-    def of(cls, curves: Curves, *, lower_is_positive: bool = False) -> Self:
-        """The ends are exact, and each quartile is within half a percentile."""
-        scores, weights = [], []
-        for curve in curves.groups.values():
-            vertices = np.searchsorted(curve.tp + curve.fp, _SHARES * curve.people)
-            scores.append(curve.cutoffs[vertices.clip(1, len(curve.cutoffs) - 1)])
-            weights.append(np.full(len(_SHARES), curve.people))
-        own = np.concatenate(scores) * (-1 if lower_is_positive else 1) + 0.0
-        quartiles = np.quantile(
-            own, [0.25, 0.5, 0.75], weights=np.concatenate(weights), method="inverted_cdf"
-        )
+    def of(cls, curves: _HasScores, *, lower_is_positive: bool = False) -> Self:
+        """The spread of all groups' scores. Quartiles are accurate to half a percentile."""
+        scores, weights = curves.score_quantiles()
+        own = (-scores if lower_is_positive else scores) + 0.0  # adding 0.0 turns -0.0 into 0.0
+        quartiles = np.quantile(own, [0.25, 0.5, 0.75], weights=weights, method="inverted_cdf")
         return cls(float(own.min()), tuple(quartiles.tolist()), float(own.max()))
 
     def compare(self, scores: Floats) -> Literal["alike", "shifted", "other scale"]:
-        """How new scores sit against these. On another scale, the cutoffs mean nothing.
+        """Classify new scores against this spread. On another scale, thresholds are meaningless.
 
         >>> tuned = ScoreSpread(0.0, (0.1, 0.3, 0.6), 1.0)
         >>> tuned.compare(np.array([0.2, 0.9])), tuned.compare(np.array([20.0, 90.0]))
@@ -76,13 +76,15 @@ class ScoreSpread:
         scores = scores[np.isfinite(scores)]
         if not len(scores):
             return "alike"
-        room = self.high / 2 - self.low / 2
-        outside = np.mean((scores < self.low - room) | (scores > self.high + room))
+        half_range = self.high / 2 - self.low / 2
+        outside = np.mean((scores < self.low - half_range) | (scores > self.high + half_range))
         first, _, third = self.quartiles
-        are_shares = scores.min() >= 0 and scores.max() <= 1 and bool((scores % 1).any())
-        if (outside > 0.5 and room > 0) or (are_shares and first > 1 and self.high >= 10):
+        are_probabilities = scores.min() >= 0 and scores.max() <= 1 and bool((scores % 1).any())
+        if (outside > 0.5 and half_range > 0) or (
+            are_probabilities and first > 1 and self.high >= 10
+        ):
             return "other scale"
-        moved = len(scores) >= _ENOUGH and not first <= np.median(scores) <= third
+        moved = len(scores) >= _MIN_SCORES_FOR_SHIFT and not first <= np.median(scores) <= third
         return "shifted" if moved or outside > 0.01 else "alike"
 
     def finding(self, numbers: Floats, column: str | None = None) -> Finding | None:
@@ -105,8 +107,8 @@ class ScoreSpread:
 
     def _non_probabilities(self, scores: Floats) -> Floats:
         """If the tuning scores were probabilities, the new ones that cannot be, such as -999."""
-        are_chances = 0 <= self.low < self.high - 0.5 and self.high <= 1
-        return scores[np.isfinite(scores) & (np.abs(scores - 0.5) > 1) & are_chances]
+        are_probabilities = 0 <= self.low < self.high - 0.5 and self.high <= 1
+        return scores[np.isfinite(scores) & (np.abs(scores - 0.5) > 1) & are_probabilities]
 
     def _ranges(self, numbers: Floats) -> str:
         low, middle, high = np.quantile(numbers[np.isfinite(numbers)], [0, 0.5, 1])
@@ -129,21 +131,23 @@ def column_spreads(cells: Mapping[str, Any]) -> dict[str, ScoreSpread]:
     return spreads
 
 
-def refuse_other_scale(findings: list[Finding]) -> list[Finding]:
-    """These findings, unless one says that no decision means anything."""
-    for finding in findings:
+def refuse_other_scale(findings: Iterable[Finding | None]) -> list[Finding]:
+    """Return the findings, but raise ``InputError`` if one says an input is on another scale."""
+    found = [finding for finding in findings if finding]
+    for finding in found:
         if finding.code in OTHER_SCALE:
             raise InputError(finding.message)
-    return findings
+    return found
 
 
 @dataclass(frozen=True)
 class Basis:
-    """None stands for what is not known, as with a policy fitted on bare arrays.
+    """What a policy remembers of its tuning data. None means unknown, as with bare arrays.
 
-    ``positive`` is a value of the ``outcome`` column, or a cut such as ``>=10``. ``written`` has
-    a cell such as ``45%`` for each deciding column whose numbers a database cannot read.
-    ``columns`` has the spread of each column that a scorecard cuts into bands.
+    ``positive`` is the positive value of the ``outcome`` column, or a condition such as ``>=10``.
+    ``written`` has one example cell, such as ``45%``, for each input column whose numbers are
+    formatted so that a database cannot parse them. ``columns`` has the spread of each numeric
+    column of the scorecard.
     """
 
     scores: ScoreSpread
@@ -155,7 +159,7 @@ class Basis:
     columns: Mapping[str, ScoreSpread] = field(default_factory=dict)
 
     def column_findings(self, cells: Mapping[str, Any]) -> Iterator[Finding]:
-        """A warning for each of these columns whose numbers are not like those fitted on."""
+        """A warning for each column in ``cells`` whose numbers are unlike those at fit time."""
         for name in (name for name in self.columns if name in cells):
             numbers = numbers_in(cells[name])
             sample = numbers[:: len(numbers) // _SAMPLE + 1]

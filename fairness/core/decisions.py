@@ -1,4 +1,4 @@
-"""Deciding rows. One that cannot be decided is marked with the reason, and is never rejected."""
+"""Apply a policy to rows. A row that cannot be decided gets a reason, never a default of 0."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,14 +26,16 @@ _MOST_KNOWN = 50
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """Each row's score, chance, draw and decision, with NaN where there is none.
+    """The result of applying a policy, row by row. NaN marks a value that a row does not have.
 
-    Only a row in a lottery has a draw. ``faults`` gives each undecided row one reason. Under a
-    scorecard, ``bins`` has each row's bin in each of its columns.
+    ``score`` is the score as given, and ``transformed`` the one that the thresholds are on. Only a
+    row with a randomised decision has a ``draw``. ``faults`` maps each reason for not deciding to
+    its rows. ``bins`` has each row's bin in each of the policy's input columns.
     """
 
     membership: Membership | None
     score: Floats
+    transformed: Floats
     chance: Floats
     draw: Floats
     decision: Floats
@@ -48,14 +50,15 @@ def decide_rows(
     ids: Any = None,
     adjust: Any = None,
 ) -> Decisions:
-    """Decide every row that can be decided. Without ``ids`` no lottery is drawn."""
+    """Decide every row that can be decided. Without ``ids``, randomised decisions stay NaN."""
     scores = places(y_score, policy.score_order) if policy.score_order else _numbers(y_score)
     membership = _membership(policy, sensitive_features)
     ids = None if ids is None else one_column(ids, "ids")
     group = membership.group if membership else np.zeros(len(scores), dtype=int)
     check_lengths(y_score=scores, sensitive_features=group if membership else None, ids=ids)
-    bins = scorecard_bins(policy, adjust, len(scores))
-    chance = _chances(policy, scores, group, bins)
+    bins = policy.input_bins(read_input_columns(policy, adjust, len(scores)))
+    transformed = policy.transform_binned(-scores if policy.lower_is_positive else scores, bins)
+    chance = _chances(policy, transformed, group)
     in_lottery = (chance > 0) & (chance < 1)
     draw = np.full(len(scores), np.nan)
     if ids is not None:
@@ -68,21 +71,21 @@ def decide_rows(
     }
     decision = np.where(np.isnan(draw), np.where(in_lottery, np.nan, chance), draw < chance)
     found = {reason: rows for reason, rows in faults.items() if rows.any()}
-    return Decisions(membership, scores, chance, draw, decision, found, bins)
+    return Decisions(membership, scores, transformed, chance, draw, decision, found, bins)
 
 
-def scorecard_bins(policy: Rules, adjust: Any, rows: int) -> list[Codes]:
-    """Each row's bin in each column that the policy adjusts on."""
-    if not (policy.scorecard and policy.scorecard.columns):
-        return []
+def read_input_columns(policy: Rules, adjust: Any, rows: int) -> dict[str, Any]:
+    """The columns of the caller's ``adjust`` table, checked against ``policy.input_columns``."""
+    if not (needed := policy.input_columns):
+        return {}
     columns = {} if adjust is None else named_columns(adjust, "adjust")
-    if absent := [name for name in policy.scorecard.names if name not in columns]:
+    if absent := [name for name in needed if name not in columns]:
         raise InputError(
             f"The policy adjusts the score by {listing(absent)}. Pass adjust, a data "
             "frame that has those columns."
         )
-    check_lengths(y_score=range(rows), adjust=columns[policy.scorecard.names[0]])
-    return policy.scorecard.codes(columns)
+    check_lengths(y_score=range(rows), adjust=columns[needed[0]])
+    return columns
 
 
 def group_codes(policy: Rules, sensitive_features: ArrayLike) -> tuple[Codes, tuple[str, ...]]:
@@ -97,20 +100,20 @@ def group_codes(policy: Rules, sensitive_features: ArrayLike) -> tuple[Codes, tu
 def describe_faults(
     policy: Rules, decisions: Decisions, y_score: ArrayLike, rows: Codes | None = None
 ) -> str:
-    """What is wrong and where: at positions from 0, or in a file's numbered ``rows``."""
+    """Say why rows are undecided, locating them by a file's ``rows`` or else by position."""
     faults, sentences = decisions.faults, []
     if decisions.membership and UNKNOWN_GROUP in faults:
         sentences.append(_unknown_groups(policy, decisions.membership, rows))
     if MISSING_SCORE in faults:
         written = np.asarray(one_column(y_score, "y_score"))[faults[MISSING_SCORE]][:EXAMPLES]
         values = ", ".join(dict.fromkeys(_quoted([as_text(value)]) for value in written))
-        where = _places(faults[MISSING_SCORE], rows)
+        where = _locations(faults[MISSING_SCORE], rows)
         words = listing(policy.score_order, MOST_WORDS)
         wanted = f"one of {words}" if words else "a finite number"
         found = f"(found {values})" if words else f"({values})"
         sentences.append(f"The score is missing or not {wanted} {found} {where}.")
     if MISSING_ID in faults:
-        where = _places(faults[MISSING_ID], rows)
+        where = _locations(faults[MISSING_ID], rows)
         sentences.append(f"The ID is missing {where}, where a lottery decides.")
     return " ".join(sentences)
 
@@ -141,16 +144,13 @@ def _membership(policy: Rules, sensitive_features: ArrayLike | None) -> Membersh
     return find_groups(policy, sensitive_features)
 
 
-def _chances(policy: Rules, scores: Floats, group: Codes, bins: list[Codes]) -> Floats:
-    chance = np.full(len(scores), np.nan)
-    usable = np.isfinite(scores)
-    oriented = -scores if policy.lower_is_positive else scores
-    if policy.scorecard:
-        oriented = policy.scorecard.adjusted(oriented, bins)
+def _chances(policy: Rules, transformed: Floats, group: Codes) -> Floats:
+    chance = np.full(len(transformed), np.nan)
+    usable = np.isfinite(transformed)
     staircases = [policy.everyone] if policy.everyone else policy.staircases.values()
     for code, staircase in enumerate(staircases):
         rows = usable & (group == code)
-        chance[rows] = staircase.chance(oriented[rows])
+        chance[rows] = staircase.chance(transformed[rows])
     return chance
 
 
@@ -164,15 +164,16 @@ def _draws(salt: str, ids: Any) -> Floats:
 def _unknown_groups(policy: Rules, membership: Membership, rows: Codes | None) -> str:
     codes = pd.unique(membership.spelled[membership.group == UNKNOWN])
     found = [
-        f"{_quoted(membership.spellings[code])} {_places(membership.spelled == code, rows)}"
+        f"{_quoted(membership.spellings[code])} {_locations(membership.spelled == code, rows)}"
         for code in codes[:EXAMPLES]
     ]
-    unknown = f"Unknown group: {'; '.join(found)}{'; and others' * (len(codes) > EXAMPLES)}."
+    others = "; and others" if len(codes) > EXAMPLES else ""
+    unknown = f"Unknown group: {'; '.join(found)}{others}."
     if not policy.uses_group:
         return unknown
     grouping = policy.grouping or Grouping.of_names(policy.staircases)
     known = [_quoted(s) for s, name in grouping.group_of.items() if name in policy.staircases]
-    listed = ", ".join(known[:_MOST_KNOWN]) + " and others" * (len(known) > _MOST_KNOWN)
+    listed = ", ".join(known[:_MOST_KNOWN]) + (" and others" if len(known) > _MOST_KNOWN else "")
     return f"{unknown} The policy knows {listed}, spelled exactly so."
 
 
@@ -180,7 +181,11 @@ def _quoted(texts: Iterable[str]) -> str:
     return NAME_JOINER.join(repr(text[:100]) if text else "blank" for text in texts)
 
 
-def _places(faulty: Flags, rows: Codes | None) -> str:
+def _locations(faulty: Flags, rows: Codes | None) -> str:
+    """Where the faulty rows are, as in "in rows 2, 5" or "at position 0"."""
     numbers = np.flatnonzero(faulty) if rows is None else rows[faulty]
-    shown = ", ".join(map(str, numbers[:EXAMPLES])) + " and more" * (len(numbers) > EXAMPLES)
-    return f"{'at position' if rows is None else 'in row'}{'s' * (len(numbers) > 1)} {shown}"
+    shown = ", ".join(map(str, numbers[:EXAMPLES]))
+    if len(numbers) > EXAMPLES:
+        shown += " and more"
+    where = "at position" if rows is None else "in row"
+    return f"{where}s {shown}" if len(numbers) > 1 else f"{where} {shown}"

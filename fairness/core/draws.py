@@ -1,4 +1,4 @@
-"""The draw that settles a lottery. It depends on the salt and the person's ID, and nothing else."""
+"""The uniform draw behind a randomised decision: a hash of the salt and the person's ID."""
 
 import hashlib
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ def draws(salt: str, ids: Iterable[str]) -> Floats:
 
 
 def may_be_rounded(values: Any) -> Flags:
-    """The floats so large that the next whole number would be stored as the same one.
+    """Flag the floats too large to hold every whole number, which may have lost digits.
 
     >>> may_be_rounded(np.array([2.0**53 - 1, 2.0**53, 2**53, "x"], dtype=object)).tolist()
     [False, True, False, False]
@@ -48,10 +48,10 @@ def may_be_rounded(values: Any) -> Flags:
 
 
 def refuse_rounded(ids: Any, drawn: Flags, where: str = "at position", start: int = 0) -> None:
-    """No draw is made on such an ID. Its place is counted from ``start``."""
+    """Raise if an ID in the ``drawn`` rows may have lost digits. Rows count from ``start``."""
     if isinstance(ids.dtype, pd.StringDtype):
         return
-    # Beside a missing value, NumPy would turn exact integers into floats.
+    # Drop missing IDs first, since one NaN would make NumPy convert exact integers to floats.
     drawn = drawn & np.asarray(pd.notna(ids))
     if len(places := np.flatnonzero(drawn)[may_be_rounded(ids[drawn])]):
         raise rounded_id_error(np.asarray(ids)[places[0]], f"{where} {places[0] + start:,}")

@@ -1,4 +1,4 @@
-"""``pandas.factorize``, with short cuts for the columns on which it would be the slowest step."""
+"""``pandas.factorize``, with fast paths for small integers, categoricals and NumPy strings."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from fairness.core.arrays import Codes, Floats
 
 # Codes below this fit in a signed byte.
 BYTE = 128
-_PART = 2**17
+_CHUNK = 2**17
 
 
 def factorize(column: Any) -> tuple[Codes, NDArray[Any]]:
@@ -31,7 +31,7 @@ def factorize(column: Any) -> tuple[Codes, NDArray[Any]]:
 
 
 def tally(codes: Codes, size: int, weight: Floats | None = None) -> NDArray[Any]:
-    """``numpy.bincount`` of codes below ``size``, without first widening them all at once.
+    """``numpy.bincount`` in chunks, to avoid copying all the narrow codes to 64 bits at once.
 
     >>> tally(np.array([2, 0, 2], dtype=np.int8), 4).tolist()
     [1, 0, 2, 0]
@@ -39,13 +39,13 @@ def tally(codes: Codes, size: int, weight: Floats | None = None) -> NDArray[Any]
     if weight is not None:
         return np.bincount(codes, weight, size)
     counts = np.zeros(size, dtype=np.int64)
-    for start in range(0, len(codes), _PART):
-        counts += np.bincount(codes[start : start + _PART], minlength=size)
+    for start in range(0, len(codes), _CHUNK):
+        counts += np.bincount(codes[start : start + _CHUNK], minlength=size)
     return counts
 
 
 def recode(codes: Codes, new: list[int]) -> Codes:
-    """``new[code]`` for each code, in the narrowest type that will do."""
+    """``new[code]`` for each code, in the smallest integer type that holds the result."""
     if codes.dtype != np.int8 or len(new) > BYTE:
         return np.array(new, dtype=np.min_scalar_type(-len(new))).take(codes)
     table = np.full(256, new[-1], dtype=np.int8)
@@ -71,13 +71,14 @@ def _factorize_texts(texts: NDArray[np.str_]) -> tuple[Codes, NDArray[Any]]:
     first, *others = padded.view(np.int64).T
     codes = pd.factorize(first, size_hint=BYTE)[0]
     for word in others:
-        if not np.array_equal(word[_a_row_of_each(codes)].take(codes), word):
+        if not np.array_equal(word[_example_rows(codes)].take(codes), word):
             more, values = pd.factorize(word, size_hint=BYTE)
             codes = pd.factorize(codes * len(values) + more, size_hint=BYTE)[0]
-    return codes, texts[_a_row_of_each(codes)]
+    return codes, texts[_example_rows(codes)]
 
 
-def _a_row_of_each(codes: Codes) -> Codes:
+def _example_rows(codes: Codes) -> Codes:
+    """For each code, the index of one row that has it."""
     rows = np.empty(int(codes.max()) + 1, dtype=np.intp)
     rows[codes] = np.arange(len(codes))
     return rows

@@ -15,10 +15,11 @@ Rate = Literal["tpr", "fpr", "selection_rate"]
 
 CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
 
-# Far above any real cost, and far enough below the largest float that no total overflows.
+# The largest cost or tolerance accepted: above any real one, and too small to overflow a sum.
 MAX_AMOUNT = 1e15
 
-# "none" constrains nothing, but its gap is still worth reading, as that of equalized odds.
+# The rates whose gap each criterion measures. "none" constrains nothing, and reports the gap of
+# equalized odds.
 GAP_RATES: dict[Criterion, tuple[Rate, ...]] = {
     "equalized-odds": ("tpr", "fpr"),
     "equal-opportunity": ("tpr",),
@@ -115,7 +116,7 @@ class Goal:
 
     @property
     def allowed_gap(self) -> float:
-        """The tolerance in force."""
+        """The tolerance that was given, or else the method's default."""
         return self.way.default_tolerance if self.tolerance is None else self.tolerance
 
     @property
@@ -123,7 +124,7 @@ class Goal:
         return self.no_worse_off or self.selection_rate == "today"
 
     def share_to_select(self, today: float | None = None) -> float | None:
-        """The selection rate as a number, where today's cutoff selects the share ``today``."""
+        """The target selection rate as a number. ``today`` is the baseline's selection rate."""
         return today if self.selection_rate == "today" else self.selection_rate
 
     @property

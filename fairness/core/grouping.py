@@ -1,4 +1,4 @@
-"""How a person's columns are read as a group: bands, merges and exact spellings."""
+"""How the cells of the group columns map to a group: numeric bands, merges and spellings."""
 
 import math
 import re
@@ -16,26 +16,27 @@ from fairness.core.arrays import Codes, Floats
 from fairness.core.precision import misplaced, reaches
 from fairness.errors import InputError
 
-# One text per group column: the cell as written or, for a banded column, the band's label.
+# A row's cells in the group columns, as text. A numeric column gives the label of its band.
 Spelling = tuple[str, ...]
 
 NAME_JOINER = " & "
 
-# A typed file or a database respells a yes-or-no column in its own way.
+# Parquet files and databases rewrite booleans, whole numbers and dates. The next constants list the
+# forms that count as the same value.
 _ANSWERS = (("true", "false"), ("yes", "no"), ("t", "f"))
 _RESPELLED = (
     ("true", "True", "TRUE", "yes", "Yes", "YES"),
     ("false", "False", "FALSE", "no", "No", "NO"),
 )
 _WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0)?")
-# A day that is stored as a moment gains a time, in as many decimals as its type has.
+# A date stored as a timestamp gains a time of midnight, with up to nine decimals.
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ Tt]00:00:00(?:\.0+)?)?")
 _MIDNIGHTS = [f"{t}00:00:00{s}" for t in " T" for s in ("", ".000", ".000000", ".000000000")]
 
 
 @dataclass(frozen=True)
 class GroupColumn:
-    """A column that decides the group. With ``edges`` it is banded; an edge ends its band."""
+    """A group column. ``edges`` cut a numeric one into bands, each including its upper edge."""
 
     name: str
     edges: tuple[float, ...] = ()
@@ -66,11 +67,12 @@ class GroupColumn:
 
     @cached_property
     def _on_an_edge(self) -> dict[float, int]:
+        """The band of each number that is an edge but for float32 rounding."""
         numbers = [-number for edge in self.edges for number in misplaced(-edge)]
         return dict(zip(numbers, self.band_codes(np.array(numbers)).tolist(), strict=True))
 
     def spell(self, cell: str) -> str:
-        """What a cell is matched as: itself or, in a banded column, the label of its band."""
+        """The text that a cell is matched by: itself or, with ``edges``, its band's label."""
         if not self.edges or not cell:
             return cell
         with suppress(ValueError):
@@ -81,7 +83,7 @@ class GroupColumn:
 
 @dataclass(frozen=True)
 class Grouping:
-    """The group columns, and every spelling that stands for each group. Others are unknown."""
+    """The group columns, and the spellings that map to each group. Any other is unknown."""
 
     columns: tuple[GroupColumn, ...]
     spellings: Mapping[str, tuple[Spelling, ...]]
@@ -116,13 +118,13 @@ class Grouping:
 
     @cached_property
     def padded(self) -> tuple[list[str], ...]:
-        """For each column, the listed texts with spaces around them. Any other cell loses those."""
+        """Per column, the known texts with outer spaces. All other cells are stripped to match."""
         listed = ({each[place] for each in self.group_of} for place in range(len(self.columns)))
         return tuple(sorted(text for text in texts if text != text.strip(" ")) for texts in listed)
 
     @cached_property
     def aliases(self) -> tuple[dict[str, str], ...]:
-        """For each column, how other programs write its values, and the spelling that each means.
+        """Per column, a map from other programs' forms of a value to its known spelling.
 
         >>> Grouping.of_names(["1", "2.0"]).aliases
         ({'1.0': '1', '2': '2.0'},)
@@ -130,12 +132,13 @@ class Grouping:
         return tuple(map(self._aliases, range(len(self.columns))))
 
     def _aliases(self, place: int) -> dict[str, str]:
+        """The aliases of one column, except any that could stand for two different groups."""
         uses: dict[str, set[tuple[str, ...]]] = {}
         for each, name in self.group_of.items():
             uses.setdefault(each[place], set()).add((name, *each[:place], *each[place + 1 :]))
         return {
             form: known[0]
-            for known, forms in _same_values(sorted(uses))
+            for known, forms in _equivalent_forms(sorted(uses))
             if all(uses[text] == uses[known[0]] for text in known)
             for form in forms
             if form not in uses
@@ -147,14 +150,14 @@ class Grouping:
         return cls((GroupColumn(column),), {name: ((name,),) for name in names})
 
 
-def _same_values(texts: Sequence[str]) -> Iterator[tuple[list[str], Sequence[str]]]:
-    """A column's texts that are one whole number, day or answer, with all the forms of that."""
+def _equivalent_forms(texts: Sequence[str]) -> Iterator[tuple[list[str], Sequence[str]]]:
+    """For each whole number, date or boolean in ``texts``: its forms there, and all its forms."""
     for whole in filter(None, map(_WHOLE.fullmatch, texts)):
         number = (whole[1], f"{whole[1]}.0")
         yield [text for text in number if text in texts], number
     days: dict[str, list[str]] = {}
-    for moment in filter(None, map(_DAY.fullmatch, texts)):
-        days.setdefault(moment[1], []).append(moment[0])
+    for timestamp in filter(None, map(_DAY.fullmatch, texts)):
+        days.setdefault(timestamp[1], []).append(timestamp[0])
     for day, known in days.items():
         yield known, [day, *(day + midnight for midnight in _MIDNIGHTS)]
     lowered = {text.lower() for text in texts}

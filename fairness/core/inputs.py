@@ -1,4 +1,4 @@
-"""Arrays as people pass them (lists, NumPy, pandas), checked and made plain."""
+"""Validate a caller's lists, NumPy arrays and pandas columns, and convert them to arrays."""
 
 from collections.abc import Iterator, Sized
 from itertools import combinations
@@ -57,7 +57,7 @@ def as_outcomes(
 ) -> Flags:
     """Which rows are positive: those with that value, or with 1, true or yes in any letter case.
 
-    With ``if_present``, a column without the ``positive`` value is taken to have been recoded.
+    If no row has the ``positive`` value, raise; or, with ``if_present``, read the column as 0/1.
     """
     column = one_column(values, name)
     if positive is not None:
@@ -108,7 +108,7 @@ def check_lengths(**arrays: Sized | None) -> None:
 
 
 def index_findings(**inputs: object) -> Iterator[Finding]:
-    """Rows pair by position, which is seldom meant when pandas labels them in different orders."""
+    """Warn if two pandas inputs have the same index in different orders: rows pair by position."""
     labelled = [(n, v.index) for n, v in inputs.items() if isinstance(v, pd.Series | pd.DataFrame)]
     for (first, labels), (second, others) in combinations(labelled, 2):
         if len(labels) == len(others) and not labels.equals(others) and labels.isin(others).all():
@@ -163,7 +163,7 @@ def _encode(column: Any, name: str) -> tuple[Codes, list[str]]:
     codes, found = distinct_texts(column, name)
     texts = sorted(set(found) - {""})
     rank = {text: index for index, text in enumerate(texts)}
-    # The last entry is where factorize's code for a missing value, -1, lands.
+    # A missing value has the code -1, so it picks the extra last entry.
     ranks = [*(rank.get(text, -1) for text in found), -1]
     ranked = recode(codes, ranks)
     _refuse(ranked < 0, name, "missing")

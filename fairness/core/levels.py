@@ -1,4 +1,4 @@
-"""Scores that are words in an order, such as Low, Medium, High. Each counts as its place."""
+"""Ordinal scores: words such as Low, Medium, High, each scored by its rank from 0."""
 
 import math
 import unicodedata
@@ -13,7 +13,7 @@ from fairness.core.inputs import NO, YES, as_scores, as_text, distinct_texts, on
 from fairness.core.phrases import listing
 from fairness.errors import InputError
 
-# The words, lowest first. Scores that are numbers have none.
+# The levels of an ordinal score, lowest first. It is empty for numeric scores.
 Order = tuple[str, ...]
 
 MOST_WORDS = 100
@@ -22,8 +22,8 @@ _USUAL: tuple[Order, ...] = (("No", "Yes"), ("Low", "Medium", "High"))
 
 
 def spellings(order: Order) -> list[tuple[str, ...]]:
-    """What each word may be written as, in lower case. Y, yes, true and 1 are one answer."""
-    words = [_plain(word) for word in order]
+    """The accepted lower-case forms of each level. Y, yes, true and 1 are the same level."""
+    words = [_normalised(word) for word in order]
     if len(words) == 2:
         for first, second in ((NO, YES), (YES, NO)):
             if words[0] in first and words[1] in second:
@@ -36,12 +36,12 @@ def is_yes_or_no(order: Order) -> bool:
 
 
 def usual_order(texts: Sequence[str]) -> Order:
-    """The order of words that need no asking, spelled as they are here; none for any others.
+    """The order of well-known levels (No/Yes, Low/Medium/High) as spelled in ``texts``, or ().
 
     >>> usual_order(["HIGH", "LOW"]), usual_order(["TRUE", "FALSE"]), usual_order(["0", "1"])
     (('LOW', 'Medium', 'HIGH'), ('FALSE', 'TRUE'), ())
     """
-    words = [" ".join(text.split()) for text in texts if not _plain(text).isdecimal()]
+    words = [" ".join(text.split()) for text in texts if not _normalised(text).isdecimal()]
     for order in _USUAL:
         if words and not np.isnan(places(texts, order)).any():
             own = dict(zip(places(words, order)[::-1], words[::-1], strict=True))
@@ -51,7 +51,7 @@ def usual_order(texts: Sequence[str]) -> Order:
 
 def checked_order(words: Iterable[object]) -> Order:
     order = tuple(" ".join(as_text(word).split()) for word in words)
-    distinct = set(map(_plain, order)) - {""}
+    distinct = set(map(_normalised, order)) - {""}
     if isinstance(words, str) or not 2 <= len(distinct) == len(order) <= MOST_WORDS:
         raise InputError(
             f"The order of the scores must list from 2 to {MOST_WORDS} words, each once, from "
@@ -62,20 +62,20 @@ def checked_order(words: Iterable[object]) -> Order:
 
 
 def places(values: ArrayLike, order: Order) -> Floats:
-    """Each value's place in the order, whatever its case and spacing; NaN if it has none.
+    """Each value's rank in the order, ignoring case and spacing; NaN if it is not a level.
 
     >>> places(["high", " Low", "2"], ("Low", "Medium", "High")).tolist()
     [2.0, 0.0, nan]
     """
     known = {text: place for place, texts in enumerate(spellings(order)) for text in texts}
     codes, found = distinct_texts(one_column(values, "y_score"), "y_score")
-    # The last entry is where the code for a missing value, -1, lands.
-    numbers = [*(known.get(_plain(text), np.nan) for text in found), np.nan]
+    # A missing value has the code -1, so it picks the extra last entry.
+    numbers = [*(known.get(_normalised(text), np.nan) for text in found), np.nan]
     return np.array(numbers, dtype=np.float64)[codes]
 
 
 def word_at(order: Order, cutoff: float, *, lower_is_positive: bool = False) -> str:
-    """The first word that reaches a finite cutoff, which is negated if lower is positive.
+    """The first level that a finite threshold selects. It is negated if lower is positive.
 
     >>> word_at(("No", "Yes"), 0.5), word_at(("No", "Yes"), -0.5, lower_is_positive=True)
     ('Yes', 'No')
@@ -90,7 +90,7 @@ def word_at(order: Order, cutoff: float, *, lower_is_positive: bool = False) -> 
 
 
 def span_of(words: Sequence[str]) -> str:
-    """Neighbouring words, as where a rule holds.
+    """A phrase for a run of consecutive levels.
 
     >>> span_of("AB"), span_of("ABC")
     ('at A or B', 'from A to C')
@@ -99,7 +99,7 @@ def span_of(words: Sequence[str]) -> str:
 
 
 def order_of(y_score: ArrayLike) -> Order:
-    """The order of an array's words: an ordered Categorical's own, or else a usual one."""
+    """The levels of ordinal scores: an ordered Categorical's own, or else well-known ones."""
     column = one_column(y_score, "y_score")
     if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
         words = column.dtype.categories
@@ -125,5 +125,5 @@ def scores_in(order: Order, y_score: ArrayLike) -> Floats:
     return scores
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split()).lower().removesuffix(".0")

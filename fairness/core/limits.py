@@ -1,4 +1,4 @@
-"""A selection rate and "no worse off", put in numbers. Both can refer to today's cutoff."""
+"""A goal's selection rate and "no worse off" constraint, resolved against the baseline."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,12 +9,13 @@ from fairness.core.goal import Goal
 from fairness.core.measures import harm
 from fairness.errors import InputError
 
-_HAIR = 1e-12
+# A selection rate this close to 0 or 1 is nobody or everybody, up to rounding.
+_EPSILON = 1e-12
 
 
 @dataclass(frozen=True)
 class Limits:
-    """``ceilings`` has, by group, the most that its rate of the ``harm`` may be."""
+    """The target ``selection_rate``, and each group's upper bound on the error rate ``harm``."""
 
     selection_rate: float | None = None
     harm: str = "missed"
@@ -22,17 +23,19 @@ class Limits:
 
     @classmethod
     def of(cls, curves: Curves, goal: Goal) -> Self:
-        share = _share(curves, goal)
+        share = _target_selection_rate(curves, goal)
         if not goal.no_worse_off:
             return cls(share)
-        today = _today(curves)
-        mistake = harm(today.selected_is_good)
-        rates = {name: today.groups[name].rate(mistake) for name in curves.constraining}
+        baseline = _baseline(curves)
+        mistake = harm(baseline.selected_is_good)
+        rates = {name: baseline.groups[name].rate(mistake) for name in curves.constraining}
         return cls(share, mistake, {name: r for name, r in rates.items() if r is not None})
 
 
-def _share(curves: Curves, goal: Goal) -> float | None:
-    share = _today(curves).selection_rate if goal.selection_rate == "today" else goal.selection_rate
+def _target_selection_rate(curves: Curves, goal: Goal) -> float | None:
+    share = (
+        _baseline(curves).selection_rate if goal.selection_rate == "today" else goal.selection_rate
+    )
     if share is not None and share > (goal.capacity or 1):
         raise InputError(
             f"These goals cannot both hold: the selection rate is {100 * share:.4g}%, and the "
@@ -43,7 +46,7 @@ def _share(curves: Curves, goal: Goal) -> float | None:
     return share
 
 
-def _today(curves: Curves) -> Today:
+def _baseline(curves: Curves) -> Today:
     if curves.today is None:
         raise InputError(
             "This goal is measured against today's cutoff, and the scores are no probabilities, "
@@ -54,13 +57,13 @@ def _today(curves: Curves) -> Today:
 
 
 def check_today(curves: Curves, goal: Goal) -> None:
-    """A baseline outside the scores is a slip, so no goal is measured against it."""
+    """Refuse a goal that refers to a baseline which selects nobody or everybody: a likely typo."""
     if not goal.needs_today:
         return
-    if not _HAIR < (share := _today(curves).selection_rate) < 1 - _HAIR:
+    if not _EPSILON < (share := _baseline(curves).selection_rate) < 1 - _EPSILON:
         raise InputError(
             f"This goal is measured against today's cutoff, which selects "
-            f"{'everybody' if share > _HAIR else 'nobody'}. Give the cutoff that you use as the "
+            f"{'everybody' if share > _EPSILON else 'nobody'}. Give the cutoff that you use as the "
             "baseline, in the scores' own units.",
             setting="baseline",
         )

@@ -1,4 +1,4 @@
-"""Every measure: its formula, its words, its unit and which way is good."""
+"""The table of measures: each one's formula, name, unit, and whether higher is better."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,10 +11,10 @@ CELLS = ("tp", "fp", "fn", "tn")
 
 @dataclass(frozen=True)
 class Measure:
-    """A share of people is the cells in ``part`` over those in ``whole``.
+    """A rate: the sum of the confusion cells in ``part`` over the sum of those in ``whole``.
 
-    A measure without cells is about a whole policy, and is a field of its ``Evaluation``. Its name
-    in a sentence is a ``template``, for :meth:`Wording.fill`.
+    A measure with no ``part``, such as the gap, describes a whole policy and is a field of its
+    ``Evaluation``. ``template`` is its name in a sentence, with slots for :meth:`Wording.fill`.
     """
 
     template: str
@@ -39,7 +39,7 @@ class Measure:
 
     @property
     def among(self) -> tuple[bool, bool]:
-        """Whether it is a share of negatives, and of positives: only a positive can be missed."""
+        """Whether the denominator includes the negatives, and whether it includes the positives."""
         return "fp" in self.whole, "tp" in self.whole
 
 
@@ -54,14 +54,14 @@ MEASURES = {
     "gap": Measure("gap", "lower", unit="points"),
     "lottery_share": Measure("in a lottery", "lower", unit="percent or nobody"),
 }
-# People read the true positive rate as its complement, the share missed; the gap is the same.
+# The measure shown for each rate. TPR is shown as the miss rate, 1 - TPR, which has the same gap.
 READ_AS: dict[Rate, str] = {"tpr": "missed", "fpr": "fpr", "selection_rate": "selection_rate"}
 MISTAKES = ("missed", "fpr")
 
 
 @dataclass(frozen=True)
 class Counts:
-    """People by outcome and decision."""
+    """A confusion matrix. Counts can be fractional, under weights or randomised decisions."""
 
     tp: float
     fp: float
@@ -69,7 +69,7 @@ class Counts:
     tn: float
 
     def rate(self, measure: str) -> float | None:
-        """A share of these people, or None where it is a share of nobody."""
+        """The value of a measure, or None if its denominator is 0."""
         return share(self.total(MEASURES[measure].part), self.total(MEASURES[measure].whole))
 
     def total(self, cells: str) -> float:
@@ -81,5 +81,5 @@ def share(part: float, whole: float) -> float | None:
 
 
 def harm(selected_is_good: bool) -> str:
-    """The mistake that hurts the person it is made about."""
+    """The error that harms a person: a miss if selection is good, else a false positive."""
     return "missed" if selected_is_good else "fpr"

@@ -1,4 +1,4 @@
-"""Which of a policy's groups each person is in. A spelling is never guessed at."""
+"""Match each row to one of a policy's groups, by known spellings only."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,9 +29,9 @@ class Membership:
 
 
 def find_groups(policy: Rules, sensitive_features: ArrayLike) -> Membership:
-    """Match one or several columns to the groups. A table may name them, in any order.
+    """Match one or several columns to the policy's groups. A data frame is matched by name.
 
-    A policy for everyone knows no unknown group: any other spelling is a group of its own.
+    Under a policy with one rule for everyone, an unlisted spelling is a new group, not unknown.
     """
     grouping = policy.grouping
     if grouping and isinstance(sensitive_features, pd.DataFrame):

@@ -1,4 +1,4 @@
-"""Every way of choosing a policy for a goal. Flags, links, Goal and Compare all read this table."""
+"""The table of methods for finding a policy. Flags, links and pages are built from it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,12 +8,14 @@ Method = Literal["optimal", "cutoffs", "single", "crossing", "adjusted"]
 
 @dataclass(frozen=True)
 class Way:
-    """``label`` names the kind of policy, and ``best`` the policy of that kind that a goal gets.
+    """One method: its names on the page, its solver, and what its policies are like.
 
-    ``solver`` is "module:function" in ``solvers``. A way that is not ``constrained`` picks among
-    given points, so no tolerance shapes its answer. Plain cutoffs rarely meet a tolerance of 0
-    except by selecting nobody, which is why each way has its own ``default_tolerance``.
-    A way that ``adjusts`` the score needs rows, and its solver is what it can do on curves alone.
+    ``label`` names the kind of policy, and ``best`` the one found for a goal. ``solver`` is
+    "module:function" in the solvers package. ``draws_lots`` means that decisions can be randomised.
+    A method that is not ``constrained`` picks among fixed candidates, so it may miss the tolerance.
+    Deterministic thresholds rarely meet a tolerance of 0 except by selecting nobody, hence a
+    ``default_tolerance`` for each method. A method that ``adjusts`` the score is fitted on rows;
+    its ``solver`` is the stand-in used where only curves are available.
     """
 
     label: str
@@ -27,7 +29,7 @@ class Way:
 
 
 WAYS: dict[Method, Way] = {
-    "optimal": Way("Optimal, with a lottery", "Best fair policy", "optimal:best_mix"),
+    "optimal": Way("Optimal, with a lottery", "Best fair policy", "optimal:best_randomised"),
     "cutoffs": Way(
         "One cutoff per group",
         "One cutoff per group",

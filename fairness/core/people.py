@@ -1,4 +1,4 @@
-"""Which rows belong to one person. A person is an ID where there is one, else a row."""
+"""Group rows by person, using their IDs. A row without an ID is a person of its own."""
 
 import numpy as np
 import pandas as pd

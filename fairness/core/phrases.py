@@ -1,10 +1,10 @@
-"""Several names in one phrase, for messages and sentences."""
+"""Format lists of names for messages."""
 
 from collections.abc import Iterable, Sequence
 
 
 def listed(items: Sequence[str]) -> str:
-    """Items as they are, in a sentence.
+    """Join items with commas and a final "and".
 
     >>> listed(["a", "b", "c"])
     'a, b and c'
@@ -13,7 +13,7 @@ def listed(items: Sequence[str]) -> str:
 
 
 def listed_groups(groups: Sequence[str], most: int = 4) -> str:
-    """Groups quoted in a sentence, in at most so many items.
+    """Quote and join group names. Beyond ``most`` items, the last one counts the rest.
 
     >>> listed_groups("ab"), listed_groups("abcde", most=3)
     ("'a' and 'b'", "'a', 'b' and 3 other groups")
@@ -25,7 +25,7 @@ def listed_groups(groups: Sequence[str], most: int = 4) -> str:
 
 
 def listing(names: Iterable[str], most: int = 8) -> str:
-    """Cells or columns quoted exactly, cut short when they are long or many.
+    """Quote and join values with ``repr``, truncating long values and long lists.
 
     >>> listing("abcd", most=2)
     "'a', 'b' and 2 more"

@@ -1,4 +1,4 @@
-"""A policy, as programs use it: made, saved, opened and applied."""
+"""The public ``Policy``: create, save, load and apply a decision rule."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -30,11 +30,11 @@ _SCALE_SAMPLE = 10_000
 
 @dataclass(frozen=True)
 class Policy(Rules):
-    """For each group, a rising staircase from score to chance of selection.
+    """For each group, a threshold rule: a rising step function from score to chance of selection.
 
-    A policy has either ``staircases`` by group or one staircase for ``everyone``, which needs no
-    group at decision time. With ``lower_is_positive`` the staircases are on negated scores. With
-    a ``scorecard``, the one for everyone is on the adjusted score, where higher is always positive.
+    A policy has either ``staircases`` (the rules, by group) or one rule for ``everyone``, which
+    needs no group at decision time. With ``lower_is_positive`` the thresholds are on negated
+    scores. With a ``scorecard`` they are on the adjusted score, where higher is always positive.
     """
 
     @classmethod
@@ -215,10 +215,9 @@ class Policy(Rules):
         return decisions
 
     def _findings(self, decisions: Decisions, adjust: Any) -> Iterator[Finding]:
-        if self.scorecard:
-            unlisted = self.scorecard.unlisted(decisions.bins)
-            yield from unlisted_findings(unlisted, len(decisions.score))
-        # A batch may be any part of the people, so a mere shift in its scores says nothing.
+        """Warnings about a batch: values in no scorecard bin, and inputs on another scale."""
+        yield from unlisted_findings(self.unlisted(decisions.bins), len(decisions.score))
+        # A batch can be any subset of the population, so a mere shift is not reported.
         sample = decisions.score[:: len(decisions.score) // _SCALE_SAMPLE + 1]
         found = self.basis.scores.finding(sample) if self.basis else None
         unlike = [found] if found else []

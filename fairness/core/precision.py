@@ -1,18 +1,20 @@
-"""A 32-bit number is written 0.7 by one program and 0.699999988079071 by the next.
+"""Threshold comparisons that give one answer for every way of writing a float32.
 
-All its forms must fall on one side of a cutoff. Any other number compares as the double that it is.
+One program writes a float32 as 0.7 and the next as 0.699999988079071. Both must fall on the same
+side of a threshold. Any other number is compared as an ordinary double.
 """
 
 import numpy as np
 
 from fairness.core.arrays import Codes, Flags, Floats
 
-# From here up 32 bits cannot tell cents apart, so two real amounts could pass for one number.
+# From here up a float32 cannot tell cents apart, so two distinct amounts could be mistaken for
+# forms of one number. Such numbers are compared as doubles.
 _LARGEST = 2**17
 
 
 def misplaced(cutoff: float) -> list[float]:
-    """The numbers for which ``number >= cutoff`` gives the wrong answer.
+    """The forms of ``float32(cutoff)`` for which ``number >= cutoff`` gives the wrong answer.
 
     >>> misplaced(0.7), misplaced(0.5), misplaced(0.1)
     ([0.699999988079071], [], [])
@@ -40,11 +42,11 @@ def reaches(numbers: Floats, cutoff: float) -> Flags:
 
 
 def count_below(rising: Floats, cutoffs: Floats) -> Codes:
-    """For each cutoff, how many of some distinct, sorted numbers do not reach it."""
+    """For each cutoff, how many of the distinct, sorted numbers in ``rising`` are below it."""
     below: Codes = np.searchsorted(rising, cutoffs)
-    # Only a cutoff with another number within 32 bits of it needs a closer look.
-    room = np.minimum(np.abs(cutoffs), _LARGEST) * 2.0**-22
-    starts, ends = np.searchsorted(rising, [cutoffs - room, cutoffs + room])
+    # A plain search is right unless another number lies within float32 rounding of the cutoff.
+    radius = np.minimum(np.abs(cutoffs), _LARGEST) * 2.0**-22
+    starts, ends = np.searchsorted(rising, [cutoffs - radius, cutoffs + radius])
     equal = rising[np.minimum(below, len(rising) - 1)] == cutoffs
     for place in np.flatnonzero(ends - starts > equal):
         near = rising[starts[place] : ends[place]]
@@ -53,7 +55,7 @@ def count_below(rising: Floats, cutoffs: Floats) -> Codes:
 
 
 def shortened(numbers: Floats) -> Floats:
-    """The numbers, with each widened 32-bit one in its short form, for sums that must tie.
+    """Replace each float32 that was widened to a double by its shortest decimal form.
 
     >>> shortened(np.array([np.float32(0.7), 0.7, 0.69999999, np.nan])).tolist()
     [0.7, 0.7, 0.69999999, nan]
@@ -67,7 +69,7 @@ def shortened(numbers: Floats) -> Floats:
 
 
 def between_singles(cutoffs: Floats) -> Floats:
-    """Each cutoff moved to halfway between two 32-bit numbers, where a plain ``>=`` is right."""
+    """Move each cutoff to halfway between two float32 values, where a plain ``>=`` is right."""
     single = cutoffs.clip(-_LARGEST, _LARGEST).astype(np.float32)
     halfway = single.astype(np.float64) / 2 + np.nextafter(single, np.float32(np.inf)) / 2
     return np.where(np.abs(cutoffs) < _LARGEST, halfway, cutoffs)

@@ -17,7 +17,7 @@ def reasons(policy: Rules, decisions: Decisions) -> list[str]:
     found = decisions.membership
     groups = np.array(found.names)[found.group].tolist() if found else [""] * len(decisions.score)
     figures = (x.tolist() for x in (shortened(decisions.score), decisions.chance, decisions.draw))
-    if policy.scorecard:
+    if policy.transforms_score:
         texts = adjusted_reasons(policy, decisions)
     else:
         texts = [reason(policy, *row) for row in zip(groups, *figures, strict=True)]
@@ -28,7 +28,7 @@ def reasons(policy: Rules, decisions: Decisions) -> list[str]:
 
 
 def reason(policy: Rules, group: str, score: float, chance: float, draw: float) -> str:
-    """The band that a score is in, the draw if there is one, and where the band lies."""
+    """Explain one decision: the score's band, the random draw if any, and the band's limits."""
     if math.isnan(chance):
         return ""
     whom = group if policy.uses_group else "everyone"
@@ -56,16 +56,17 @@ def _outcome(score: str, chance: float, draw: float) -> str:
 
 
 def _words_with(policy: Rules, group: str, chance: float) -> list[str]:
+    """The levels of an ordinal score at which a group has this chance."""
     places = np.arange(len(policy.score_order), dtype=np.float64)
     chances = policy.staircase(group).chance(-places if policy.lower_is_positive else places)
     return [word for word, own in zip(policy.score_order, chances, strict=True) if own == chance]
 
 
 def _score_and_band(policy: Rules, group: str, score: float, chance: float) -> tuple[str, str]:
-    """Both in few digits, which still bear the decision out."""
+    """The score and its band's limits as text, rounded without contradicting the decision."""
     sign = -1 if policy.lower_is_positive else 1
     start, end = (sign * cutoff + 0.0 for cutoff in _band(policy.staircase(group), chance))
-    # To 32 bits, which is how a score can reach a cutoff from just below it.
+    # A score within float32 rounding of the band's start is in the band, even if just below it.
     at_start = math.isclose(score, start, rel_tol=2**-23)
     if float(f"{score:.6g}") != score:
         score = _rounded(score, end, *([] if at_start else [start]), decimals=4)
@@ -76,7 +77,7 @@ def _score_and_band(policy: Rules, group: str, score: float, chance: float) -> t
 
 
 def _band(staircase: Staircase, chance: float) -> tuple[float, float]:
-    """The cutoffs between which the chance reads the same."""
+    """The lower and upper threshold of the scores whose chance rounds to the same percentage."""
     own = _percent(chance)
     steps = [(-math.inf, 0.0), *((cutoff, _percent(each)) for cutoff, each in staircase.steps)]
     start = next(cutoff for cutoff, percent in steps if percent == own)
@@ -88,7 +89,7 @@ def _percent(chance: float) -> float:
 
 
 def _rounded(number: float, *others: float, decimals: int = 3) -> float:
-    """To few decimals, yet enough that it compares with the others as it did.
+    """Round to the fewest decimals that keep the number's order against 0 and ``others``.
 
     >>> _rounded(0.71534, 0.9), _rounded(0.71534, 0.7151)
     (0.715, 0.7153)

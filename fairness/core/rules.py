@@ -1,12 +1,13 @@
-"""What a policy holds: each group's staircase, and how groups and scores are read."""
+"""The data of a policy: each group's threshold rule, and how groups and scores are read."""
 
 import hashlib
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fairness.core.arrays import Floats
+from fairness.core.arrays import Codes, Floats
 from fairness.core.basis import Basis
 from fairness.core.goal import Goal
 from fairness.core.grouping import Grouping
@@ -18,7 +19,7 @@ from fairness.errors import InputError
 
 
 def salt_from_seed(seed: int) -> str:
-    """The salt that a seed gives the draws."""
+    """The salt for a policy's random draws, derived from a seed."""
     return hashlib.sha256(f"evenodds:{seed}".encode()).hexdigest()[:16]
 
 
@@ -34,7 +35,10 @@ class Origin:
 
 @dataclass(frozen=True)
 class Rules:
-    """The fields of a ``Policy``, for the code that its methods call on to decide and to save."""
+    """The fields of a ``Policy``, without its public methods.
+
+    The modules that decide and save take this type, so that ``Policy`` can import them.
+    """
 
     staircases: Mapping[str, Staircase] = field(default_factory=dict)
     everyone: Staircase | None = None
@@ -81,9 +85,19 @@ class Rules:
 
         In both scores, higher is positive. ``columns`` has the cells of ``input_columns``.
         """
-        if self.scorecard is None:
-            return score
-        return self.scorecard.adjusted(score, self.scorecard.codes(columns))
+        return self.transform_binned(score, self.input_bins(columns))
+
+    def input_bins(self, columns: Mapping[str, Any]) -> list[Codes]:
+        """Each row's bin in each of the ``input_columns``."""
+        return self.scorecard.codes(columns) if self.scorecard else []
+
+    def transform_binned(self, score: Floats, bins: list[Codes]) -> Floats:
+        """``transform``, for a caller that also needs the bins and should not find them twice."""
+        return self.scorecard.adjusted(score, bins) if self.scorecard else score
+
+    def unlisted(self, bins: list[Codes]) -> Counter[str]:
+        """For each input column, the number of rows whose value is in none of its bins."""
+        return self.scorecard.unlisted(bins) if self.scorecard else Counter()
 
     @property
     def adjusted_cutoff(self) -> float:

@@ -1,4 +1,4 @@
-"""How much rows can tell when they have survey weights, or when several belong to one person."""
+"""Effective sample sizes under survey weights, or with several rows for one person."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,16 +9,17 @@ import pandas as pd
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.measures import CELLS, MEASURES
 
-# Few people, or few mistakes, can show little variance by luck. So this many typical people are
-# imagined to contradict the rate. For equal people with one answer each, that changes nothing.
-_IMAGINED_PEOPLE = 1.0
+# A sample with few people or few errors can underestimate its variance. So this many
+# pseudo-observations of average weight are added. For independent, unweighted rows they cancel out.
+_PSEUDO_COUNT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """How one group's four cells vary from person to person, as shares of the whole group.
+    """The first and second moments of a group's confusion matrix, clustered by person.
 
-    ``products`` sums over people the product of each two of their cells.
+    ``cells`` has the four cells as shares of the group. ``products`` is the sum over people of the
+    outer product of each person's contribution to them.
     """
 
     cells: Floats
@@ -26,11 +27,11 @@ class Scatter:
 
     @classmethod
     def of_equals(cls, cells: Floats, people: float) -> Self:
-        """That of so many independent people of equal weight."""
+        """The moments for ``people`` independent people of equal weight."""
         return cls(cells, np.diag(cells) / people)
 
     def size(self, measure: str) -> float:
-        """The independent people who would give a rate its own variance (Korn and Graubard)."""
+        """A rate's effective sample size, p(1 - p) over its variance (Korn and Graubard)."""
         part, whole = (
             np.isin(CELLS, cells.split()).astype(float)
             for cells in (MEASURES[measure].part, MEASURES[measure].whole)
@@ -41,13 +42,13 @@ class Scatter:
         rate = part @ self.cells / total
         residual, whole = (part - rate * whole) / total, whole / total
         variance, one_person = residual @ self.products @ residual, whole @ self.products @ whole
-        imagined = _IMAGINED_PEOPLE * one_person
-        return float((rate * (1 - rate) + imagined) / (variance + imagined * one_person))
+        pseudo = _PSEUDO_COUNT * one_person
+        return float((rate * (1 - rate) + pseudo) / (variance + pseudo * one_person))
 
 
 @dataclass(frozen=True, eq=False)
 class Sampling:
-    """One group's rows: each one's share of the group, split by outcome, and whose row it is."""
+    """One group's sampling design: each row's share of the weight, by outcome, and its person."""
 
     positive: Floats
     negative: Floats
@@ -57,7 +58,7 @@ class Sampling:
     def of(
         cls, outcome: Flags, weight: Floats | None, weight_is_count: bool, person: Codes | None
     ) -> Self | None:
-        """None for rows that are equal and independent, which need only counting."""
+        """The design of these rows, or None if they are independent and count as whole people."""
         if person is None and (weight is None or weight_is_count):
             return None
         share = np.full(len(outcome), 1 / len(outcome)) if weight is None else weight / weight.sum()
@@ -65,7 +66,7 @@ class Sampling:
         return cls(np.where(outcome, share, 0.0), np.where(outcome, 0.0, share), numbered)
 
     def scatter(self, chance: Floats) -> Scatter:
-        """The scatter when each row has this chance. A person has one draw for all their rows."""
+        """The moments when each row has this chance. All of a person's rows share one draw."""
         sides = [(o, c) for c in (chance, 1 - chance) for o in (self.positive, self.negative)]
         if self.person is None:
             cells = np.array([np.einsum("i,i", rows, share) for rows, share in sides])
@@ -74,12 +75,14 @@ class Sampling:
         by_person = np.array([np.bincount(self.person, rows * share) for rows, share in sides])
         drawn = np.flatnonzero((chance > 0) & (chance < 1))
         spread = np.sqrt(chance[drawn] * (1 - chance[drawn]))
-        luck = np.array([np.bincount(self.person[drawn], r[drawn] * spread) for r, _ in sides])
-        luck = luck * [[1], [1], [-1], [-1]]
-        return Scatter(by_person.sum(axis=1), by_person @ by_person.T + luck @ luck.T)
+        draw_noise = np.array(
+            [np.bincount(self.person[drawn], r[drawn] * spread) for r, _ in sides]
+        )
+        draw_noise = draw_noise * [[1], [1], [-1], [-1]]
+        return Scatter(by_person.sum(axis=1), by_person @ by_person.T + draw_noise @ draw_noise.T)
 
 
 def kish_size(weight: Floats, weight_is_count: bool) -> float:
-    """The most that some rows can count for: their people or, under survey weights, Kish's size."""
+    """The sum of frequency weights, or Kish's effective sample size for survey weights."""
     total = float(weight.sum())
     return total if weight_is_count or total == 0 else 1 / float(np.square(weight / total).sum())

@@ -1,4 +1,4 @@
-"""A setting is declared once, on its dataclass field. Its flag, link and saved forms follow."""
+"""Declare a setting once, on a dataclass field, and derive its flag, URL and saved forms."""
 
 import operator
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -9,13 +9,17 @@ from typing import Any
 
 from fairness.errors import InputError
 
-# Values as a command or a link spells them, under the settings' names.
+# Settings as text, by name, as they come from a command line or a URL.
 Texts = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
 class Kind:
-    """How one value is spelled and checked. ``read`` raises ValueError unless ``expected``."""
+    """The type of a setting: how to parse, print and validate one value.
+
+    ``read`` raises ``ValueError`` on text that is not what ``expected`` describes. ``refusal`` is
+    the error message for a value that ``allows`` rejects.
+    """
 
     metavar: str
     read: Callable[[str], Any] = str
@@ -32,7 +36,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Setting:
-    """``name`` is the public one, in errors, flags and links. Files use the ``attribute``."""
+    """A setting. Errors, flags and URLs use its ``name``, and files its ``attribute``."""
 
     attribute: str
     name: str
@@ -40,9 +44,9 @@ class Setting:
     kind: Kind
     help: str
     repeated: bool = False  # a tuple of values, given one at a time
-    of_groups: bool = False  # a role that shapes the groups, which are all that a link holds
-    solving: bool = False  # a part of the goal that matters only when a policy is sought
-    since: int = 1  # the first version of the saved analysis and policy file to hold it
+    of_groups: bool = False  # it defines the groups; of a dataset's roles, a URL keeps only these
+    solving: bool = False  # it matters when solving for a policy, not when evaluating one
+    since: int = 1  # the first version of the analysis and policy file formats to have it
 
     def read(self, texts: Sequence[str]) -> Any:
         values = []
@@ -57,7 +61,7 @@ class Setting:
         return tuple(values) if self.repeated else values[-1]
 
     def each(self, choices: object) -> Sequence[Any]:
-        """The values that ``choices`` holds, of which None is not one where it is the default."""
+        """This setting's values in ``choices``, as a sequence. An unset optional one has none."""
         value = getattr(choices, self.attribute)
         if value is None and self.default is None:
             return ()
@@ -81,13 +85,14 @@ def declared(*holders: type) -> tuple[Setting, ...]:
 
 
 def check_settings(choices: Any) -> None:
+    """Validate every setting of a dataclass instance."""
     for one in declared(choices.__class__):
         for value in one.each(choices):
             one.kind.check(one.name, value)
 
 
 def read_texts(holder: type, texts: Texts) -> dict[str, Any]:
-    """The fields of a dataclass that ``texts`` give."""
+    """Parse ``texts`` into keyword arguments for the dataclass ``holder``."""
     return {s.attribute: s.read(texts[s.name]) for s in declared(holder) if texts.get(s.name)}
 
 
@@ -101,7 +106,7 @@ def write_texts(choices: Any, usual: object = None) -> dict[str, list[str]]:
 
 
 def saved_values(choices: Any) -> dict[str, Any]:
-    """A later setting is left out while at its default, so that older releases read the file."""
+    """The values to save. Newer settings at their default are omitted, for older releases' sake."""
     values = asdict(choices)
     return {s.attribute: values[s.attribute] for s in _worth_saving(choices)}
 

@@ -1,4 +1,4 @@
-"""One group's rule: a rising staircase from score to chance of selection."""
+"""One group's threshold rule: a rising step function from score to chance of selection."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Staircase:
-    """Steps in rising order, on scores where higher means positive. No step selects nobody."""
+    """Rising steps, on scores where higher is positive. An empty rule selects nobody."""
 
     steps: tuple[Step, ...] = ()
 

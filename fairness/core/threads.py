@@ -1,4 +1,4 @@
-"""Steps that do not depend on each other, side by side where the table is large enough to gain."""
+"""Run independent steps on threads, where the table is large enough to benefit."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +11,7 @@ _LARGE, _THREADS = 100_000, 2
 
 
 def each_of(items: Iterable[A], work: Callable[[A], T], rows: int) -> Iterator[T]:
-    """The results in order. NumPy and Arrow let go of Python's lock while they count."""
+    """``map(work, items)``, threaded for many ``rows``. NumPy and Arrow release the GIL."""
     if rows < _LARGE:
         yield from map(work, items)
     else:
@@ -20,8 +20,8 @@ def each_of(items: Iterable[A], work: Callable[[A], T], rows: int) -> Iterator[T
 
 
 def ahead(items: Iterator[T]) -> Iterator[T]:
-    """The items, with each made on another thread while the one before it is in use."""
-    pool = ThreadPoolExecutor(1)  # Its thread ends with it.
+    """Yield the items, computing the next one on another thread while the current one is used."""
+    pool = ThreadPoolExecutor(1)  # its thread exits when the pool is garbage-collected
     coming = pool.submit(next, items, None)
     while (item := coming.result()) is not None:
         coming = pool.submit(next, items, None)

@@ -1,1 +1,1 @@
-"""Counts at every cutoff, and their geometry: hulls, crossings and the shared region."""
+"""ROC curves and their geometry: convex hulls, crossings and the feasible region."""

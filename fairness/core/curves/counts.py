@@ -1,4 +1,4 @@
-"""Cumulative counts per group at each cutoff. The solvers need nothing else."""
+"""Each group's ROC curve, as cumulative counts of true and false positives by threshold."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -18,19 +18,21 @@ from fairness.core.staircase import Staircase, Step
 
 MAX_GROUPS = 50
 
-# A share of a mix below this is rounding error, not a lottery.
+# A mixing weight below this is rounding error, and is dropped so as not to randomise a decision.
 NEGLIGIBLE_SHARE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """One group's ROC polyline, in people.
+    """One group's ROC curve, in counts of people.
 
     Vertex ``i`` selects everyone with ``score >= cutoffs[i]``. Vertex 0 has the cutoff ``inf`` and
     selects nobody; the others are the distinct scores, falling, so the last selects everybody.
-    The effective sizes are the most that intervals count: people, or Kish's size under survey
-    weights. Weighted or repeated rows may count for less, which depends on who is selected. So
-    their ``sampling`` is kept, from the highest score down, with the ``rows`` at each score.
+
+    The ``effective_`` sizes are upper bounds on the sample sizes behind intervals: the number of
+    people, or Kish's size under survey weights. With survey weights or repeated people the true
+    size depends on who is selected. So ``sampling`` keeps those rows, sorted by falling score, and
+    ``rows`` has the number of them at each distinct score.
     """
 
     cutoffs: Floats
@@ -71,7 +73,7 @@ class Curve:
         return find_hull(self.fp, self.tp)
 
     def points(self, vertices: Codes | slice = slice(None)) -> Floats:
-        """Rows of (fpr, tpr). An undefined rate reads 0 here, which keeps the geometry whole."""
+        """Rows of (fpr, tpr). A rate with a denominator of 0 is given as 0, to keep NaN out."""
         return np.column_stack(
             [self.fp[vertices] / (self.negatives or 1), self.tp[vertices] / (self.positives or 1)]
         )
@@ -88,14 +90,14 @@ class Curve:
         return len(self.cutoffs) - 1 - count_below(self.cutoffs[::-1], cutoffs)
 
     def selected(self, staircase: Staircase) -> tuple[float, float]:
-        """The expected true and false positives under a staircase."""
+        """The expected true and false positives under a threshold rule."""
         vertices = self.vertices(staircase.cutoffs)
         rises = np.diff(staircase.chances, prepend=0.0)
         tp, fp = float(rises @ self.tp[vertices]), float(rises @ self.fp[vertices])
         return min(tp, self.positives), min(fp, self.negatives)
 
     def scatter(self, staircase: Staircase) -> Scatter | None:
-        """How the counts vary between people. None where every row is an equal, separate person."""
+        """The confusion matrix's moments under a rule; None for independent, unweighted rows."""
         if self.sampling is None:
             return None
 
@@ -105,7 +107,7 @@ class Curve:
         return cached(self, "scatter", staircase, compute, keep=64)
 
     def scatter_at(self, chances: Floats) -> Scatter | None:
-        """The same for any chance at each distinct score, from the highest down."""
+        """Like ``scatter``, given the chance at each distinct score, from the highest down."""
         if self.sampling is None or self.rows is None:
             return None
         return self.sampling.scatter(np.repeat(chances, self.rows))
@@ -120,9 +122,10 @@ class Curve:
         return float(possible - certain)
 
     def mix(self, shares: Mapping[int, float]) -> Staircase:
-        """The staircase that uses each vertex for its share of the time.
+        """The randomised rule that uses each vertex's threshold with the given probability.
 
-        The last vertex means everybody, so its step also covers lower scores not yet seen.
+        The last vertex selects everybody, so its threshold is ``-inf``, which also covers new
+        scores lower than any seen here.
         """
         used = sorted((v, share) for v, share in shares.items() if share > NEGLIGIBLE_SHARE)
         total = math.fsum(share for _, share in used)
@@ -137,7 +140,7 @@ class Curve:
         return Staircase(tuple(reversed(steps)))
 
     def staircase_at(self, position: float) -> Staircase:
-        """The staircase at a point on the polyline: 3.25 is a quarter of the way from 3 to 4."""
+        """The rule at a fractional vertex index: 3.25 lies a quarter along from vertex 3 to 4."""
         vertex = math.floor(position)
         beyond = position - vertex
         return self.mix({vertex: 1 - beyond, vertex + 1: beyond})
@@ -145,7 +148,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Today:
-    """What the cutoff in use does to each group, and whether people want to be selected."""
+    """The baseline: each group's counts at the threshold now in use, and if selection is good."""
 
     groups: Mapping[str, Counts]
     selected_is_good: bool
@@ -165,6 +168,7 @@ class Curves:
     today: Today | None = None
 
     def with_today(self, cutoff: float, selected_is_good: bool = True) -> "Curves":
+        """The same curves, with a baseline at this threshold."""
         counts = {}
         for name, curve in self.groups.items():
             tp, fp = curve.selected(Staircase.at(cutoff))
@@ -173,11 +177,21 @@ class Curves:
 
     @property
     def constraining(self) -> dict[str, Curve]:
+        """The groups that gaps and constraints apply to."""
         return {name: c for name, c in self.groups.items() if name not in self.reported_only}
 
     @property
     def people(self) -> float:
         return math.fsum(curve.people for curve in self.groups.values())
+
+    def score_quantiles(self) -> tuple[Floats, Floats]:
+        """Each group's scores at every half percentile, with the group's size as their weight."""
+        levels, scores, weights = np.linspace(0, 1, 201), [], []
+        for curve in self.groups.values():
+            vertices = np.searchsorted(curve.tp + curve.fp, levels * curve.people)
+            scores.append(curve.cutoffs[vertices.clip(1, len(curve.cutoffs) - 1)])
+            weights.append(np.full(len(levels), curve.people))
+        return np.concatenate(scores), np.concatenate(weights)
 
 
 def build_curves(
@@ -201,7 +215,7 @@ def build_curves(
             curves[name] = _count(*_sort_falling(outcome, score, rows))
             continue
         rows = rows[np.argsort(-score[rows])]
-        curves[name] = _weigh(
+        curves[name] = _count_weighted(
             outcome[rows],
             score[rows],
             np.ones(len(rows)) if weight is None else _summable(weight[rows]),
@@ -212,6 +226,7 @@ def build_curves(
 
 
 def _count(cutoffs: Floats, positive: Codes) -> Curve:
+    """The curve of unweighted rows, from the output of ``_sort_falling``."""
     tp = np.cumsum(positive, dtype=np.min_scalar_type(len(positive))).astype(np.float64)
     fp = np.arange(len(tp), dtype=np.float64)
     fp -= tp
@@ -222,11 +237,11 @@ def _count(cutoffs: Floats, positive: Codes) -> Curve:
 
 
 def _sort_falling(outcome: Flags, score: Floats, rows: Codes) -> tuple[Floats, Codes]:
-    """These rows' scores from ``inf`` down, and the outcome at each.
+    """These rows' scores in falling order after a leading ``inf``, and the outcome of each.
 
-    Sorting values is three times as fast as sorting rows, so each value carries its outcome. A
-    float's bits sort as its size does: with the negative scores set apart, the sign bit can be
-    shifted out to make room at the other end.
+    ``sort`` is three times as fast as ``argsort``, so the outcome is packed into the score's bits.
+    Floats of one sign sort as their bit patterns do. So negative scores are sorted apart, the sign
+    bit is shifted out, and the outcome takes the freed lowest bit.
     """
     falling = np.empty(len(rows) + 1)
     falling[0] = np.inf
@@ -234,23 +249,24 @@ def _sort_falling(outcome: Flags, score: Floats, rows: Codes) -> tuple[Floats, C
     keys = falling.view(np.uint64)
     keys <<= 1
     keys[1:] |= outcome.take(rows)
-    turn = len(keys) - np.count_nonzero(negative)
-    if turn < len(keys):
+    first_negative = len(keys) - np.count_nonzero(negative)
+    if first_negative < len(keys):
         keys[1:] = np.append(keys[1:].compress(~negative), keys[1:].compress(negative))
 
-    # Inverted, the larger of the scores from 0 up sort first; negative ones already do.
-    np.invert(keys[:turn], out=keys[:turn])
-    keys[:turn].sort()
-    np.invert(keys[:turn], out=keys[:turn])
-    keys[turn:].sort()
+    # Inverting the bits sorts non-negative scores in falling order. Negative scores fall as their
+    # magnitude rises, so they need no inversion.
+    np.invert(keys[:first_negative], out=keys[:first_negative])
+    keys[:first_negative].sort()
+    np.invert(keys[:first_negative], out=keys[:first_negative])
+    keys[first_negative:].sort()
 
     positive = keys.astype(np.uint8) & 1
     keys >>= 1
-    falling[turn:] *= -1
+    falling[first_negative:] *= -1
     return falling, positive
 
 
-def _weigh(
+def _count_weighted(
     outcome: Flags, falling: Floats, weight: Floats, weight_is_count: bool, person: Codes | None
 ) -> Curve:
     ends = np.flatnonzero(_ends_of_ties(falling))
@@ -271,7 +287,7 @@ def _ends_of_ties(ordered: Floats) -> Flags:
 
 
 def _summable(weight: Floats) -> Floats:
-    """Round to the last bit of the total. Every sum is then exact, whatever the rows' order."""
-    # The factor keeps a total such as 1 away from the powers of two, where that bit changes.
+    """Round weights to the precision of their total, so sums are exact in any row order."""
+    # The ulp changes at each power of two. The factor 1.1 keeps a total near 1 off that boundary.
     unit = math.ulp(1.1 * float(weight.sum()))
     return np.maximum(np.rint(weight / unit), 1) * unit

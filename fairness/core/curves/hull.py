@@ -10,7 +10,10 @@ from fairness.core.arrays import Codes, Floats
 
 @dataclass(frozen=True, eq=False)
 class Hull:
-    """The vertices on each side of the hull. Both sides run from nobody to everybody."""
+    """Vertex indices of a ROC curve's upper and lower convex hull, each from (0, 0) to (1, 1).
+
+    The hull holds every (FPR, TPR) that randomising between thresholds can achieve.
+    """
 
     upper: Codes
     lower: Codes
@@ -25,18 +28,19 @@ def find_hull(fp: Floats, tp: Floats) -> Hull:
     across, up = fp[1:] > fp[:-1], tp[1:] > tp[:-1]
     only_across, only_up = across & ~up, up & ~across
     return Hull(
-        upper=_side(fp, tp, np.flatnonzero(~(only_across[:-1] | only_up[1:])) + 1),
-        lower=_side(tp, fp, np.flatnonzero(~(only_up[:-1] | only_across[1:])) + 1),
+        upper=_upper_hull(fp, tp, np.flatnonzero(~(only_across[:-1] | only_up[1:])) + 1),
+        lower=_upper_hull(tp, fp, np.flatnonzero(~(only_up[:-1] | only_across[1:])) + 1),
     )
 
 
-def _side(x: Floats, y: Floats, corners: Codes) -> Codes:
-    """The upper side: pooling neighbouring segments until their slopes fall leaves its edges."""
+def _upper_hull(x: Floats, y: Floats, corners: Codes) -> Codes:
+    """The upper hull of the candidate ``corners``, by isotonic regression on the slopes."""
     from scipy.optimize import isotonic_regression
 
     vertices = np.concatenate([[0], corners, [len(x) - 1]])
     x, y = x[vertices], y[vertices]
-    # Under a useful score's curve there is only the diagonal. One corner rules that out elsewhere.
+    # Fast path: the lower hull of a useful score is just the diagonal. Testing the middle corner
+    # first rejects most other cases cheaply.
     if all((y[at] * x[-1] < x[at] * y[-1]).all() for at in (len(x) // 2, slice(1, -1))):
         return vertices[[0, -1]]
     rise = np.diff(y)
@@ -48,15 +52,16 @@ def _side(x: Floats, y: Floats, corners: Codes) -> Codes:
     return vertices[pooled.blocks]
 
 
-def nearest_under(side: Floats, points: Floats) -> Floats:
-    """Move each point that lies above a rising, concave chain to the chain's nearest point."""
+def project_onto_hull(side: Floats, points: Floats) -> Floats:
+    """Project each point above a rising, concave polyline onto it. Other points are unchanged."""
     x, y = points.T
     (xs, ys), (dx, dy) = side.T, np.diff(side, axis=0).T
     above = np.flatnonzero(y - x > np.interp(x + y, xs + ys, ys - xs))
     x, y = x[above], y[above]
 
-    # Bisect for the first edge whose end the point's projection does not reach. Merely reaching it
-    # counts, since at a right angle that is true of the whole next edge. None passes the last.
+    # Binary search for the first edge whose end lies strictly beyond the point's projection. A
+    # projection exactly at an end moves on, because at a right angle every point beside the next
+    # edge projects there. The last edge ends at infinity, so the search always stops.
     ends = np.append((xs[1:] * dx + ys[1:] * dy)[:-1], np.inf)
     edge = np.zeros(len(above), dtype=np.intp)
     for power in reversed(range((len(ends) - 1).bit_length())):

@@ -1,4 +1,4 @@
-"""From target rates to a staircase that puts as few people as possible in a lottery."""
+"""Build the threshold rule that achieves a target (FPR, TPR) and randomises the fewest people."""
 
 from bisect import bisect_left, bisect_right
 
@@ -6,19 +6,19 @@ import numpy as np
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.curves.counts import Curve, Curves
-from fairness.core.curves.hull import nearest_under
+from fairness.core.curves.hull import project_onto_hull
 from fairness.core.policy import Policy
 from fairness.core.staircase import Staircase
 
-# Rates this close are the same: nobody is put in a lottery to make up a rounding error.
+# Rates this close count as equal, so that no decision is randomised to fix a rounding error.
 SAME_RATE = 1e-11
 
-# About this many vertices are tried first, to bound the search for the narrowest run.
+# The search for the narrowest range of thresholds first tries about this many vertices.
 SAMPLE = 512
 
 
 def policy_at(curves: Curves, fpr: float, tpr: float) -> Policy:
-    """Every group takes these rates, or the nearest that it can reach."""
+    """The policy that puts every group at these rates, or at the nearest point of its hull."""
     return Policy({name: staircase_near(curve, fpr, tpr) for name, curve in curves.groups.items()})
 
 
@@ -26,22 +26,23 @@ def nearest_reachable(curve: Curve, targets: Floats) -> Floats:
     """For each row of (fpr, tpr), the nearest point of the hull. An undefined rate reads 0."""
     if not curve.has_both_outcomes:
         return np.where([curve.negatives > 0, curve.positives > 0], targets.clip(0, 1), 0.0)
-    under_top = nearest_under(curve.points(curve.hull.upper), targets)
-    mirrored = nearest_under(curve.points(curve.hull.lower)[:, ::-1], under_top[:, ::-1])
+    under_top = project_onto_hull(curve.points(curve.hull.upper), targets)
+    mirrored = project_onto_hull(curve.points(curve.hull.lower)[:, ::-1], under_top[:, ::-1])
     return mirrored[:, ::-1].clip(0, 1)
 
 
 def staircase_near(curve: Curve, fpr: float, tpr: float) -> Staircase:
-    """The staircase for the reachable point nearest to these rates."""
+    """The threshold rule for the point of the convex hull nearest to these rates."""
     return staircase_for(curve, nearest_reachable(curve, np.array([[fpr, tpr]], dtype=float))[0])
 
 
 def staircase_for(curve: Curve, target: Floats) -> Staircase:
-    """Reach a point of the hull with the narrowest run of neighbouring cutoffs.
+    """The rule that achieves a point in the hull by mixing the narrowest range of thresholds.
 
-    Seen along the diagonal, the curve passes the target once, between the vertices ``after - 1``
-    and ``after``. Unless it passes through the target, the run ends in a chord that passes on the
-    target's other side, and one more vertex pulls the mix from that chord onto the target.
+    FPR + TPR rises along the curve, and passes the target's value between the vertices ``after -
+    1`` and ``after``. If the target is on that segment, those two are mixed. Otherwise the ends of
+    the range form a chord on the target's far side from the curve, and mixing in a third vertex
+    moves the result from the chord onto the target.
     """
     after = bisect_right(
         range(len(curve.tp) - 1), target.sum(), lo=1, key=lambda vertex: _progress(curve, vertex)
@@ -53,7 +54,7 @@ def staircase_for(curve: Curve, target: Floats) -> Staircase:
     if abs(miss) <= SAME_RATE:
         return curve.mix(neighbours)
 
-    first, last = _narrowest_run(curve, target, after, side=-float(np.sign(miss)))
+    first, last = _narrowest_range(curve, target, after, side=-float(np.sign(miss)))
     outer, overshoot = _chord(curve, target, first, last)
     if abs(overshoot) <= 2 * SAME_RATE:
         return curve.mix(outer)
@@ -71,21 +72,25 @@ def _progress(curve: Curve, vertex: int) -> float:
 
 
 def _offsets(curve: Curve, vertices: Codes | slice, target: Floats) -> tuple[Floats, Floats]:
-    """How far each vertex lies beyond the target along the diagonal, and how far above it."""
+    """Each vertex minus the target, in the rotated coordinates TPR + FPR and TPR - FPR."""
     fpr = curve.fp[vertices] / (curve.negatives or 1) - target[0]
     tpr = curve.tp[vertices] / (curve.positives or 1) - target[1]
     return tpr + fpr, tpr - fpr
 
 
 def _chord(curve: Curve, target: Floats, first: int, last: int) -> tuple[dict[int, float], float]:
-    """The mix of two vertices that is abreast of the target, and its height above the target."""
+    """The mix of two vertices with the target's TPR + FPR, and its height above the target."""
     beyond, above = _offsets(curve, np.array([first, last]), target)
     share = float(np.clip(beyond[0] / (beyond[0] - beyond[1]), 0, 1))
     return {first: 1 - share, last: share}, float((1 - share) * above[0] + share * above[1])
 
 
-def _narrowest_run(curve: Curve, target: Floats, after: int, side: float) -> tuple[int, int]:
-    """Search a sample of the vertices, then every vertex within the width of the run it gave."""
+def _narrowest_range(curve: Curve, target: Floats, after: int, side: float) -> tuple[int, int]:
+    """The ends of the range of vertices with the fewest people whose chord clears the target.
+
+    A search on a sample of the vertices bounds the range's width. The exact search then covers only
+    the vertices within that width. ``side`` is 1 if the chord must pass above, else -1.
+    """
 
     def selected(vertices: Codes | int) -> Floats:
         return np.asarray(curve.tp[vertices] + curve.fp[vertices])
@@ -108,15 +113,18 @@ def _narrowest_run(curve: Curve, target: Floats, after: int, side: float) -> tup
 
 
 def _narrowest_chord(slopes: Floats, selected: Floats, after: int) -> Codes:
-    """A chord clears the target when the slopes from the target to its ends add up to 0 or more."""
-    ahead = after + _records(slopes[after:])
-    behind = (after - 1 - _records(slopes[:after][::-1]))[::-1]
+    """The two vertices, either side of ``after``, of the narrowest chord that clears the target.
+
+    A chord clears it when the slopes from the target to its two ends sum to 0 or more.
+    """
+    ahead = after + _running_maxima(slopes[after:])
+    behind = (after - 1 - _running_maxima(slopes[:after][::-1]))[::-1]
     partners = np.searchsorted(slopes[ahead], -slopes[behind])
     lasts = ahead.take(partners, mode="clip")
     best = np.where(partners < len(ahead), selected[lasts] - selected[behind], np.inf).argmin()
     return np.array([behind[best], lasts[best]])
 
 
-def _records(values: Floats) -> Codes:
-    """Where a value is as high as any before it. No other vertex is worth reaching out to."""
+def _running_maxima(values: Floats) -> Codes:
+    """The indices of the running maxima. Any other vertex is beaten by a nearer one."""
     return np.flatnonzero(values == np.maximum.accumulate(values))

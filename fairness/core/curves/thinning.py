@@ -1,4 +1,4 @@
-"""A few hundred cutoffs that stand for a curve of any size. Counts at them are still exact."""
+"""Pick a few hundred thresholds to represent a large ROC curve in charts."""
 
 import math
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ def evenly(cutoffs: Floats, most: int) -> Floats:
 
 
 def _rounded(cutoffs: Floats) -> Floats:
-    """Each to the fewest decimals that move it at most halfway to a neighbour."""
+    """Round each cutoff to the fewest decimals that move it at most halfway to a neighbour."""
     gaps = -np.diff(cutoffs)
     room = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
     pairs = zip(cutoffs.tolist(), room.tolist(), strict=True)

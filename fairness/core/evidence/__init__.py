@@ -1,1 +1,1 @@
-"""What a policy does to people, and how sure that is: figures, intervals, verdict, findings."""
+"""Evaluating a policy: measures, confidence intervals, verdicts and findings."""

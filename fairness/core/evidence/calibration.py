@@ -1,4 +1,4 @@
-"""How often people with a given score have the outcome, read off a group's curve."""
+"""A group's calibration curve: the observed outcome rate by score, computed from its ROC curve."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from fairness.core.evidence.evaluation import Confusion
 from fairness.core.evidence.intervals import Interval
 
 _MOST_BINS = 10
-# A smaller bin would say little about the scores, and too much about the people in it.
+# The smallest bin. A smaller one would be noisy, and could disclose individuals' outcomes.
 FEWEST_PEOPLE = 20
 
 
@@ -30,7 +30,10 @@ def calibration(curve: Curve) -> list[Bin]:
 
 
 def _edges(curve: Curve) -> list[int]:
-    """Halfway between equal sizes and equal widths, since scores often crowd at one end."""
+    """The vertices that bound the bins: a blend of equal-count and equal-width binning.
+
+    Scores often crowd at one end, where either alone would hide part of the curve.
+    """
     people = curve.tp + curve.fp
     size = curve.effective_positives + curve.effective_negatives
     if curve.sampling is not None and curve.sampling.person is not None:
@@ -67,4 +70,5 @@ def _bin(curve: Curve, start: int, end: int) -> Bin:
 
 
 def _only(start: int, end: int, scores: int) -> Floats:
+    """A chance for each distinct score that selects only those from ``start`` to ``end``."""
     return np.repeat([0.0, 1.0, 0.0], [start, end - start, scores - end])

@@ -1,4 +1,4 @@
-"""How much of a ROC curve, and of a crossing, is noise."""
+"""Sampling noise in ROC curves: confidence bands, and which crossings are significant."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,13 +14,15 @@ from fairness.core.evidence.evaluation import confusion
 from fairness.core.evidence.intervals import limits
 from fairness.core.staircase import Staircase
 
-# Both lists crowd towards their ends, because curves bend and cross near the corners.
+# The rates at which a band is computed. Like the grids below they are denser towards the ends,
+# where ROC curves bend and cross.
 _BAND_RATES = np.sin(np.linspace(0, np.pi / 2, 40)) ** 2
-# Two curves are compared where each has these values of FPR + TPR.
-_STATIONS = 2 * np.sin(np.linspace(0, np.pi / 2, 27)[1:-1]) ** 2
-_STATION_TAIL = 0.05 / len(_STATIONS)
-# Weighted or repeated rows take a pass each to size, so only these stations are sized.
-_SIZED_STATIONS = 2 * np.sin(np.linspace(0, np.pi / 2, 11)) ** 2
+# The values of FPR + TPR at which two curves are compared, with a Bonferroni tail for each.
+_GRID = 2 * np.sin(np.linspace(0, np.pi / 2, 27)[1:-1]) ** 2
+_GRID_TAIL = 0.05 / len(_GRID)
+# With weighted or repeated rows an effective size takes a pass over the rows, so it is computed on
+# this coarser grid and interpolated.
+_SIZE_GRID = 2 * np.sin(np.linspace(0, np.pi / 2, 11)) ** 2
 
 
 class Band(NamedTuple):
@@ -30,16 +32,16 @@ class Band(NamedTuple):
     tpr: Floats
 
 
-class _Track(NamedTuple):
-    """A curve at each station: its TPR, and how far down and up each rate could truly lie."""
+class _GridCurve(NamedTuple):
+    """A curve's TPR on the grid, and the distances to the lower and upper limit of each rate."""
 
     tpr: Floats
-    tpr_arms: tuple[Floats, Floats]
-    fpr_arms: tuple[Floats, Floats]
+    tpr_errors: tuple[Floats, Floats]
+    fpr_errors: tuple[Floats, Floats]
 
 
 def confidence_band(curve: Curve) -> Band:
-    """What both rates' 95% intervals sweep along a curve that has both outcomes."""
+    """The band swept by the pointwise 95% intervals of TPR and FPR. Needs both outcomes."""
     by_tp = np.searchsorted(curve.tp, _BAND_RATES * curve.positives)
     by_fp = np.searchsorted(curve.fp, _BAND_RATES * curve.negatives)
     vertices = np.union1d(by_tp, by_fp)
@@ -54,69 +56,69 @@ def confidence_band(curve: Curve) -> Band:
 
 
 def real_crossings(curves: Curves, crossings: Sequence[Crossing]) -> list[bool]:
-    """For each crossing, True if the curves really change order and False if noise could do it.
+    """For each crossing, whether the two curves change order significantly there.
 
-    One curve must lead beyond doubt on one side, and the other curve on the other side. Stepped
-    curves may meet many times in between, of which the middle one stands for the change.
+    One curve must be significantly higher on one side, and the other on the other side. Empirical
+    curves may cross many times in between, and only the middle crossing is marked.
     """
-    track = cache(lambda name: _track(curves.groups[name]))
+    gridded = cache(lambda name: _on_grid(curves.groups[name]))
     places = np.array([crossing.fpr + crossing.tpr for crossing in crossings])
     by_pair = defaultdict(list)
     for index in np.argsort(places):
         by_pair[crossings[index].groups].append(index)
     real = [False] * len(crossings)
     for (first, second), indices in by_pair.items():
-        for start, end in _changes_of_order(track(first), track(second)):
+        for start, end in _changes_of_order(gridded(first), gridded(second)):
             if between := [index for index in indices if start < places[index] < end]:
                 real[between[len(between) // 2]] = True
     return real
 
 
-def _track(curve: Curve) -> _Track:
+def _on_grid(curve: Curve) -> _GridCurve:
     along = curve.tp / curve.positives + curve.fp / curve.negatives
-    tpr = np.interp(_STATIONS, along, curve.tp) / curve.positives
-    fpr = np.interp(_STATIONS, along, curve.fp) / curve.negatives
-    positives, negatives = _sizes(curve, _STATIONS)
-    return _Track(tpr, _arms(tpr, positives), _arms(fpr, negatives))
+    tpr = np.interp(_GRID, along, curve.tp) / curve.positives
+    fpr = np.interp(_GRID, along, curve.fp) / curve.negatives
+    positives, negatives = _sizes(curve, _GRID)
+    return _GridCurve(tpr, _error_bars(tpr, positives), _error_bars(fpr, negatives))
 
 
-def _sizes(curve: Curve, stations: Floats) -> tuple[Floats | float, Floats | float]:
-    """The people that the TPR and the FPR rest on, at these values of FPR + TPR."""
+def _sizes(curve: Curve, grid: Floats) -> tuple[Floats | float, Floats | float]:
+    """The effective sample sizes of TPR and FPR, at these values of FPR + TPR."""
     if curve.sampling is None:
         return curve.effective_positives, curve.effective_negatives
     along = curve.tp / curve.positives + curve.fp / curve.negatives
-    vertices = np.unique(np.searchsorted(along, _SIZED_STATIONS))
+    vertices = np.unique(np.searchsorted(along, _SIZE_GRID))
     sized = [confusion(curve, Staircase.at(cutoff)) for cutoff in curve.cutoffs[vertices]]
     positives, negatives = (
-        1 / np.interp(stations, along[vertices], [1 / counts.size(rate) for counts in sized])
+        1 / np.interp(grid, along[vertices], [1 / counts.size(rate) for counts in sized])
         for rate in ("tpr", "fpr")
     )
     return positives, negatives
 
 
-def _arms(rates: Floats, sizes: Floats | float) -> tuple[Floats, Floats]:
-    low, high = limits(rates, sizes, _STATION_TAIL)
+def _error_bars(rates: Floats, sizes: Floats | float) -> tuple[Floats, Floats]:
+    low, high = limits(rates, sizes, _GRID_TAIL)
     return rates - low, high - rates
 
 
-def _changes_of_order(first: _Track, second: _Track) -> list[tuple[float, float]]:
-    """The stretches that have one curve clearly ahead at the start, and the other at the end."""
-    order = _leads(first, second).astype(int) - _leads(second, first)
+def _changes_of_order(first: _GridCurve, second: _GridCurve) -> list[tuple[float, float]]:
+    """The ranges of FPR + TPR with one curve significantly higher at each end, but not the same."""
+    order = _is_above(first, second).astype(int) - _is_above(second, first)
     clear = np.flatnonzero(order)
     flips = np.flatnonzero(np.diff(order[clear]))
-    return list(zip(_STATIONS[clear[flips]], _STATIONS[clear[flips + 1]], strict=True))
+    return list(zip(_GRID[clear[flips]], _GRID[clear[flips + 1]], strict=True))
 
 
-def _leads(upper: _Track, lower: _Track) -> Flags:
-    """Where one curve is above the other by more than both curves' noise."""
-    doubt = np.hypot(
-        _across(upper, upper.tpr_arms[0], upper.fpr_arms[1]),
-        _across(lower, lower.tpr_arms[1], lower.fpr_arms[0]),
+def _is_above(upper: _GridCurve, lower: _GridCurve) -> Flags:
+    """Where ``upper`` is significantly above ``lower``."""
+    error = np.hypot(
+        _normal_error(upper, upper.tpr_errors[0], upper.fpr_errors[1]),
+        _normal_error(lower, lower.tpr_errors[1], lower.fpr_errors[0]),
     )
-    return np.greater(upper.tpr - lower.tpr, doubt)
+    return np.greater(upper.tpr - lower.tpr, error)
 
 
-def _across(track: _Track, in_tpr: Floats, in_fpr: Floats) -> Floats:
-    """Only an error across a curve moves it: in FPR where it is steep, in TPR where it is flat."""
-    steepness = np.gradient(track.tpr, _STATIONS)
+def _normal_error(gridded: _GridCurve, in_tpr: Floats, in_fpr: Floats) -> Floats:
+    """Combine errors in TPR and FPR into one across the curve. An error along it moves nothing."""
+    steepness = np.gradient(gridded.tpr, _GRID)
     return np.hypot((1 - steepness) * in_tpr, steepness * in_fpr)

@@ -8,9 +8,9 @@ from fairness.core.arrays import Flags, Floats
 
 @dataclass(frozen=True)
 class Departures:
-    """People whom the rule selects, leaves or draws lots for, and those decided against it.
+    """Counts of people by what a rule prescribes, and of those whose recorded decision differs.
 
-    Either decision agrees with a lottery, so nobody in one is a departure.
+    Where the rule randomises, either decision agrees with it.
     """
 
     rule_selects: float
@@ -33,7 +33,8 @@ def all_departures(groups: Iterable[Departures]) -> Departures:
 
 
 def departures_of(decision: Flags, chance: Floats, weight: Floats | None = None) -> Departures:
-    """
+    """Count the recorded decisions that contradict a rule's ``chance`` of 0 or 1.
+
     >>> import numpy as np
     >>> found = departures_of(np.array([True, False, True, False]), np.array([0, 1, 1, 0.5]))
     >>> found.selected_against_rule, found.left_against_rule, found.in_lottery, found.rate

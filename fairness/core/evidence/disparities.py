@@ -1,4 +1,4 @@
-"""Every pair of groups against the margin and the largest rate ratio, and the pair to speak of."""
+"""Test each pair of groups against the margin and the rate ratio, and pick the leading pair."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,15 +12,15 @@ from fairness.core.evidence.intervals import Contrasts, Interval, Rates, count_c
 from fairness.core.evidence.verdict import Standard, Verdict, verdict_of
 from fairness.core.goal import Rate
 
-# No number of rows shows the ratio of two rates near 0. Such rates count as close when they surely
-# differ by under this share of the margin.
+# No sample can bound the ratio of two rates near 0. So a pair also passes the ratio test if the
+# upper limit of its difference is under this share of the margin.
 NEGLIGIBLE = 0.1
 
 
 class Disparity(NamedTuple):
-    """``group`` has a higher share than ``against`` of a rate, or of its complement.
+    """One pair's difference: ``group`` is higher than ``against`` in a rate or its complement.
 
-    ``interval`` is the range of the difference between the two ``shares``.
+    ``shares`` are the two values, and ``interval`` is the confidence interval of their difference.
     """
 
     group: str
@@ -38,14 +38,14 @@ class Disparity(NamedTuple):
 
     @property
     def subject(self) -> tuple[Rate, frozenset[str]]:
-        """What it is about, which is the same for a rate and for its complement."""
+        """The rate and the unordered pair, which a disparity shares with that of the complement."""
         return self.rate, frozenset((self.group, self.against))
 
 
 def disparity_at(
     contrasts: Contrasts, at: tuple[int, ...], names: Sequence[str], rate: Rate, is_complement: bool
 ) -> Disparity:
-    """One cell of the contrasts."""
+    """The disparity at the index ``at`` of the arrays in ``contrasts``."""
     *layer, first, second = at
     return Disparity(
         names[first],
@@ -64,7 +64,10 @@ def disparity_at(
 
 @dataclass(frozen=True, eq=False)
 class Disparities:
-    """The first axis of ``contrasts`` has each of the ``rates``, and then their complements."""
+    """All pairwise comparisons of some groups' rates, judged by a ``standard``.
+
+    The first axis of ``contrasts`` has each of the ``rates``, and then each one's complement.
+    """
 
     names: tuple[str, ...]
     rates: tuple[Rate, ...]
@@ -78,8 +81,8 @@ class Disparities:
         each = tails(count_comparisons(plain), is_tuned=standard.is_tuned, looks=standard.looks)
         return cls(tuple(names), tuple(rates), Contrasts(both, both, *each), standard)
 
-    def stretched(self, lowest: Sequence[Rates], highest: Sequence[Rates]) -> Self:
-        """The same, with each rate as far from each other one as these bounds allow."""
+    def at_extremes(self, lowest: Sequence[Rates], highest: Sequence[Rates]) -> Self:
+        """The worst case: each group's highest possible rate against every other's lowest."""
         first, second = _with_complements(highest, lowest), _with_complements(lowest, highest)
         return replace(self, contrasts=replace(self.contrasts, first=first, second=second))
 
@@ -102,7 +105,7 @@ class Disparities:
         return is_open & ~is_negligible
 
     def verdict(self, *groups: str) -> Verdict:
-        """On every pair of these groups or, with none named, of all."""
+        """The verdict on every pair of these groups or, with none named, of all groups."""
         is_named = np.isin(self.names, groups or self.names)
         among = np.outer(is_named, is_named)
         is_open = ((self.may_be_over_margin | self.may_be_over_ratio) & among).any()
@@ -110,25 +113,26 @@ class Disparities:
         return verdict_of(is_within=is_named.sum() > 1 and not is_open, exceeds=exceeds)
 
     def leading(self, selected_is_good: bool, among: Flags | bool = True) -> Disparity | None:
-        """The measured difference with the highest lower limit, told as people's mistakes.
+        """The disparity to headline: the one whose difference has the highest lower limit.
 
-        The harmful mistake comes first if it surely differs. ``among`` narrows the choice.
+        A significant difference in the harmful error takes priority. ``among`` masks the pairs.
         """
-        # True positives are told as misses, and selection as whichever decision does harm.
-        turned = {"tpr": True, "fpr": False, "selection_rate": selected_is_good}
-        told = [turned[rate] == is_complement for rate, is_complement in self._layers]
+        # Which rates are reported as their complement: TPR as misses, and the selection rate as the
+        # rate of the unfavourable decision.
+        use_complement = {"tpr": True, "fpr": False, "selection_rate": selected_is_good}
+        told = [use_complement[rate] == is_complement for rate, is_complement in self._layers]
         harmful = [rate != ("fpr" if selected_is_good else "tpr") for rate, _ in self._layers]
         allowed = np.array(told)[:, None, None] & among
-        is_sure = np.array(harmful)[:, None, None] & (self.contrasts.difference_low > 0)
-        return self.surest(allowed & is_sure) or self.surest(allowed)
+        is_significant = np.array(harmful)[:, None, None] & (self.contrasts.difference_low > 0)
+        return self.surest(allowed & is_significant) or self.surest(allowed)
 
     def between(self, like: Disparity) -> Disparity:
-        """The same rate of the same two groups, as under another policy."""
+        """The disparity here for the rate and pair of ``like``, which may be another policy's."""
         layer = self._layers.index((like.rate, like.is_complement))
         return self._at((layer, self.names.index(like.group), self.names.index(like.against)))
 
     def surest(self, among: Flags) -> Disparity | None:
-        """Of these cells, the measured one whose difference has the highest lower limit."""
+        """The measured pair in ``among`` whose difference has the highest lower limit."""
         is_pair = ~np.eye(len(self.names), dtype=bool)
         among = among & is_pair & self.contrasts.is_measured & (self.contrasts.difference >= 0)
         if not among.any():

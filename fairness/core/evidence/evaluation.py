@@ -1,4 +1,4 @@
-"""What a policy does to the people that some curves count."""
+"""A policy's results on a set of rows: confusion counts, gap, intervals and verdict."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +29,7 @@ from fairness.core.staircase import Staircase
 
 @dataclass(frozen=True)
 class Confusion(Counts):
-    """Expected counts under a policy, never one draw. An undefined rate is None."""
+    """A group's expected confusion matrix and effective sizes. An undefined rate is None."""
 
     effective_positives: float
     effective_negatives: float
@@ -64,7 +64,7 @@ class Confusion(Counts):
         return self.rate("precision")
 
     def size(self, rate: str) -> float:
-        """How many independent people of equal weight a rate rests on, in effect."""
+        """A rate's effective sample size: the number of independent people that it is worth."""
         most = self._kish_size(rate)
         return most if self.scatter is None else min(most, self.scatter.size(rate))
 
@@ -74,7 +74,7 @@ class Confusion(Counts):
             self.total(" ".join(cell for cell in cells if cell in side))
             for side in (("tp", "fn"), ("fp", "tn"))
         )
-        # An outcome's total over its effective size is its typical weight: 1 for plain rows.
+        # An outcome's total weight over its effective size is its typical weight: 1 if unweighted.
         squared_weights = positives * (share(self.positives, self.effective_positives) or 0)
         squared_weights += negatives * (share(self.negatives, self.effective_negatives) or 0)
         return share((positives + negatives) ** 2, squared_weights) or 0.0
@@ -84,7 +84,7 @@ class Confusion(Counts):
         return rate_interval(self.rate(rate), self.size(rate))
 
     def __add__(self, other: "Confusion") -> "Confusion":
-        """The counts of two sets of people, of whom nobody is in both."""
+        """The combined counts of two disjoint sets of people."""
         if not (self.n and other.n):
             return self if self.n else other
         scatter = None
@@ -111,12 +111,12 @@ class Confusion(Counts):
 
 
 NOBODY = Confusion(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-# Each group's counts with its blanks filled in to make a rate lowest, and to make it highest.
+# Each group's counts with missing values imputed to make a rate lowest, and to make it highest.
 Extremes = Mapping[str, tuple[Confusion, Confusion]]
-# A rule that selects under this share of either outcome, or leaves it, has little room for a gap.
+# If TPR and FPR are both this close to 0, or both to 1, the gap is trivially small.
 ALMOST_NONE = 0.01
-# New people differ by chance from those that a rule was tuned on. So a capacity or a selection rate
-# holds if it is missed by under this share of the people selected, or of the others if fewer.
+# On new rows a selection rate varies by chance. So a capacity or target rate counts as met if it is
+# missed by under this fraction of min(target, 1 - target).
 SELECTION_SLACK = 0.1
 
 
@@ -135,11 +135,11 @@ def rates_of(groups: Iterable[Confusion], rate: str) -> Rates:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A policy's figures on one set of rows. The gap is None when no two groups share a rate.
+    """A policy's results on one set of rows. The gap is None if no rate is defined in two groups.
 
-    ``compared`` holds the groups that the gap is about, even one that has none of these rows.
-    Only figures that are held against a ``standard`` have a verdict. Where some of the rows have
-    blanks, ``extremes`` says how far those could move each of the gap's rates.
+    ``groups`` has every group with rows. ``compared`` has those that the gap covers, including any
+    with no rows. There is a verdict only if a ``standard`` is set. If some rows have missing
+    values, ``extremes`` bounds how far they could move each of the gap's rates.
     """
 
     accuracy: float
@@ -177,7 +177,7 @@ class Evaluation:
         return [rates_of(self.compared.values(), rate) for rate in self.gap_rates]
 
     def thin_groups(self, enough: float) -> list[str]:
-        """The compared groups in which a rate of the gap rests on fewer people than this."""
+        """The compared groups in which a rate of the gap has an effective size under ``enough``."""
         groups = self.compared.items()
         return [n for n, g in groups if any(0 < g.size(r) < enough for r in self.gap_rates)]
 
@@ -191,7 +191,7 @@ class Evaluation:
 
     @cached_property
     def worst_case(self) -> Disparities | None:
-        """The disparities with the blanks filled in at their worst, if there are any."""
+        """The disparities under the worst imputation of missing values, if there are any."""
         if self.extremes is None:
             return None
         by_rate = self.extremes.items()
@@ -199,7 +199,7 @@ class Evaluation:
             [rates_of((each[name][end] for name in self.compared), rate) for rate, each in by_rate]
             for end in (0, 1)
         )
-        return self.disparities.stretched(lowest, highest)
+        return self.disparities.at_extremes(lowest, highest)
 
     @property
     def gap_interval(self) -> Interval | None:
@@ -220,7 +220,7 @@ class Evaluation:
 
     @property
     def one_answer(self) -> str | None:
-        """Whom the rule selects, such as "almost-nobody", if that leaves no room for a gap."""
+        """If nearly all get the same decision, who is selected: "nobody", "almost-nobody" etc."""
         rates = [rate for rate in (self.tpr, self.fpr) if rate is not None]
         if max(rates) < ALMOST_NONE or min(rates) > 1 - ALMOST_NONE:
             almost = "almost-nobody" if max(rates) < ALMOST_NONE else "almost-everybody"
@@ -229,7 +229,7 @@ class Evaluation:
 
     @property
     def selection_verdict(self) -> Verdict:
-        """Whether as many are selected as the capacity or the selection rate asked for."""
+        """Whether the overall selection rate meets the standard's capacity or target rate."""
         standard = self.standard or Standard()
         target = standard.selection_rate or min(self.selection_rate, standard.capacity or 1)
         if abs(self.selection_rate - target) <= SELECTION_SLACK * min(target, 1 - target) + SLACK:
@@ -239,7 +239,7 @@ class Evaluation:
         return "undecided" if low <= target <= high else "exceeds"
 
     def check(self, *groups: str) -> Check:
-        """The verdict on these groups' differences or, with none named, on everything."""
+        """The verdict on these groups' differences; with none named, also on the selection rate."""
         assert self.standard is not None
         selection = None if groups else self.selection_verdict
         measured = worst_verdict(self.disparities.verdict(*groups), selection) or "undecided"
@@ -288,7 +288,7 @@ def evaluate_curves(
 
 
 def joined(parts: Sequence[Evaluation], goal: Goal) -> Evaluation:
-    """One policy's figures on several sets of people together."""
+    """Pool one policy's evaluations on disjoint sets of people."""
     groups: dict[str, Confusion] = {}
     for part in parts:
         for name, counts in {**part.groups, **part.compared}.items():

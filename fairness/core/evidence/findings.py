@@ -1,4 +1,4 @@
-"""What the reader should know about any policy, however it was chosen. Nothing here solves."""
+"""Findings about any policy on its curves. Those that need further solves are in ``advice``."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,17 +17,20 @@ from fairness.core.measures import MEASURES, READ_AS, harm
 from fairness.core.phrases import listed_groups
 from fairness.core.policy import Policy
 
-# A rate that rests on fewer people than this can be 10 points off, which is the usual margin.
+# A rate measured on fewer people than this can be 10 points off, which is the default margin.
 FEW = 100
 TUNED_ON_FEW, GIVES_AWAY = "tuned-on-few", "feature-gives-outcome-away"
+# An AUC this high suggests that the outcome has leaked into the features.
 _GIVEAWAY_AUC = 0.99
-# Scores tell nobody apart if their AUC is this near to 0.5, or within so many standard errors.
-# With a standard error above the last, there are too few people to say so.
+# Scores are uninformative if their AUC is within _COIN_TOSS of 0.5, or within _ERRORS standard
+# errors. If the standard error is over _MOST_ERROR, there are too few people to tell.
 _COIN_TOSS, _ERRORS, _MOST_ERROR = 0.02, 2.5, 0.025
 
-# Far from today: by this share of those selected, or of the rest if fewer, and by a point at least.
+# A selection rate is far from the baseline's if it differs by over FAR times min(baseline, 1 -
+# baseline), and by over FAR_AT_LEAST.
 FAR, FAR_AT_LEAST = 0.25, 0.01
-_UNSEEN = 1e-4  # a smaller miss does not show in four figures
+# A selection rate that is missed by less than this would print the same, to four figures.
+_UNSEEN = 1e-4
 
 
 def policy_findings(
@@ -37,7 +40,7 @@ def policy_findings(
     evaluation = evaluation or evaluate_curves(policy, curves, goal)
     about_rule = (
         *no_choice(evaluation),
-        *_far_from_today(curves, evaluation),
+        *_far_from_baseline(curves, evaluation),
         *score_findings(curves),
     )
     return in_order(
@@ -46,7 +49,7 @@ def policy_findings(
 
 
 def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
-    """Where a policy solved for a selection rate, or to leave nobody worse off, falls short."""
+    """Report a solved policy that misses its selection rate, or leaves a group worse off."""
     limits = Limits.of(curves, goal)
     if (share := limits.selection_rate) is not None:
         off = abs(evaluation.selection_rate - share)
@@ -61,7 +64,7 @@ def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterat
                 who=f"{100 * evaluation.selection_rate:.4g}% of people",
                 asked=100 * share,
             )
-    extra = extra_harm(curves, evaluation) if goal.no_worse_off else {}
+    extra = harm_increase(curves, evaluation) if goal.no_worse_off else {}
     if names := [name for name in extra if extra[name] > SLACK]:
         if curves.reported_only.issuperset(names):
             ending = "as the goal leaves out a group that is only reported on."
@@ -80,8 +83,8 @@ def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterat
 
 
 def tuned_on_few(goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
-    """A large table can hide a group whose rate is matched exactly, and is mostly noise."""
-    if not goal.constrained_rates or treats_all_alike(evaluation):
+    """Note the small groups of a large table, whose matched rates are mostly sampling noise."""
+    if not goal.constrained_rates or is_constant_decision(evaluation):
         return
     groups = evaluation.compared.values()
     rates = [r for r in goal.constrained_rates if sum(g.size(r) for g in groups) >= 2 * FEW]
@@ -106,26 +109,26 @@ def tuned_on_few(goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
     )
 
 
-def extra_harm(curves: Curves, evaluation: Evaluation) -> dict[str, float]:
-    """How much more often than today each group suffers the harmful mistake."""
+def harm_increase(curves: Curves, evaluation: Evaluation) -> dict[str, float]:
+    """Each group's rate of the harmful error, minus its rate under the baseline."""
     assert curves.today is not None
     mistake = harm(curves.today.selected_is_good)
     return {
-        name: (evaluation.groups[name].rate(mistake) or 0) - (today.rate(mistake) or 0)
-        for name, today in curves.today.groups.items()
+        name: (evaluation.groups[name].rate(mistake) or 0) - (before.rate(mistake) or 0)
+        for name, before in curves.today.groups.items()
     }
 
 
-def treats_all_alike(evaluation: Evaluation) -> bool:
+def is_constant_decision(evaluation: Evaluation) -> bool:
     """Whether a policy selects nobody or everybody."""
     return selects_all_or_none(evaluation.selection_rate) is not None
 
 
 def no_choice(evaluation: Evaluation, subject: str = "This policy") -> Iterator[Finding]:
-    """Where so few are selected, or so many, that there is no room for a gap."""
+    """Warn if nearly everybody gets the same decision, which makes the gap trivially small."""
     if (who := evaluation.one_answer) is None:
         return
-    if treats_all_alike(evaluation):
+    if is_constant_decision(evaluation):
         template = "{subject} {who:selects}. The groups match only because it tells nobody apart."
     else:
         template = (
@@ -142,8 +145,8 @@ def no_choice(evaluation: Evaluation, subject: str = "This policy") -> Iterator[
     )
 
 
-def _far_from_today(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]:
-    if curves.today is None or treats_all_alike(evaluation):
+def _far_from_baseline(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]:
+    if curves.today is None or is_constant_decision(evaluation):
         return
     before, after = curves.today.selection_rate, evaluation.selection_rate
     far = max(FAR * min(before, 1 - before), FAR_AT_LEAST)
@@ -160,7 +163,7 @@ def _far_from_today(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]
 
 
 def score_findings(curves: Curves) -> Iterator[Finding]:
-    """Where the scores rank the people of each group no better than a coin toss, or worse."""
+    """Warn if the within-group AUC is no better than chance, or is below 0.5."""
     aucs = {name: c.auc for name, c in curves.groups.items() if c.auc is not None}
     if not aucs:
         return
@@ -197,7 +200,7 @@ def score_findings(curves: Curves) -> Iterator[Finding]:
 
 
 def _missed_goal(policy: Policy, evaluation: Evaluation, goal: Goal) -> Iterator[Finding]:
-    # A policy without a goal was placed by hand, and promised no tolerance.
+    # A policy without a goal was set by hand, so no tolerance applies to it.
     promised = policy.goal is not None or not goal.way.constrained
     gap = evaluation.gap or 0
     if promised and goal.constrained_rates and gap > goal.allowed_gap + SLACK:
@@ -241,7 +244,7 @@ def _undefined_rates(curves: Curves) -> Iterator[Finding]:
 def leak_findings(
     outcome: Flags, score: Floats, weight: Floats | None, source: str
 ) -> list[Finding]:
-    """Several features can give the outcome away together, where none does alone."""
+    """Warn of target leakage if the score's AUC is implausibly high. ``source`` names the score."""
     positives = int(outcome.sum())
     if min(positives, len(outcome) - positives) < SMALL_GROUP:
         return []
@@ -256,7 +259,7 @@ def leak_findings(
 
 
 def sample_auc(outcome: Flags, score: Floats, weight: Floats | None = None) -> float:
-    """How well a score ranks a sample of everyone; 0.5 when that cannot be told."""
+    """The AUC on a sample of the rows, ignoring groups; 0.5 if it is undefined."""
     rows = sample_rows(len(outcome))
     weight = None if weight is None else weight[rows]
     curves = build_curves(outcome[rows], score[rows], np.zeros_like(rows), ["all"], weight=weight)

@@ -17,7 +17,7 @@ NOTICEABLE = 0.005
 
 @dataclass(frozen=True)
 class Shift:
-    """Expected numbers of people. The last two are changes, and so can be negative."""
+    """The expected effect of a change of policy, in people. The last two are net changes."""
 
     newly_selected: float
     no_longer_selected: float
@@ -26,7 +26,7 @@ class Shift:
 
 
 def shift(curve: Curve, before: Staircase, after: Staircase) -> Shift:
-    """Who changes sides. A person keeps their draw, so only a change of chance can move them."""
+    """The effect on one group of changing its rule, given that each person keeps their draw."""
     cutoffs = np.union1d(before.cutoffs, after.cutoffs)
     vertices = curve.vertices(cutoffs)
     tp, fp = (-np.diff(counts[vertices], append=0) for counts in (curve.tp, curve.fp))
@@ -34,7 +34,7 @@ def shift(curve: Curve, before: Staircase, after: Staircase) -> Shift:
 
 
 def shift_of(tp: Floats, fp: Floats, change: Floats) -> Shift:
-    """From the positives and the negatives whom each change of chance meets."""
+    """The shift when ``tp[i]`` positives and ``fp[i]`` negatives gain ``change[i]`` in chance."""
     return Shift(
         newly_selected=float((tp + fp) @ np.maximum(change, 0)),
         no_longer_selected=float((tp + fp) @ np.maximum(-change, 0)),
@@ -46,10 +46,10 @@ def shift_of(tp: Floats, fp: Floats, change: Floats) -> Shift:
 def levelled_down(
     before: Mapping[str, Confusion], after: Mapping[str, Confusion], selected_is_good: bool
 ) -> list[str]:
-    """The groups made worse off, provided that none was made better off.
+    """The groups made worse off, if no other group was made better off; else an empty list.
 
-    Worse off means more of the mistake that hurts: a miss where being selected is good, else a
-    wrong flag. Any other group is better off with fewer of those, or more favourable decisions.
+    Worse off means a higher rate of the harmful error: false negatives if selection is good, else
+    false positives. Better off means a lower rate of it, or more favourable decisions.
     """
     deserved: Rate = "tpr" if selected_is_good else "fpr"
 

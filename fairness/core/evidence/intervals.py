@@ -17,12 +17,12 @@ Interval = tuple[float, float]
 
 # The chance that the truth lies beyond one end of a 95% interval.
 TAIL = 0.025
-# The same chance, shared among all comparisons, for a rule that was chosen on the rows that judge
-# it. Such a rule looks fairer on them than it is. docs/statistics.md simulates the coverage.
+# The smaller tail for a rule evaluated on the rows that it was tuned on, where it looks fairer than
+# it is. It is split among all comparisons. docs/statistics.md simulates the coverage.
 TUNED_TAIL = 0.005
 # A rate measured on fewer people than this is uncertain by 18 points or more.
 SMALL_GROUP = 30
-# SciPy's beta quantile loses accuracy past this many people. Counting fewer only widens limits.
+# SciPy's beta quantile loses accuracy above this size. Capping the size only widens the limits.
 _MOST_PEOPLE = 1e10
 
 
@@ -59,12 +59,13 @@ def rate_interval(rate: float | None, size: float) -> Interval | None:
 
 
 def tails(comparisons: float, *, is_tuned: bool = False, looks: float = 1) -> tuple[float, float]:
-    """The tail of each lower limit and of each upper limit, for a claim about the largest of many.
+    """The tail probabilities of the lower and the upper limits, for the largest of many gaps.
 
     Any comparison can push the largest lower limit too high, so they share one tail (Bonferroni),
-    which is divided again among several ``looks``. The largest upper limit is too low only if it is
-    too low for the one pair that is truly furthest apart, so it needs no correction. On rows that
-    tuned the rule, which pair that is depends on the same noise, so both ends are corrected.
+    which is divided again by the number of ``looks`` at the data. The largest upper limit is too
+    low only if it is too low for the one pair that is truly furthest apart, so it needs no
+    correction. On rows that tuned the rule, which pair that is depends on the same noise, so both
+    are corrected.
 
     >>> tails(2), tails(2, is_tuned=True)
     ((0.0125, 0.025), (0.0025, 0.0025))
@@ -75,11 +76,11 @@ def tails(comparisons: float, *, is_tuned: bool = False, looks: float = 1) -> tu
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
-    """Each group's rate against every other's, with limits by square-and-add (Newcombe, 1998).
+    """Differences and ratios of all pairs of groups, with square-and-add limits (Newcombe, 1998).
 
-    In every array, ``[..., i, j]`` sets group i's ``first`` rate against group j's ``second``. The
-    two are the same, except where blanks are filled in to push them apart. A rate that was measured
-    on nobody could be anything. Against itself, a group has a difference of 0 and a ratio of 1.
+    In every array, ``[..., i, j]`` compares group i's ``first`` rate with group j's ``second``. The
+    two are the same, except in a worst-case imputation of missing values. A rate with a size of 0
+    could be anything from 0 to 1. The diagonal has a difference of 0 and a ratio of 1.
     """
 
     first: Rates
@@ -104,13 +105,19 @@ class Contrasts:
 
     @cached_property
     def difference_low(self) -> Floats:
-        down, up = _arms(self.first, self.lower_tail)[0], _arms(self.second, self.lower_tail)[1]
+        down, up = (
+            _error_bars(self.first, self.lower_tail)[0],
+            _error_bars(self.second, self.lower_tail)[1],
+        )
         ends = self.difference - np.hypot(_rows(down), _columns(up))
         return _with_diagonal(np.where(self.is_measured, ends, -1.0), 0)
 
     @cached_property
     def difference_high(self) -> Floats:
-        up, down = _arms(self.first, self.upper_tail)[1], _arms(self.second, self.upper_tail)[0]
+        up, down = (
+            _error_bars(self.first, self.upper_tail)[1],
+            _error_bars(self.second, self.upper_tail)[0],
+        )
         higher = np.where(self.first.sizes > 0, self.first.rates, 1.0)
         lower = np.where(self.second.sizes > 0, self.second.rates, 0.0)
         ends = _rows(higher) - _columns(lower)
@@ -120,28 +127,30 @@ class Contrasts:
                 np.array([each[apart] for each in np.broadcast_arrays(_rows(one), _columns(other))])
                 for one, other in zip(self.first, self.second, strict=True)
             )
-            ends[apart] = np.maximum(ends[apart], _pooled_end(rates, sizes, self.upper_tail))
+            ends[apart] = np.maximum(
+                ends[apart], _pooled_upper_limit(rates, sizes, self.upper_tail)
+            )
         return _with_diagonal(ends.clip(max=1), 0)
 
     @cached_property
     def ratio_low(self) -> Floats:
-        ends = _ratio_at_least(self.first, self.second, self.lower_tail)
+        ends = _ratio_lower_limit(self.first, self.second, self.lower_tail)
         return _with_diagonal(np.where(self.is_measured, ends, 0.0), 1)
 
     @cached_property
     def ratio_high(self) -> Floats:
         with np.errstate(divide="ignore"):
-            ends = 1 / _ratio_at_least(self.second, self.first, self.upper_tail).swapaxes(-1, -2)
+            ends = 1 / _ratio_lower_limit(self.second, self.first, self.upper_tail).swapaxes(-1, -2)
         return _with_diagonal(np.where(self.is_measured, ends, np.inf), 1)
 
     @property
     def gap_interval(self) -> Interval:
-        """The range of the largest difference."""
+        """The confidence interval of the largest difference."""
         return float(self.difference_low.max()), float(self.difference_high.max())
 
 
 def gap_interval(rates: Sequence[Rates], looks: float = 1) -> Interval:
-    """The range of the largest difference, over every pair of groups and every rate."""
+    """The confidence interval of the largest difference, over every pair of groups and rate."""
     both = tails(count_comparisons(rates), looks=looks)
     low, high = np.max([Contrasts(each, each, *both).gap_interval for each in rates], axis=0)
     return float(low), float(high)
@@ -151,14 +160,14 @@ def count_comparisons(rates: Sequence[Rates]) -> int:
     return sum(math.comb(np.count_nonzero(each.sizes), 2) for each in rates)
 
 
-def _arms(rates: Rates, tail: float) -> tuple[Floats, Floats]:
+def _error_bars(rates: Rates, tail: float) -> tuple[Floats, Floats]:
     """How far below and above each rate its limits lie."""
     low, high = limits(*rates, tail)
     return rates.rates - low, high - rates.rates
 
 
-def _ratio_at_least(top: Rates, bottom: Rates, tail: float) -> Floats:
-    """The R at which the lower limit of ``top - R * bottom`` is 0."""
+def _ratio_lower_limit(top: Rates, bottom: Rates, tail: float) -> Floats:
+    """The lower limit of ``top / bottom``: the R at which that of ``top - R * bottom`` is 0."""
     low, high = limits(*top, tail)[0], limits(*bottom, tail)[1]
     above = _rows(low * (2 * top.rates - low))
     below = _columns(high * (2 * bottom.rates - high))
@@ -179,11 +188,11 @@ def _with_diagonal(by_pair: Floats, value: float) -> Floats:
     return np.where(np.eye(by_pair.shape[-1], dtype=bool), value, by_pair)
 
 
-def _pooled_end(rates: Floats, sizes: Floats, tail: float) -> Floats:
-    """Square-and-add falls short where one rate is near 1 and the other near 0.
+def _pooled_upper_limit(rates: Floats, sizes: Floats, tail: float) -> Floats:
+    """An upper limit for a difference near 1, where square-and-add undercovers.
 
-    There the gap is 1 less two small shares, whose mean gets exact limits at its effective size.
-    Each column is a pair, with the higher rate first.
+    There the difference is 1 minus two small proportions, whose mean gets Clopper-Pearson limits at
+    its effective size. Each column is a pair, with the higher rate first.
     """
     mean = (1 - rates[0] + rates[1]) / 2
     variance = (rates * (1 - rates) / sizes).sum(axis=0) / 4

@@ -1,4 +1,4 @@
-"""What the groups' sizes alone do to a gap, and how many more rows would settle a verdict."""
+"""The gap that sampling noise alone produces, and the sample size needed to reach a verdict."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -12,10 +12,10 @@ from fairness.core.evidence.intervals import Rates
 from fairness.core.measures import MEASURES
 
 _DRAWS = 2000
-# Needing more people than this behind one rate is as good as never.
+# The search for a sufficient sample size per rate goes up to this, in so many bisections.
 _MOST_PEOPLE = 1e8
 _HALVINGS = 14
-# Nobody gathers this many times the rows that a group has, unless that is still only a few.
+# More rows are realistic if they number at most MOST_GROWTH times the present ones, or _FEW_ROWS.
 MOST_GROWTH = 100
 _FEW_ROWS = 10_000
 
@@ -28,7 +28,7 @@ class NoiseGap(NamedTuple):
 
 
 def noise_gap(evaluation: Evaluation) -> NoiseGap | None:
-    """A seeded simulation of groups of these sizes, all with the same true rates."""
+    """Simulate the gap of groups with these sizes and equal true rates. The seed is fixed."""
     if evaluation.gap is None:
         return None
     random, gaps = np.random.default_rng(0), np.zeros(_DRAWS)
@@ -41,10 +41,10 @@ def noise_gap(evaluation: Evaluation) -> NoiseGap | None:
 
 
 def rows_to_settle(evaluation: Evaluation, *, if_fair: bool = False) -> dict[str, float]:
-    """The further rows that would decide an undecided verdict, from the neediest group down.
+    """The extra rows per group that would settle an undecided verdict, smallest group first.
 
-    The rates are taken to stay as measured or, with ``if_fair``, to be the same in every group.
-    Each row is a new person of equal weight. The result is empty when no number would do.
+    The rates are assumed to stay as measured or, with ``if_fair``, to be equal in all groups. Each
+    new row is an independent person. The result is empty if no number would be enough.
     """
     standard = evaluation.standard
     if standard is None or evaluation.verdict != "undecided" or len(evaluation.compared) < 2:
@@ -81,19 +81,22 @@ def _pooled(sample: Rates) -> float:
 
 
 def _assumed(sample: Rates, if_fair: bool) -> Rates:
-    """A rate not yet measured is taken to be like the others."""
+    """The rates to plan with: the pooled rate if a group has none or ``if_fair``, else its own."""
     kept = (sample.sizes > 0) & (not if_fair)
     return Rates(np.where(kept, sample.rates, _pooled(sample)), sample.sizes)
 
 
 def _per_row(group: Confusion, rate: str) -> float:
-    """How many people each new row adds to a rate. Laplace's rule covers an unseen outcome."""
+    """The share of a group's new rows that fall in a rate's denominator.
+
+    If none has so far, Laplace's rule of succession estimates it.
+    """
     among = group.total(MEASURES[rate].whole)
     return among / group.n if among > 0 else 1 / (group.size("selection_rate") + 2)
 
 
 def _least(is_enough: Callable[[float], bool]) -> float:
-    """The smallest number of people behind every rate that is enough, to about 0.1%."""
+    """The smallest sample size that ``is_enough``, to about 0.1%, by geometric bisection."""
     low, high = 1.0, _MOST_PEOPLE
     for _ in range(_HALVINGS):
         middle = (low * high) ** 0.5
@@ -102,7 +105,7 @@ def _least(is_enough: Callable[[float], bool]) -> float:
 
 
 def _spare_groups(extra: Floats, settles: Callable[[Floats], bool]) -> None:
-    """Ask nothing of a group whose rows the verdict can do without."""
+    """Zero, in place, each group's ``extra`` rows if the verdict is settled without them."""
     for group in np.flatnonzero(extra):
         asked, extra[group] = extra[group], 0
         if not settles(extra):

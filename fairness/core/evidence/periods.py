@@ -1,4 +1,4 @@
-"""One figure followed from period to period, at a rate of false alarms that holds for the run."""
+"""Monitor one measure over successive periods, with a bounded overall false alarm rate."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,17 +6,18 @@ from typing import NamedTuple
 from fairness.core.evidence.intervals import TAIL, Interval
 from fairness.core.evidence.verdict import Check, Verdict
 
-# The first this many periods share half the chance of a false alarm, and all later ones the rest.
+# Alpha spending: this many first periods share half of the false alarm rate, and later ones the
+# rest.
 _EARLY_PERIODS = 8
-# That chance is 2%. With the pooled verdict's own, a run stays clear of 5%.
+# The false alarm rate over all periods. With the pooled verdict's 2.5%, the total is under 5%.
 _FALSE_ALARM = 0.02
 
 
 def looks_at(place: int) -> float:
-    """A period gets one part in this many of a lone verdict's chance of a false alarm.
+    """The number by which the period with index ``place`` divides the usual tail probability.
 
-    The parts add up to under 2% however long the run, and none depends on what comes later.
-    So a review can be repeated each quarter, and no earlier period's verdict changes.
+    The tails sum to under 2% however many periods there are, and none depends on later periods. So
+    a review can be repeated each quarter, and no earlier period's verdict changes.
 
     >>> round(sum(TAIL / looks_at(place) for place in range(800)), 4)
     0.0198
@@ -26,7 +27,7 @@ def looks_at(place: int) -> float:
 
 
 class Point(NamedTuple):
-    """The figure in one period, and its check against any limit. A thin one rests on few people."""
+    """The measure in one period, and its check against any limit. ``is_thin`` marks few people."""
 
     period: str
     value: float | None
@@ -55,7 +56,7 @@ class Run:
 
     @property
     def blockers(self) -> tuple[str, ...]:
-        """The codes of the other readings, such as blanks filled in, that could raise an alarm."""
+        """The codes of the alternative assumptions under which an alarm would be standing."""
         readings = (point.check.alternatives for point in self._uncleared if point.check)
         codes = (code for each in readings for code in each if each[code] == "exceeds")
         return tuple(dict.fromkeys(codes))

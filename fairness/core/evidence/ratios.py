@@ -30,7 +30,7 @@ MIN_RATIO = number(
 
 @dataclass(frozen=True)
 class Screen:
-    """How impact ratios are formed, and what they are held against."""
+    """The settings for impact ratios: the minimum accepted, and which groups are compared."""
 
     min_ratio: float | None = setting(
         None, MIN_RATIO, "the lowest impact ratio that you accept, such as 0.8", since=2
@@ -53,9 +53,9 @@ class Screen:
 
 @dataclass(frozen=True)
 class Selection:
-    """One group's decisions. ``size`` is the independent people that its rate rests on, in effect.
+    """One group's selection rate, with its counts and its effective sample ``size``.
 
-    Survey weights move the ``rate``, but add nobody to ``n`` or ``selected``.
+    Survey weights affect ``rate`` and ``size``, but not the counts ``n`` and ``selected``.
     """
 
     n: float
@@ -65,7 +65,7 @@ class Selection:
 
 
 class Lowest(NamedTuple):
-    """The lowest ratio, whose it is, and its range whichever group is truly treated worst."""
+    """The lowest impact ratio, its group, and the interval of the minimum over all groups."""
 
     table: "ImpactTable"
     group: str
@@ -75,12 +75,12 @@ class Lowest(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ImpactTable:
-    """The groups of one column, or of several combined.
+    """The impact ratios of the groups of one column, or of several columns combined.
 
     ``excluded`` says why a group has no ratio. ``absent`` groups should be compared, but have no
     usable row. ``unknown`` and ``left_out`` count the people who are in no group here. A group that
-    is ``undisclosed``, such as "Declined", is never the default reference. ``extremes`` says how
-    far any blanks could move each group's selection rate.
+    is ``undisclosed``, such as "Declined", is never the default reference. ``extremes`` bounds how
+    far missing values could move each group's selection rate.
     """
 
     by: tuple[str, ...]
@@ -105,7 +105,7 @@ class ImpactTable:
 
     @property
     def names(self) -> list[str]:
-        """Every group that the verdict answers for, in the order of the contrasts."""
+        """The groups that the verdict covers, in the order of the axes of ``contrasts``."""
         return [name for name in (*self.groups, *self.absent) if name not in self.excluded]
 
     @property
@@ -120,7 +120,7 @@ class ImpactTable:
 
     @property
     def ratios(self) -> dict[str, float]:
-        """Empty where the reference has no favourable decision to divide by."""
+        """Each group's impact ratio; empty if the reference's favourable rate is 0."""
         favoured = self.favoured
         base = favoured.get(self.reference or "", 0)
         return {name: rate / base for name, rate in favoured.items()} if base > 0 else {}
@@ -132,7 +132,10 @@ class ImpactTable:
 
     @property
     def may_be_reference(self) -> Flags:
-        """The group that comes first may do so by luck, so unless one is named, any could be."""
+        """Which groups could be the true reference: the named one, or else any disclosed group.
+
+        The group with the best observed rate may have it by chance.
+        """
         if self.named_reference:
             return np.array([name == self.named_reference for name in self.names])
         return np.array([n == self.best or n not in self.undisclosed for n in self.names], bool)
@@ -151,7 +154,7 @@ class ImpactTable:
         return Contrasts(lowest.complement, highest.complement, lower_tail, upper_tail)
 
     def limits(self, contrasts: Contrasts) -> dict[str, Interval]:
-        """The range of each group's impact ratio, against whichever is truly the reference."""
+        """Each impact ratio's confidence interval, allowing for every possible reference."""
         if not (rows := self.may_be_reference).any():
             return {}
         with np.errstate(divide="ignore"):
@@ -163,13 +166,13 @@ class ImpactTable:
 
     def intervals(self) -> dict[str, Interval]:
         """Each ratio's own 95% interval."""
-        rivals = 1 if self.named_reference else len(self.favoured) - 1
-        found = self.limits(self.contrasts(*tails(rivals)))
+        comparisons = 1 if self.named_reference else len(self.favoured) - 1
+        found = self.limits(self.contrasts(*tails(comparisons)))
         return {name: found[name] for name in self.ratios}
 
 
 def impact_ratios(evaluation: Evaluation, selected_is_good: bool) -> dict[str, float | None]:
-    """The same for a policy. A group that is only reported on has one, but is no reference."""
+    """Each group's impact ratio under a policy. A report-only group is never the reference."""
     groups = evaluation.groups.items()
     favoured = {n: _favoured(g.selection_rate or 0, selected_is_good) for n, g in groups}
     best = max((rate for name, rate in favoured.items() if name in evaluation.compared), default=0)
@@ -182,10 +185,10 @@ def _favoured(selection_rate: float, selected_is_good: bool) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Impact:
-    """Tables of impact ratios, whose limits allow for every comparison in all of them.
+    """Tables of impact ratios, with limits that are simultaneous over all of them.
 
-    The table of all the group columns together comes last. Unless the user has said whether being
-    selected is good, a pass must hold both ways.
+    The table of all the group columns combined comes last. Unless the user has said whether being
+    selected is good, a pass must hold under both assumptions.
     """
 
     tables: tuple[ImpactTable, ...]
@@ -193,7 +196,7 @@ class Impact:
     is_direction_known: bool = True
 
     def check(self, minimum: float, only: tuple[int, str] | None = None) -> Check:
-        """The verdict as measured, with the blanks at their worst, and in the other direction."""
+        """The verdict as measured, under worst-case missing values, and in the other direction."""
         alternatives = {MISSING_DATA: self.verdict(minimum, only, filled=True)}
         if not self.is_direction_known:
             is_waived = MISSING_DATA in self.standard.accepted
@@ -212,7 +215,10 @@ class Impact:
     def verdict(
         self, minimum: float, only: tuple[int, str] | None = None, *, filled: bool = False
     ) -> Verdict:
-        """On every group, or ``only`` one of one table. Blanks can be ``filled`` at their worst."""
+        """The verdict on all groups, or ``only`` on one (table index, group).
+
+        With ``filled``, missing values are imputed at their worst.
+        """
         ranges = [
             ends
             for at, of_table in enumerate(self._filled_ranges if filled else self._ranges)
@@ -253,15 +259,15 @@ class Impact:
 
     @cached_property
     def leading(self) -> tuple[ImpactTable, Disparity] | None:
-        """The pair whose ratio is surest to be low. Its ``group`` is the better treated of them."""
+        """The pair whose impact ratio has the lowest upper limit. ``group`` fares better."""
         found = []
         for table in (table for table in self.tables if table.comparisons and table.ratios):
             contrasts, names = self.contrasts(table), table.names
             is_pair = contrasts.is_measured & ~np.eye(len(names), dtype=bool)
             is_pair &= table.may_be_reference[:, None]
             if is_pair.any():
-                sureness = np.where(is_pair, contrasts.ratio_low, -np.inf)
-                at = tuple(map(int, np.unravel_index(sureness.argmax(), sureness.shape)))
+                lower_limits = np.where(is_pair, contrasts.ratio_low, -np.inf)
+                at = tuple(map(int, np.unravel_index(lower_limits.argmax(), lower_limits.shape)))
                 turned = not table.selected_is_good
                 found.append((table, disparity_at(contrasts, at, names, "selection_rate", turned)))
         return max(found, key=lambda each: each[1].ratio_interval[0], default=None)

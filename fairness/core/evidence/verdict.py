@@ -1,4 +1,4 @@
-"""The conditions for a pass. Every verdict, by any route, is given here."""
+"""The three verdicts, the standard that results are judged by, and what can block a pass."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from fairness.core.finding import ADVISORY, BLOCKING
 from fairness.core.setting import Kind, number
 
 Verdict = Literal["within", "exceeds", "undecided"]
-# What a solver's rounding can leave in a rate.
+# Rates that differ by less than this are equal up to a solver's rounding error.
 SLACK = 1e-9
 DEFAULT_MARGIN, DEFAULT_RATE_RATIO = 0.10, 2.0
 
@@ -44,12 +44,12 @@ CODE = Kind(
 
 @dataclass(frozen=True)
 class Standard:
-    """What some figures are held against, and what is known about the rows behind them.
+    """The limits that results are judged by, and the facts about the rows that affect a verdict.
 
     ``warnings`` are the codes of the findings that block a pass, and ``accepted`` those that the
-    user has waived. ``is_tuned`` means that the rule was chosen on some of these rows. One of many
-    periods has one part in ``looks`` of the chance of a false alarm. ``capacity`` is the most that
-    the rule was meant to select, and ``selection_rate`` the exact share.
+    user has waived. ``is_tuned`` means that the rule was chosen on some of these rows. ``looks``
+    divides the false alarm rate, where this is one of several tests. ``capacity`` is the largest
+    share that the rule was meant to select, and ``selection_rate`` the exact share.
     """
 
     margin: float = DEFAULT_MARGIN
@@ -68,7 +68,7 @@ class Standard:
             CODE.check("accept", code)
 
     def for_part(self, looks: float = 1) -> "Standard":
-        """For one of several periods or groupings, which answers only for its groups' rates."""
+        """The standard for one of ``looks`` periods or groupings, with no selection rate limits."""
         return replace(self, looks=self.looks * looks, capacity=None, selection_rate=None)
 
     def check(
@@ -77,7 +77,7 @@ class Standard:
         alternatives: Mapping[str, Verdict],
         warnings: Iterable[str] = (),
     ) -> "Check":
-        """A verdict with all that could block it, less what the user has accepted."""
+        """Combine a measured verdict with whatever could block it and has not been accepted."""
         standing = dict.fromkeys((*warnings, *self.warnings))
         return Check(
             measured,
@@ -88,10 +88,10 @@ class Standard:
 
 @dataclass(frozen=True)
 class Check:
-    """The verdict on the figures as they were ``measured``, and what may keep it from a pass.
+    """The ``measured`` verdict, and what may turn a pass into ``undecided``.
 
-    ``alternatives`` has the verdict under each other reading that the data leaves open, such as
-    its blanks filled in at their worst, under the code that waives that reading.
+    ``alternatives`` has the verdict under each other assumption that the data allows, such as the
+    worst imputation of missing values, keyed by the code that waives that assumption.
 
     >>> Check("within", {"missing-data": "exceeds"}).verdict, Check("exceeds", {}, ("x",)).verdict
     ('undecided', 'exceeds')
@@ -119,7 +119,7 @@ def verdict_of(*, is_within: object, exceeds: object) -> Verdict:
 
 
 def worst_verdict(*verdicts: Verdict | None) -> Verdict | None:
-    """A pass takes every verdict that was given.
+    """The worst of the verdicts, ignoring None.
 
     >>> worst_verdict("within", None), worst_verdict("within", "undecided"), worst_verdict(None)
     ('within', 'undecided', None)
@@ -129,7 +129,7 @@ def worst_verdict(*verdicts: Verdict | None) -> Verdict | None:
 
 
 def describe_obstacles(blockers: Iterable[str], unmeasured: Sequence[str] = ()) -> list[str]:
-    """Each reason why small differences would still be no pass, as part of a sentence.
+    """The reasons that rule out a pass however small the gap, each as a clause.
 
     >>> describe_obstacles(["score-reversed"], ["b"])
     ['the scores point the wrong way (score-reversed)', "a rate of 'b' could not be measured"]
@@ -141,6 +141,7 @@ def describe_obstacles(blockers: Iterable[str], unmeasured: Sequence[str] = ()) 
 
 
 def selects_all_or_none(selection_rate: float) -> str | None:
+    """Return "nobody" or "everybody" if the selection rate is 0 or 1, and else None."""
     if SLACK < selection_rate < 1 - SLACK:
         return None
     return "nobody" if selection_rate < 0.5 else "everybody"

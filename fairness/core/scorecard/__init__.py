@@ -1,1 +1,1 @@
-"""The adjusted score: its scale, its bins, its table, and what a column gives away."""
+"""The scorecard that adjusts a score: its log-odds scale, its bins and its table of points."""

@@ -1,4 +1,4 @@
-"""A column cut into a few bins: bands of a number, or its values."""
+"""Bin a column for a scorecard: ranges of a numeric column, or the values of any other."""
 
 import string
 from collections import Counter
@@ -24,13 +24,13 @@ _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def folded(text: str) -> str:
-    """What a value is matched as. SQL engines agree on the case of A to Z, and of nothing else."""
+    """Normalise a value for matching. Lower-cases only A to Z, on which all SQL engines agree."""
     return text.strip(" ").translate(_LOWER)
 
 
 @dataclass(frozen=True)
 class Bins:
-    """Either ``edges`` that band a number, each ending its band, or ``values``, one to a bin."""
+    """A column's bins: numeric bands, each including its upper edge, or one bin for each value."""
 
     column: str
     edges: tuple[float, ...] = ()
@@ -56,7 +56,7 @@ class Bins:
 
     @cached_property
     def bin_of(self) -> dict[str, int]:
-        """The bin of each folded text, also as a typed file or a database would respell it."""
+        """The bin of each normalised text, including aliases such as "1.0" for "1"."""
         own = {folded(value): code for code, value in enumerate(self.values)}
         aliases = Grouping.of_names(own).aliases[0]
         return {folded(form): own[meant] for form, meant in aliases.items()} | own
@@ -78,7 +78,7 @@ class Bins:
 
 
 def cut(column: str, cells: Any, *, bands: int = BANDS, most: int = MOST_VALUES) -> Bins:
-    """Bands that hold about as many rows each, or else a bin for each of the commonest values."""
+    """Choose bins: quantile bands for numbers, or else one for each of the commonest values."""
     if is_number(cells):
         numbers = numbers_in(cells)
         return Bins(column, edges=_edges(numbers[np.isfinite(numbers)], bands))
@@ -102,12 +102,12 @@ def named_columns(table: Any, name: str) -> dict[str, Any]:
 
 
 def is_number(cells: Any) -> bool:
-    """Whether nearly every cell that holds anything holds a number. Categories never do."""
+    """Whether over 90% of the non-missing cells are numbers. A categorical column is never so."""
     if cells.dtype.kind in "biuf" or isinstance(cells.dtype, pd.CategoricalDtype):
         return bool(cells.dtype.kind in "iuf")
     codes, texts = texts_in(cells)
     known = np.array([folded(text) not in MISSING for text in texts])[codes]
-    return bool(np.isfinite(_read(texts))[codes].sum() > 0.9 * known.sum())
+    return bool(np.isfinite(_parse_numbers(texts))[codes].sum() > 0.9 * known.sum())
 
 
 def numbers_in(cells: Any) -> Floats:
@@ -115,7 +115,7 @@ def numbers_in(cells: Any) -> Floats:
     if cells.dtype.kind in "biuf":
         return pd.Series(cells).to_numpy(np.float64, na_value=np.nan)
     codes, texts = texts_in(cells)
-    return _read(texts)[codes]
+    return _parse_numbers(texts)[codes]
 
 
 def texts_in(cells: Any) -> tuple[Codes, list[str]]:
@@ -124,16 +124,17 @@ def texts_in(cells: Any) -> tuple[Codes, list[str]]:
     return np.where(codes < 0, len(texts), codes.astype(np.int32)), [*texts, ""]
 
 
-def _read(texts: list[str]) -> Floats:
+def _parse_numbers(texts: list[str]) -> Floats:
     numbers = np.full(len(texts), np.nan)
     readable = pd.to_numeric(pd.Series(texts), errors="coerce").notna().to_numpy()
-    # pandas tells what is a number, but is not exact in the last digit.
+    # pandas decides which texts are numbers, and ``float`` parses them, being exact in the last
+    # digit.
     numbers[readable] = [float(text) for text in np.array(texts, dtype=object)[readable]]
     return numbers
 
 
 def _commonest(cells: Any, most: int) -> list[str]:
-    """Each value in its commonest spelling, in alphabetical order."""
+    """The ``most`` commonest values, each in its commonest spelling, in alphabetical order."""
     codes, texts = texts_in(cells)
     rows: Counter[str] = Counter()
     spelling: dict[str, str] = {}
@@ -145,7 +146,7 @@ def _commonest(cells: Any, most: int) -> list[str]:
 
 
 def _edges(numbers: Floats, bands: int) -> tuple[float, ...]:
-    """A value that would fill a band, such as a capital gain of 0, gets one to itself."""
+    """Quantile edges. A value common enough to fill a band, such as 0, gets a band to itself."""
     values, rows = np.unique(numbers, return_counts=True)
     heavy = rows >= len(numbers) / bands
     ends = {*np.flatnonzero(heavy), *(np.flatnonzero(heavy) - 1)}
@@ -158,7 +159,7 @@ def _edges(numbers: Floats, bands: int) -> tuple[float, ...]:
 
 
 def _round_edge(values: Floats, below: Codes, end: int) -> float:
-    """The edge in few digits, as long as that moves hardly anyone."""
+    """Round ``values[end]`` to the fewest digits that move at most 0.2% of rows across the edge."""
     for digits in range(2, 16):
         edge = float(f"{values[end]:.{digits}g}") + 0.0
         if abs(below[np.searchsorted(values, edge, "right")] - below[end + 1]) <= below[-1] / 500:

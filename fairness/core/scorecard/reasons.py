@@ -1,4 +1,4 @@
-"""Why an adjusted score selects a person or not, with the adjustments that counted most."""
+"""Explain decisions made on an adjusted score, naming the largest adjustments."""
 
 import math
 from functools import cache, partial
@@ -15,7 +15,7 @@ MOST_NAMED = 3
 
 
 def signed(points: int) -> str:
-    """Points as the log-odds that they add.
+    """Format points as the signed log-odds that they add.
 
     >>> signed(3), signed(-20), signed(0)
     ('+0.3', '−2.0', '0')
@@ -27,9 +27,8 @@ def adjusted_reasons(policy: Rules, decisions: Decisions) -> list[str]:
     """A reason for each row; an empty one where there is no score."""
     scorecard, cutoff, order = policy.scorecard, policy.adjusted_cutoff, policy.score_order
     assert scorecard is not None
-    oriented = -decisions.score if policy.lower_is_positive else decisions.score
-    adjusted = scorecard.adjusted(oriented, decisions.bins)
-    bins = np.reshape(decisions.bins, (len(decisions.bins), len(oriented))).T.tolist()
+    adjusted = decisions.transformed
+    bins = np.reshape(decisions.bins, (len(decisions.bins), len(adjusted))).T.tolist()
     about = cache(partial(_adjustments, scorecard))
 
     def reason(score: float, total: float, own: list[int]) -> str:

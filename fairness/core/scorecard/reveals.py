@@ -1,4 +1,4 @@
-"""How strongly a column gives a person's group away."""
+"""Proxy detection: how well a column predicts the protected group."""
 
 import re
 from typing import Any
@@ -10,16 +10,16 @@ from fairness.core.arrays import Codes, Floats
 from fairness.core.finding import Finding
 from fairness.core.scorecard.bins import cut, folded, is_number, texts_in
 
-# From this AUC up, a column all but stands in for the group.
-STANDS_IN = 0.8
-# Not one that simulated data would share, or a sample could follow the groups.
+# A column that predicts the group with this AUC or more is a proxy for it.
+PROXY_AUC = 0.8
+# An unusual seed. With the seed that generated simulated data, a sample could mirror its groups.
 SEED = 7_919_113
 
 _SAMPLE = 100_000
 _FINE_BANDS = 32
 # The AUC of a group with fewer rows than this is mostly noise.
-_FEWEST = 30
-# A bin's share of a group starts from everyone's, with the weight of this many rows.
+_MIN_GROUP_ROWS = 30
+# Smoothing: a group's share of each bin is shrunk to its overall share, by this many pseudo-rows.
 _PRIOR_ROWS = 5
 
 _TRAIT = re.compile(
@@ -33,7 +33,7 @@ _TRAIT = re.compile(
 def reveals_group(
     cells: Any, group: Codes, *, weight: Floats | None = None, person: Codes | None = None
 ) -> float:
-    """The AUC with which a column alone predicts the group, on people that it did not learn from.
+    """The cross-validated AUC of predicting the group from this column alone.
 
     With several groups it is the highest for one against the rest. ``cells`` is a pandas column.
 
@@ -51,18 +51,18 @@ def reveals_group(
     cells = cells.iloc[rows]
     # A number may be a code, such as that of a district, so it is tried as values too.
     codes, texts = texts_in(cells)
-    readings: list[Codes] = [pd.factorize(pd.Series([folded(text) for text in texts]))[0][codes]]
+    encodings: list[Codes] = [pd.factorize(pd.Series([folded(text) for text in texts]))[0][codes]]
     if is_number(cells):
         bands = cut("", cells, bands=_FINE_BANDS)
-        readings.append(bands.codes(cells) + 1)
-    groups = np.flatnonzero(np.bincount(group[rows]) >= _FEWEST)
-    aucs = (_auc(codes, group[rows] == one, half, each) for codes in readings for one in groups)
+        encodings.append(bands.codes(cells) + 1)
+    groups = np.flatnonzero(np.bincount(group[rows]) >= _MIN_GROUP_ROWS)
+    aucs = (_auc(codes, group[rows] == one, half, each) for codes in encodings for one in groups)
     return max([0.5, *aucs])
 
 
 def caution(name: str, auc: float, group: str = "the group") -> Finding | None:
-    """What speaks against adjusting on a column that reveals the group so strongly."""
-    if auc >= STANDS_IN:
+    """A warning if a column is a proxy for the group (by its ``auc``) or is a protected trait."""
+    if auc >= PROXY_AUC:
         template = (
             "{name!r} reveals {group} with an AUC of {auc:.2f}, so adjusting on it comes close "
             "to using the group itself. Leave it out if the decision may not use the group."
@@ -90,15 +90,15 @@ def looks_protected(name: str) -> bool:
 
 
 def _auc(codes: Codes, member: Any, half: Codes, weight: Floats) -> float:
-    """Each half's shares rank the other half, and the two results are pooled."""
+    """Two-fold AUC: rank each half's bins by the share of members that they have in the other."""
     size = int(codes.max()) + 1
     table = np.bincount((half * 2 + member) * size + codes, weight, 4 * size).reshape(2, 2, size)
     right = pairs = 0.0
-    for learnt, judged in (table, table[::-1]):
-        usual = learnt[1].sum() / (learnt.sum() or 1)
-        share = (learnt[1] + _PRIOR_ROWS * usual) / (learnt.sum(axis=0) + _PRIOR_ROWS)
+    for train, test in (table, table[::-1]):
+        usual = train[1].sum() / (train.sum() or 1)
+        share = (train[1] + _PRIOR_ROWS * usual) / (train.sum(axis=0) + _PRIOR_ROWS)
         rank = np.unique(share, return_inverse=True)[1]
-        others, members = (np.bincount(rank, side) for side in judged)
+        others, members = (np.bincount(rank, side) for side in test)
         right += members @ (others.cumsum() - others / 2)
         pairs += members.sum() * others.sum()
     return float(right / pairs) if pairs else 0.5

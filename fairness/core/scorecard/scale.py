@@ -1,7 +1,8 @@
-"""A score's log-odds, in whole thousandths, found by comparisons alone.
+"""Map a score to its log-odds in whole thousandths, using only comparisons.
 
-Each thousandth is a rung that begins at some score. So "the log-odds reach x" is the same as "the
-score reaches that rung", which every machine and every database answers alike.
+Each thousandth (a "tick") starts at a precomputed score. So a threshold on the log-odds is a
+threshold on the score, which every machine and database evaluates identically, as they would not a
+logarithm.
 """
 
 import math
@@ -17,22 +18,24 @@ from fairness.core.precision import between_singles
 from fairness.errors import InputError
 
 PER_UNIT = 1000
-# Log-odds stop at 12 either way, which is a chance of 6 in a million.
+# Log-odds are clipped to ±12, a probability of 6 in a million.
 TOP = 12 * PER_UNIT
 
 _KNOTS, _ROWS_PER_KNOT = 10, 200
+# The log-odds rise by at least this much from knot to knot, so that the scale can be inverted.
 _LEAST_RISE = 0.05
-# Scores from 0 to 1 pass for probabilities unless outcomes make them this much too bold or shy.
-_MISJUDGED = 3.0
-# Mean scores this near, relatively, differ only by rounding, as 0.3 and 0.1 + 0.2 do.
+# Scores from 0 to 1 are taken as probabilities unless the range of log-odds that they claim differs
+# from the observed range by this factor.
+_MAX_MISCALIBRATION = 3.0
+# Mean scores within this relative distance differ only by rounding, like 0.3 and 0.1 + 0.2.
 _ROUNDING = 1e-9
-# Some programs write the largest float for a missing number, and a sum of those overflows.
+# Scores are clipped to this, as some programs write the largest float for a missing number.
 _LARGEST = 1e300
 
 
 @dataclass(frozen=True)
 class Scale:
-    """Straight lines through ``knots`` of (score, log-odds), where higher scores mean positive.
+    """A piecewise linear map through ``knots`` of (score, log-odds). Higher scores are positive.
 
     Without knots the score is a probability.
 
@@ -51,11 +54,14 @@ class Scale:
 
     @classmethod
     def fitted(cls, outcome: Flags, score: Floats, weight: Floats) -> Self:
-        """No knots for a score that is a probability, and else the log-odds seen along it."""
-        scores, odds = _seen_log_odds(outcome, score, weight)
+        """Calibrate a scale on the outcomes. Probabilities need no knots."""
+        scores, odds = _observed_log_odds(outcome, score, weight)
         if score.min() >= 0 and score.max() <= 1 and (score % 1).any():
             claimed = np.ptp(cls().rungs(scores)) / PER_UNIT
-            if len(scores) < 2 or 1 / _MISJUDGED < claimed / np.ptp(odds) < _MISJUDGED:
+            if (
+                len(scores) < 2
+                or 1 / _MAX_MISCALIBRATION < claimed / np.ptp(odds) < _MAX_MISCALIBRATION
+            ):
                 return cls()
         if len(scores) < 2:
             return cls(((scores[0], odds[0]), (scores[0] + max(abs(scores[0]), 1), odds[0] + 1)))
@@ -63,16 +69,17 @@ class Scale:
 
     def rungs(self, score: Floats) -> Codes:
         """Each score's log-odds, to the nearest thousandth."""
-        return np.searchsorted(self._ladder, score, side="right") - TOP
+        return np.searchsorted(self._tick_starts, score, side="right") - TOP
 
-    def least_score(self, rung: int) -> float:
-        """The score at which a rung begins; infinite if every score reaches it, or none does."""
-        if not -TOP < rung <= TOP:
-            return math.inf if rung > 0 else -math.inf
-        return float(self._ladder[rung + TOP - 1])
+    def least_score(self, tick: int) -> float:
+        """The lowest score at or above a tick: ``-inf`` if every score is, ``inf`` if none is."""
+        if not -TOP < tick <= TOP:
+            return math.inf if tick > 0 else -math.inf
+        return float(self._tick_starts[tick + TOP - 1])
 
     @cached_property
-    def _ladder(self) -> Floats:
+    def _tick_starts(self) -> Floats:
+        """The score at which each tick starts."""
         odds = (np.arange(-TOP, TOP) + 0.5) / PER_UNIT
         if not self.knots:
             return between_singles(1 / (1 + np.exp(-odds)))
@@ -82,14 +89,14 @@ class Scale:
         return between_singles(scores[line] + (odds - at[line]) * slopes[line])
 
 
-def _seen_log_odds(outcome: Flags, score: Floats, weight: Floats) -> tuple[Floats, Floats]:
-    """The mean score and the log-odds in a few equal slices, made to rise."""
+def _observed_log_odds(outcome: Flags, score: Floats, weight: Floats) -> tuple[Floats, Floats]:
+    """The mean score and observed log-odds of each quantile slice, made strictly increasing."""
     from scipy.optimize import isotonic_regression
 
     weight, score = weight / weight.mean(), score.clip(-_LARGEST, _LARGEST)
     slices = int(np.clip(len(score) // _ROWS_PER_KNOT, 2, _KNOTS))
     ends = np.quantile(score, np.arange(1, slices) / slices, method="inverted_cdf")
-    # A score that most people share would otherwise leave one slice.
+    # Keep the top score in its own slice, or a score that most rows share would leave only one.
     ends = np.minimum(ends, score[score < score.max()].max(initial=score.min()))
     place = np.searchsorted(np.unique(ends), score)
     people, positives, total = (np.bincount(place, weight * x) for x in (1, outcome, score))

@@ -14,12 +14,12 @@ from fairness.core.scorecard.bins import UNLISTED, Bins
 from fairness.core.scorecard.scale import PER_UNIT, TOP, Scale
 from fairness.errors import InputError
 
-# Adjustments are whole tenths of the log-odds, called points, so their sum is exact anywhere.
+# Adjustments are integer points, each a tenth of a log-odds, so their sum is exact everywhere.
 POINTS_PER_UNIT = 10
-RUNGS_PER_POINT = PER_UNIT // POINTS_PER_UNIT
+TICKS_PER_POINT = PER_UNIT // POINTS_PER_UNIT
 MOST_COLUMNS = 20
 
-# With more of a column than this unlisted, it is probably not spelled as it was.
+# If over this share of rows is in no bin, the column's spelling has probably changed.
 _MANY_UNLISTED = 0.2
 
 
@@ -43,13 +43,13 @@ class Adjustments:
         return Adjustments(bins, tuple(self.points[step] for step in (*steps, -1)))
 
     def of(self, codes: Codes) -> Codes:
-        """The points for rows in these bins. What is not listed is not adjusted."""
+        """The points of rows with these bin codes. ``UNLISTED`` (-1) picks the final 0."""
         return np.array([*self.points, 0], dtype=np.int16)[codes]
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """It holds only the columns that adjust someone."""
+    """A log-odds scale for the score, and the points that each column's bins add to it."""
 
     scale: Scale = field(default_factory=Scale)
     columns: tuple[Adjustments, ...] = ()
@@ -72,10 +72,10 @@ class Scorecard:
 
     def adjusted(self, score: Floats, codes: list[Codes]) -> Floats:
         """The adjusted score of rows whose scores are higher when positive; NaN without a score."""
-        rungs = self.scale.rungs(score)
+        ticks = self.scale.rungs(score)
         for each, bins in zip(self.columns, codes, strict=True):
-            rungs += RUNGS_PER_POINT * each.of(bins)
-        return np.where(np.isfinite(score), rungs / PER_UNIT, np.nan)
+            ticks += TICKS_PER_POINT * each.of(bins)
+        return np.where(np.isfinite(score), ticks / PER_UNIT, np.nan)
 
     def unlisted(self, codes: list[Codes]) -> Counter[str]:
         """How many rows have, in each column, a value that the table does not list."""
@@ -83,13 +83,13 @@ class Scorecard:
         return +Counter(dict(zip(self.names, rows, strict=True)))
 
     def least_scores(self, cutoff: float) -> dict[int, float]:
-        """For each total of points that a person can have, the score that reaches the cutoff."""
+        """For each possible total of points, the lowest raw score that ``cutoff`` selects."""
         low, high = (sum(end(0, *each.points) for each in self.columns) for end in (min, max))
-        beyond = 2 * TOP + RUNGS_PER_POINT * (high - low)
-        rung = math.ceil(np.clip(cutoff * PER_UNIT, -beyond, beyond) - 1e-3)
-        rung += rung / PER_UNIT < cutoff
+        beyond = 2 * TOP + TICKS_PER_POINT * (high - low)
+        tick = math.ceil(np.clip(cutoff * PER_UNIT, -beyond, beyond) - 1e-3)
+        tick += tick / PER_UNIT < cutoff
         totals = range(low, high + 1)
-        return {total: self.scale.least_score(rung - RUNGS_PER_POINT * total) for total in totals}
+        return {total: self.scale.least_score(tick - TICKS_PER_POINT * total) for total in totals}
 
 
 def unlisted_findings(unlisted: Mapping[str, int], rows: int) -> Iterator[Finding]:

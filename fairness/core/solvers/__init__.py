@@ -1,1 +1,1 @@
-"""One module for each way of finding a policy, behind one function; and the frontier."""
+"""One module for each method of finding a policy, all behind ``solve``; and the frontier."""

@@ -1,9 +1,16 @@
-"""A small scorecard and one cutoff: searched for on blurred decisions, and judged on real ones."""
+"""Fit a small scorecard and one threshold that meet a fairness goal without using the group.
+
+Hard decisions have no gradient, so the search replaces the threshold by a sigmoid, and minimises
+cost plus an augmented Lagrangian for the constraints plus an L1 penalty on the adjustments. After
+each round the adjustments are rounded to points and evaluated with hard decisions. The best of
+those candidates is returned.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 
 from fairness.core.arrays import Codes, Floats
 from fairness.core.curves.counts import Curves
@@ -12,148 +19,243 @@ from fairness.core.limits import Limits
 from fairness.core.policy import Policy
 from fairness.core.scorecard.scale import PER_UNIT
 from fairness.core.scorecard.table import POINTS_PER_UNIT
-from fairness.core.solvers.binned import Binned, Rows
+from fairness.core.solvers.binned import Binned, Rows, SmoothedRows
 from fairness.core.solvers.linear_goal import LinearGoal
 from fairness.core.solvers.problem import UnmetError
-from fairness.core.solvers.smoothed import LARGEST, Blurred, Pressure, descend
 from fairness.core.staircase import Staircase
 
-# The width of the blur in each round, in log-odds. The first rounds only find the way, and the
-# search ends after the usual number once a table meets the goal.
-BLURS = (0.5, 0.4, *[0.3] * 12)
-ROUGH_ROUNDS, USUAL_ROUNDS = 2, 6
-# The search aims this far inside a tolerance, and inside any other bound, to survive rounding.
-# After the usual rounds it aims further inside each time.
-AIM, ROOM, FURTHER = 0.88, 0.002, 0.001
-# A point of gap is worth at most this many points of accuracy.
-STIFFNESS, DEAREST = 25.0, 3.0
-# A move must gain this much for each unit of log-odds, and this many standard errors more. The
-# toll halves by the time that a move is ``EASING`` long, which favours a few real ones.
-TOLL, ERRORS, EASING = 1.5e-4, 0.8, 0.4
-# Smaller moves are dropped, and the cutoff is tried this far either way. Both are log-odds.
-SMALLEST, NEAR = 0.15, 0.15
-# Among tables that miss the goal, a point of the miss is worth this many of accuracy.
-WORTH = 0.5
+# The sigmoid's width in each round, in log-odds.
+BANDWIDTHS = (0.5, 0.4, *[0.3] * 12)
+# Warm-up rounds yield no candidate. From MIN_ROUNDS on, the search stops once one meets the goal.
+WARM_UP_ROUNDS, MIN_ROUNDS = 2, 6
+# So that the goal still holds after rounding, the search aims at this fraction of the tolerance,
+# and this far inside any other bound. Each round from MIN_ROUNDS on tightens all bounds by a step.
+TOLERANCE_FRACTION, BOUND_MARGIN, TIGHTENING_STEP = 0.88, 0.002, 0.001
+# The Lagrangian's quadratic coefficient, and the most accuracy traded for one unit of gap.
+PENALTY_WEIGHT, MAX_MULTIPLIER = 25.0, 3.0
+# A coefficient's L1 weight is L1_BASE plus L1_ERRORS standard errors of its gradient. The weight
+# halves as the coefficient grows to L1_HALF_AT, which favours a few large ones over many small.
+L1_BASE, L1_ERRORS, L1_HALF_AT = 1.5e-4, 0.8, 0.4
+# In log-odds: smaller coefficients are dropped, and thresholds are tried this far either side.
+MIN_COEFFICIENT, CUTOFF_RADIUS = 0.15, 0.15
+# Among candidates that miss the goal, one unit of violation counts as this much cost.
+VIOLATION_WEIGHT = 0.5
 _MOST_CUTOFFS = 200
+
+MAX_ITERATIONS = 40
+# The largest adjustment, in log-odds, and the weight of the quadratic penalty beyond it.
+MAX_ADJUSTMENT, _OVERSHOOT_WEIGHT = 2.0, 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """A rounded table at its best cutoff. The least ``rank`` that ``harms`` nobody is the best.
+class Candidate:
+    """A candidate scorecard at its best threshold, ``tick``, evaluated with hard decisions.
 
-    ``rates`` are the real ones at the search's own cutoff, to correct the blurred ones by.
+    ``harms`` means that it breaks "no worse off". ``rank`` orders candidates, lowest first: whether
+    it violates the goal, whether it does so beyond sampling noise, and its penalised cost.
+    ``rates`` are the hard rates at the search's own threshold, used to correct the smoothed ones.
     """
 
     points: Codes
-    rung: int
+    tick: int
     rates: Floats
     harms: bool
     rank: tuple[bool, bool, float]
-    miss: float
+    violation: float
     cost: float
 
-    def beats(self, other: "Trial") -> bool:
-        """Whether it is as near to the goal and as cheap, by the figures that a user is shown."""
-        return not self.harms and self.miss <= other.miss and self.cost <= other.cost
+    def dominates(self, other: "Candidate") -> bool:
+        """Whether it harms no group, and has no larger violation or cost than ``other``."""
+        return not self.harms and self.violation <= other.violation and self.cost <= other.cost
 
     @property
-    def is_enough(self) -> bool:
-        """Whether it meets the goal, as far as small groups can tell."""
+    def meets_goal(self) -> bool:
+        """Whether it meets the goal, allowing for the sampling noise of small groups."""
         return not (self.harms or self.rank[1])
 
 
-def best_adjusted(rows: Rows, curves: Curves, goal: Goal, limits: Limits) -> Policy:
-    """The best table found, which is empty if the best plain cutoff already meets the goal.
+@dataclass(frozen=True, eq=False)
+class Lagrangian:
+    """An augmented Lagrangian for ``terms @ rates <= bounds``, with capped multipliers."""
 
-    It may miss the tolerance. If every table leaves a group worse off, ``UnmetError`` is raised.
+    terms: Floats
+    bounds: Floats
+    multipliers: Floats
+    penalty_weights: Floats
+    max_multipliers: Floats
+
+    def at(self, rates: Floats) -> tuple[float, Floats]:
+        """The penalty, and its derivative for each constraint, which is the updated multiplier."""
+        wanted = self.multipliers + self.penalty_weights * (self.terms @ rates - self.bounds)
+        multipliers = wanted.clip(0, self.max_multipliers)
+        return float(
+            np.sum(multipliers * (wanted - multipliers / 2) / self.penalty_weights)
+        ), multipliers
+
+
+def best_adjusted(rows: Rows, curves: Curves, goal: Goal, limits: Limits) -> Policy:
+    """The best scorecard found, which is empty if a plain threshold already meets the goal.
+
+    It may miss the tolerance. Raises ``UnmetError`` if every candidate leaves a group worse off.
     """
     binned = Binned.of(rows, list(curves.groups))
-    nothing = np.zeros(binned.starts[-1], dtype=int)
-    rungs, rates = binned.sweep(nothing)
-    aim = LinearGoal.of(curves, goal, limits, rates)
-    cutoff = rungs[aim.start] / PER_UNIT
-    trials = [_tried(binned, aim, nothing, cutoff, NEAR)]
-    if not trials[0].is_enough:
-        trials.append(_tried(binned, aim, nothing, cutoff, np.inf))
-        tables = _search(binned, aim, cutoff)
-        trials += [table for table in tables if not any(plain.beats(table) for plain in trials)]
-    best = min(trials, key=lambda trial: (trial.harms, trial.rank))
+    no_points = np.zeros(binned.starts[-1], dtype=int)
+    ticks, rates = binned.sweep(no_points)
+    problem = LinearGoal.of(curves, goal, limits, rates)
+    cutoff = ticks[problem.start] / PER_UNIT
+    candidates = [_evaluate(binned, problem, no_points, cutoff, CUTOFF_RADIUS)]
+    if not candidates[0].meets_goal:
+        candidates.append(_evaluate(binned, problem, no_points, cutoff, np.inf))
+        tables = _search(binned, problem, cutoff)
+        candidates += [
+            table for table in tables if not any(plain.dominates(table) for plain in candidates)
+        ]
+    best = min(candidates, key=lambda candidate: (candidate.harms, candidate.rank))
     if best.harms:
         raise UnmetError
-    staircase = Staircase.at(best.rung / PER_UNIT)
+    staircase = Staircase.at(best.tick / PER_UNIT)
     return Policy(everyone=staircase, goal=goal, scorecard=binned.scorecard(best.points))
 
 
 def harmless_test(rows: Rows, curves: Curves) -> Callable[[Goal], bool]:
-    """Tells, without a search, that a goal will not be refused: a plain cutoff harms no group."""
+    """A fast sufficient test that a goal is feasible: some plain threshold harms no group."""
     binned = Binned.of(rows._replace(columns={}), list(curves.groups))
-    nothing = np.zeros(0, dtype=int)
-    _, rates = binned.sweep(nothing)
+    no_points = np.zeros(0, dtype=int)
+    _, rates = binned.sweep(no_points)
 
     def holds(goal: Goal) -> bool:
-        aim = LinearGoal.of(curves, goal, Limits.of(curves, goal), rates)
-        return not _tried(binned, aim, nothing, 0, np.inf).harms
+        problem = LinearGoal.of(curves, goal, Limits.of(curves, goal), rates)
+        return not _evaluate(binned, problem, no_points, 0, np.inf).harms
 
     return holds
 
 
-def _search(rows: Binned, aim: LinearGoal, cutoff: float) -> Iterator[Trial]:
-    blurred, pressure = rows.blurred(), _pressure(aim)
-    moves = np.append(-cutoff, np.zeros(blurred.spread.shape[1] - 1))
-    wanted, found = pressure.bounds, False
-    for turn, blur in enumerate(BLURS):
-        toll = _toll(blurred, moves, blur, aim.cost + pressure.prices @ pressure.terms)
-        toll *= 1 if turn < ROUGH_ROUNDS else 2 * EASING / (EASING + np.abs(moves))
-        moves = descend(blurred, moves, blur=blur, cost=aim.cost, pressure=pressure, toll=toll)
-        rates = blurred.rates(blurred.chances(moves, blur))
-        if turn >= ROUGH_ROUNDS:
-            trial = _tried(rows, aim, _rounded(blurred, moves), -moves[0], NEAR)
-            yield trial
-            found |= trial.is_enough
-            corrected = wanted + pressure.terms @ (rates - trial.rates)
-            pressure = replace(pressure, bounds=(pressure.bounds + corrected) / 2)
-        if turn + 1 >= USUAL_ROUNDS:
+def _search(rows: Binned, problem: LinearGoal, cutoff: float) -> Iterator[Candidate]:
+    """Yield a candidate after each round of the smoothed optimisation."""
+    smoothed, lagrangian = rows.smoothed(), _lagrangian(problem)
+    coefs = np.append(-cutoff, np.zeros(smoothed.basis.shape[1] - 1))
+    wanted, found = lagrangian.bounds, False
+    for round_number, bandwidth in enumerate(BANDWIDTHS):
+        l1 = _l1_weights(
+            smoothed, coefs, bandwidth, problem.cost + lagrangian.multipliers @ lagrangian.terms
+        )
+        l1 *= 1 if round_number < WARM_UP_ROUNDS else 2 * L1_HALF_AT / (L1_HALF_AT + np.abs(coefs))
+        coefs = _minimise(
+            smoothed, coefs, bandwidth=bandwidth, cost=problem.cost, lagrangian=lagrangian, l1=l1
+        )
+        rates = smoothed.rates(smoothed.chances(coefs, bandwidth))
+        if round_number >= WARM_UP_ROUNDS:
+            candidate = _evaluate(
+                rows, problem, _rounded(smoothed, coefs), -coefs[0], CUTOFF_RADIUS
+            )
+            yield candidate
+            found |= candidate.meets_goal
+            corrected = wanted + lagrangian.terms @ (rates - candidate.rates)
+            lagrangian = replace(lagrangian, bounds=(lagrangian.bounds + corrected) / 2)
+        if round_number + 1 >= MIN_ROUNDS:
             if found:
                 return
-            wanted = wanted - FURTHER * np.append(np.ones(len(aim.bounds)), [0, 0])
-        pressure = replace(pressure, prices=pressure.at(rates)[1])
+            wanted = wanted - TIGHTENING_STEP * np.append(np.ones(len(problem.bounds)), [0, 0])
+        lagrangian = replace(lagrangian, multipliers=lagrangian.at(rates)[1])
 
 
-def _pressure(aim: LinearGoal) -> Pressure:
-    """The goal's bounds, then the most and the fewest that may be selected."""
-    inside = np.where(aim.is_gap, AIM * aim.bounds, aim.bounds - ROOM) + aim.noise
-    bounds = np.append(inside, [aim.most, -aim.fewest])
-    # Each group is in a pair with every other, and is pressed as hard however many those are.
-    strength = np.append(np.where(aim.is_gap, 1 / max(len(aim.people) / 2 - 1, 1), 1), [2, 2])
-    terms = np.vstack([aim.terms, aim.people, -aim.people])
-    return Pressure(terms, bounds, 0 * bounds, STIFFNESS * strength, DEAREST * strength)
+def _lagrangian(problem: LinearGoal) -> Lagrangian:
+    """The Lagrangian of the goal's constraints, then of the upper and lower selection rate."""
+    inside = (
+        np.where(problem.is_gap, TOLERANCE_FRACTION * problem.bounds, problem.bounds - BOUND_MARGIN)
+        + problem.noise
+    )
+    bounds = np.append(inside, [problem.most, -problem.fewest])
+    # Each group is paired with every other, so gap constraints are scaled down by their number.
+    strength = np.append(
+        np.where(problem.is_gap, 1 / max(len(problem.people) / 2 - 1, 1), 1), [2, 2]
+    )
+    terms = np.vstack([problem.terms, problem.people, -problem.people])
+    return Lagrangian(
+        terms, bounds, 0 * bounds, PENALTY_WEIGHT * strength, MAX_MULTIPLIER * strength
+    )
 
 
-def _toll(rows: Blurred, moves: Floats, blur: float, worth: Floats) -> Floats:
-    """It grows with the noise in a move's gain, so that pressing harder fits no more noise."""
-    pulls = rows.pulls(rows.chances(moves, blur), blur, worth)
-    return np.append(0, TOLL + ERRORS * np.sqrt(rows.by_move(pulls**2 * rows.repeats))[1:])
+def _l1_weights(
+    rows: SmoothedRows, coefs: Floats, bandwidth: float, rate_weights: Floats
+) -> Floats:
+    """Each coefficient's L1 weight. It grows with the gradient's noise, to avoid fitting noise."""
+    gradients = rows.gradients(rows.chances(coefs, bandwidth), bandwidth, rate_weights)
+    return np.append(
+        0, L1_BASE + L1_ERRORS * np.sqrt(rows.by_coef(gradients**2 * rows.design_effect))[1:]
+    )
 
 
-def _rounded(rows: Blurred, moves: Floats) -> Codes:
-    steps = np.rint(POINTS_PER_UNIT * moves) * (np.abs(moves) >= SMALLEST)
-    most = LARGEST * POINTS_PER_UNIT
-    points: Codes = (rows.spread[1:] @ steps).clip(-most, most).astype(int)
+def _rounded(rows: SmoothedRows, coefs: Floats) -> Codes:
+    """Each bin's integer points, from the coefficients."""
+    steps = np.rint(POINTS_PER_UNIT * coefs) * (np.abs(coefs) >= MIN_COEFFICIENT)
+    most = MAX_ADJUSTMENT * POINTS_PER_UNIT
+    points: Codes = (rows.basis[1:] @ steps).clip(-most, most).astype(int)
     return points
 
 
-def _tried(rows: Binned, aim: LinearGoal, points: Codes, cutoff: float, near: float) -> Trial:
-    rungs, rates = rows.sweep(points)
-    away, astray = np.abs(rungs / PER_UNIT - cutoff), aim.astray(rates)
-    allowed = np.flatnonzero(astray == astray.min())
+def _evaluate(
+    rows: Binned, problem: LinearGoal, points: Codes, cutoff: float, near: float
+) -> Candidate:
+    """Evaluate a scorecard at the best threshold within ``near`` of ``cutoff``."""
+    ticks, rates = rows.sweep(points)
+    away, selection_error = np.abs(ticks / PER_UNIT - cutoff), problem.selection_error(rates)
+    allowed = np.flatnonzero(selection_error == selection_error.min())
     allowed = allowed[away[allowed] <= max(near, away[allowed].min())]
-    if (harmless := ~aim.harms(rates[allowed])).any():
+    if (harmless := ~problem.harms(rates[allowed])).any():
         allowed = allowed[harmless]
     tried = allowed[:: len(allowed) // _MOST_CUTOFFS + 1]
-    strict, lenient = aim.excess(rates[tried])
-    price = rates[tried] @ aim.cost
-    cost = price + WORTH * lenient + TOLL * np.abs(points).sum() / POINTS_PER_UNIT
+    strict, lenient = problem.excess(rates[tried])
+    price = rates[tried] @ problem.cost
+    cost = price + VIOLATION_WEIGHT * lenient + L1_BASE * np.abs(points).sum() / POINTS_PER_UNIT
     best = np.lexsort([cost, lenient > 0, strict > 0])[0]
     rank = (bool(strict[best] > 0), bool(lenient[best] > 0), float(cost[best]))
-    rung, harms = int(rungs[tried[best]]), not harmless.any()
-    return Trial(points, rung, rates[away.argmin()], harms, rank, strict[best], price[best])
+    tick, harms = int(ticks[tried[best]]), not harmless.any()
+    return Candidate(points, tick, rates[away.argmin()], harms, rank, strict[best], price[best])
+
+
+def _minimise(
+    rows: SmoothedRows,
+    coefs: Floats,
+    *,
+    bandwidth: float,
+    cost: Floats,
+    lagrangian: Lagrangian,
+    l1: Floats,
+) -> Floats:
+    """Minimise ``cost @ rates + penalty + l1 @ abs(coefs)`` by L-BFGS-B from a warm start.
+
+    Each coefficient is split into a positive and a negative part, both bounded at 0, which makes
+    the L1 term smooth and keeps most coefficients at exactly 0.
+    """
+    coverage = rows.by_coef(rows.share)
+    unit = 1 / np.sqrt(np.maximum(coverage / coverage[0], 1e-2))
+    l1_weights = np.tile(l1 * unit, 2)
+
+    def joined(parts: Floats) -> Floats:
+        coefs: Floats = unit * (parts[: len(unit)] - parts[len(unit) :])
+        return coefs
+
+    def objective(parts: Floats) -> tuple[float, Floats]:
+        chances = rows.chances(joined(parts), bandwidth)
+        rates = rows.rates(chances)
+        penalty, multipliers = lagrangian.at(rates)
+        amounts = rows.basis[1:] @ joined(parts)
+        beyond = amounts - amounts.clip(-MAX_ADJUSTMENT, MAX_ADJUSTMENT)
+        slope = rows.by_coef(
+            rows.gradients(chances, bandwidth, cost + multipliers @ lagrangian.terms)
+        )
+        slope = unit * (slope + 2 * _OVERSHOOT_WEIGHT * beyond @ rows.basis[1:])
+        value = cost @ rates + penalty + _OVERSHOOT_WEIGHT * beyond @ beyond + l1_weights @ parts
+        return value, l1_weights + np.concatenate([slope, -slope])
+
+    start = np.concatenate([coefs / unit, -coefs / unit]).clip(0)
+    found = scipy.optimize.minimize(
+        objective,
+        start,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(0, None)] * len(start),
+        options={"maxiter": MAX_ITERATIONS, "maxfun": 2 * MAX_ITERATIONS, "ftol": 1e-8},
+    )
+    return joined(found.x)

@@ -1,4 +1,4 @@
-"""The best point where two groups' curves cross."""
+"""The method ``crossing``: the cheapest point where two groups' ROC curves cross."""
 
 import numpy as np
 
@@ -43,8 +43,8 @@ def _no_worse_off(
     problem = Problem.of(curves, goal)
     targets = np.array([(crossing.fpr, crossing.tpr) for crossing in crossings])
     safe = np.ones(len(targets), dtype=bool)
-    for name in problem.spans:
-        safe &= problem.is_safe(name, nearest_reachable(curves.groups[name], targets))
+    for name in problem.rate_bounds:
+        safe &= problem.is_no_worse_off(name, nearest_reachable(curves.groups[name], targets))
     if not safe.any():
         raise InputError(
             "Every crossing leaves some group worse off than today. Use the optimal method, which "

@@ -1,4 +1,4 @@
-"""What each tolerance costs."""
+"""The trade-off between fairness and cost: the optimal policy at each tolerance."""
 
 from dataclasses import dataclass, replace
 
@@ -25,8 +25,8 @@ class FrontierPoint:
 def frontier(curves: Curves, goal: Goal, points: int = 25) -> tuple[FrontierPoint, ...]:
     """The optimum at even steps from a tolerance of 0 to the gap of the unconstrained optimum.
 
-    There is one point only if the goal has no criterion, or if fairness costs nothing. A
-    tolerance at which the rest of the goal cannot hold has none.
+    There is a single point if the goal has no criterion, or if fairness costs nothing. Tolerances
+    at which the goal is infeasible are skipped.
     """
 
     def at(tolerance: float) -> FrontierPoint | None:

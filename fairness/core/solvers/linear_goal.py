@@ -1,4 +1,4 @@
-"""A goal as sums over cells. Cell ``2g`` is group g's negatives, and ``2g + 1`` its positives."""
+"""A goal as a linear programme over the selection rates of cells (group by outcome)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,18 +12,20 @@ from fairness.core.curves.counts import Curves
 from fairness.core.goal import Goal, Rate
 from fairness.core.limits import Limits
 from fairness.core.measures import MEASURES
-from fairness.core.solvers.problem import ROUNDING, first_least
+from fairness.core.solvers.problem import ROUNDING, first_argmin
 
-# A rate that rests on fewer people than this is pursued only to within its own noise: so many
-# times the amount by which its standard error exceeds theirs.
-ENOUGH, ERRORS = 200, 2.0
-# On fewer than this it is not pursued at all, or a whole table would move to turn one person.
-TOO_FEW = 10
-# A selection rate this near the one asked for is as good as any.
+# A rate measured on n < RELIABLE_SIZE people gets a wider bound: by ERRORS times the difference
+# between its standard error at n and at RELIABLE_SIZE.
+RELIABLE_SIZE, ERRORS = 200, 2.0
+# A rate measured on fewer people than this is not constrained, as one person would decide it.
+MIN_SIZE = 10
+# A selection rate this close to the target counts as meeting it.
 _NEAR_ENOUGH = 0.005
 
 
 class _Bound(NamedTuple):
+    """The constraint ``terms @ rates <= most``, which sampling ``noise`` may loosen."""
+
     terms: Floats
     most: float
     noise: float = 0.0
@@ -32,10 +34,11 @@ class _Bound(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LinearGoal:
-    """With ``rates`` the share selected in each cell: the least ``cost @ rates`` such that
-    ``terms @ rates <= bounds``, and ``people @ rates`` is from ``fewest`` to ``most``.
+    """Minimise ``cost @ rates`` subject to ``terms @ rates <= bounds``.
 
-    ``start`` is the plain cutoff that would be chosen with no bound but the last.
+    ``rates`` has the selection rate of each cell: cell ``2g`` is group g's negatives, and ``2g +
+    1`` its positives. The overall rate, ``people @ rates``, must be from ``fewest`` to ``most``.
+    ``start`` indexes the best unadjusted threshold under that last constraint alone.
     """
 
     people: Floats
@@ -51,15 +54,16 @@ class LinearGoal:
 
     @classmethod
     def of(cls, curves: Curves, goal: Goal, limits: Limits, plain: Floats) -> Self:
-        """``plain`` has the rates at each cutoff on the score as it is."""
+        """``plain`` has the cells' selection rates at each threshold on the unadjusted score."""
         groups = curves.groups.values()
         people = np.array([(c.negatives, c.positives) for c in groups]).ravel() / curves.people
         costs = np.tile([goal.fp_cost, -goal.fn_cost], len(groups))
         cost = people * costs * 2 / (goal.fp_cost + goal.fn_cost)
         selected, capacity = plain @ people, goal.capacity or 1.0
         if limits.selection_rate is None:
-            start = first_least(np.where(selected <= capacity + ROUNDING, plain @ cost, np.inf))
-            # Any gap closes when nearly all get one answer, so the search goes halfway at most.
+            start = first_argmin(np.where(selected <= capacity + ROUNDING, plain @ cost, np.inf))
+            # Selecting nobody or everybody closes any gap trivially, so the selection rate may move
+            # at most halfway to either.
             ends = (0, 1) if limits.ceilings else (selected[start] / 2, (1 + selected[start]) / 2)
         else:
             start = int(np.argmin(np.abs(selected - limits.selection_rate)))
@@ -78,8 +82,8 @@ class LinearGoal:
             start,
         )
 
-    def astray(self, rates: Floats) -> Floats:
-        """For each row of rates, how far the share selected is from what it may be."""
+    def selection_error(self, rates: Floats) -> Floats:
+        """For each row of rates, the overall selection rate's distance from its allowed range."""
         selected = rates @ self.people
         distance = np.abs(selected - selected.clip(self.fewest, self.most))
         return np.where(selected > self.capacity + ROUNDING, np.inf, distance)
@@ -91,11 +95,11 @@ class LinearGoal:
         return harms
 
     def excess(self, rates: Floats) -> tuple[Floats, Floats]:
-        """For each row of rates, its worst miss: as it is, and beyond small groups' noise."""
+        """For each row of rates, the largest violation: in full, and less the noise allowance."""
         over = rates @ self.terms.T - self.bounds - ROUNDING
-        astray = (self.astray(rates) - _NEAR_ENOUGH).clip(0)
+        selection_error = (self.selection_error(rates) - _NEAR_ENOUGH).clip(0)
         strict, lenient = ((over - room).max(axis=1, initial=0) for room in (0, self.noise))
-        return strict + astray, lenient + astray
+        return strict + selection_error, lenient + selection_error
 
 
 def _gaps(curves: Curves, goal: Goal, people: Floats, usual: Floats) -> Iterator[_Bound]:
@@ -124,6 +128,6 @@ def _terms(curves: Curves, rate: Rate, people: Floats) -> dict[str, Floats]:
 
 
 def _noise(share: float, size: float) -> float:
-    if size < TOO_FEW:
+    if size < MIN_SIZE:
         return 1.0
-    return float(ERRORS * np.sqrt(share * (1 - share)) * max(size**-0.5 - ENOUGH**-0.5, 0))
+    return float(ERRORS * np.sqrt(share * (1 - share)) * max(size**-0.5 - RELIABLE_SIZE**-0.5, 0))

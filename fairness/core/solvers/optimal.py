@@ -1,4 +1,4 @@
-"""The least cost over all randomised policies: a linear programme on the groups' hulls."""
+"""The method ``optimal``: the cheapest randomised policy, by a linear programme on ROC hulls."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,14 +9,13 @@ import numpy as np
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.curves.counts import Curves
 from fairness.core.goal import Goal
-from fairness.core.solvers.placement import Placement, place
-from fairness.core.solvers.problem import ROUNDING, Problem, UnmetError
+from fairness.core.solvers.problem import ROUNDING, Placement, Problem, UnmetError, place
 
-# HiGHS's tolerances are absolute, so the costs are scaled up to keep small groups in view.
+# HiGHS's tolerances are absolute, so costs are scaled up to keep a small group's above them.
 COST_SCALE = 1e4
 _TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-9}
-# With few rows and many columns, the simplest pivot rule is the quickest. It can stall where one
-# mistake costs next to nothing, so slower and steadier settings stand behind it.
+# Tried in order. With few rows and many columns, Dantzig's pivot rule is the fastest, but it can
+# stall when one kind of error costs almost nothing. The others are slower and more robust.
 HIGHS_SETTINGS: list[Any] = [
     ("highs-ds", _TIGHT | {"presolve": False, "simplex_dual_edge_weight_strategy": "dantzig"}),
     ("highs-ipm", _TIGHT),
@@ -27,16 +26,16 @@ _INFEASIBLE = 2
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    """Each group's (fpr, tpr), and the programme's shadow prices in the problem's units of cost.
+    """Each group's optimal (fpr, tpr), and dual values in the problem's units of cost.
 
-    ``strains`` say how hard each group pulls against the tolerance, or 0 if its hull has room to
-    spare. ``room_price`` is what room for one more person would save: below 0 where a
-    selection rate forces more people in than is best.
+    ``shadow_prices`` sums the absolute prices of each group's rate constraints, and is 0 for a
+    group inside its hull. ``capacity_price`` is the saving from selecting one more person, which
+    is negative if a selection rate forces more people in than is best.
     """
 
     points: Floats
-    strains: Floats
-    room_price: float
+    shadow_prices: Floats
+    capacity_price: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,45 +48,47 @@ class _Programme:
     ceilings: Floats
 
 
-def best_mix(curves: Curves, goal: Goal) -> Placement:
-    def lead(problem: Problem) -> Placement:
+def best_randomised(curves: Curves, goal: Goal) -> Placement:
+    def solver(problem: Problem) -> Placement:
         optimum = find_optimum(problem)
-        return Placement(problem.named(optimum.points), strains=optimum.strains)
+        return Placement(problem.named(optimum.points), shadow_prices=optimum.shadow_prices)
 
-    return place(curves, goal, lead)
+    return place(curves, goal, solver)
 
 
 def find_optimum(problem: Problem) -> Optimum:
-    """Solve for the share of the time that each group spends at each corner of its hull."""
+    """Solve for each group's mixing weights on the vertices of its convex hull."""
     groups = len(problem.curves)
     free = problem.points(problem.cheapest_vertices())
     if problem.allows(free):
         return Optimum(free, np.zeros(groups), 0.0)
 
     if problem.most < 0 or problem.fewest > problem.sizes.sum() * (1 + ROUNDING):
-        raise UnmetError  # the groups that only follow have left too much or too little
+        raise UnmetError  # the report-only groups left a number to select that is out of range
     corners = [curve.points(curve.hull.vertices) for curve in problem.curves]
-    programme, owners = _write(problem, corners)
-    solution, prices, reduced_costs = _solve(programme, may_fail=bool(problem.spans))
+    programme, owners = _build_programme(problem, corners)
+    solution, prices, reduced_costs = _solve(programme, may_fail=bool(problem.rate_bounds))
     ends = np.cumsum([len(hull) for hull in corners])
     shares = np.split(solution, ends)[:-1]
     points = np.array([s @ hull / s.sum() for s, hull in zip(shares, corners, strict=True)])
-    pulls = np.bincount(owners, np.abs(prices[groups:][: len(owners)]), minlength=groups)
-    # Inside its hull a group's reduced costs are all 0. A hull of two corners has no inside.
+    by_group = np.bincount(owners, np.abs(prices[groups:][: len(owners)]), minlength=groups)
+    # A group strictly inside its hull has all reduced costs 0. A hull of two vertices has no
+    # inside.
     at_edge = [len(c) <= 2 or c.max() > ROUNDING for c in np.split(reduced_costs, ends)[:-1]]
     return Optimum(
-        _settle_ties(problem, corners, points),
-        strains=np.where(at_edge, pulls, 0.0),
-        room_price=-float(prices[-1]) / problem.people,
+        _break_ties(problem, corners, points),
+        shadow_prices=np.where(at_edge, by_group, 0.0),
+        capacity_price=-float(prices[-1]) / problem.people,
     )
 
 
-def _write(problem: Problem, corners: list[Floats]) -> tuple[_Programme, Codes]:
-    """The programme, and the group behind each of its rows that concerns a rate.
+def _build_programme(problem: Problem, corners: list[Floats]) -> tuple[_Programme, Codes]:
+    """Build the linear programme. Also return the group of each of its rate constraints.
 
-    The unknowns are the shares, a floor for each rate, an excess for each group's rate, and a
-    spare for each limit. The rows say that each group's shares add up to 1, that each defined rate
-    is its floor plus its excess, and that what is limited and its spare add up to the limit.
+    The variables are the mixing weights, a floor for each rate, each group's excess over that floor
+    (at most the tolerance), and a slack for each limit. The constraints are that each group's
+    weights sum to 1, that each defined rate equals its floor plus its excess, and that each limited
+    quantity plus its slack equals the limit.
     """
     counts = [(hull * size).T for hull, size in zip(corners, problem.sizes, strict=True)]
     fp, tp = np.hstack(counts)
@@ -100,9 +101,9 @@ def _write(problem: Problem, corners: list[Floats]) -> tuple[_Programme, Codes]:
     ]
     groups, excesses = len(corners), len(fp) + len(problem.rates)
     limits = [
-        (shares[group], problem.guarded_rates(corners[group]), *problem.spans[name])
+        (shares[group], problem.bounded_rates(corners[group]), *problem.rate_bounds[name])
         for group, name in enumerate(problem.names)
-        if name in problem.spans
+        if name in problem.rate_bounds
     ]
     span = problem.fewest / problem.people, min(problem.most / problem.people, 2)
     limits.append((slice(len(fp)), (fp + tp) / problem.people, *span))
@@ -115,13 +116,13 @@ def _write(problem: Problem, corners: list[Floats]) -> tuple[_Programme, Codes]:
     for row, (columns, values, _, _) in enumerate(limits, start=-len(limits)):
         matrix[row, columns], matrix[row, row] = values, 1
     highs = [high for *_, high in limits]
-    spares = [max(high - low, 0) if low > 0 else np.inf for *_, low, high in limits]
+    slacks = [max(high - low, 0) if low > 0 else np.inf for *_, low, high in limits]
 
     programme = _Programme(
         costs=np.pad(problem.cost(fp, tp), (0, matrix.shape[1] - len(fp))),
         matrix=matrix,
         totals=np.append(np.repeat([1, 0], [groups, len(rates)]), highs),
-        ceilings=np.append(np.repeat([np.inf, problem.tolerance], [excesses, len(rates)]), spares),
+        ceilings=np.append(np.repeat([np.inf, problem.tolerance], [excesses, len(rates)]), slacks),
     )
     return programme, np.array([group for _, group, _ in rates], dtype=np.intp)
 
@@ -143,7 +144,7 @@ def _solve(programme: _Programme, *, may_fail: bool) -> tuple[Floats, Floats, Fl
 
 
 def _refine(programme: _Programme, rough: Floats) -> Floats:
-    """Take out HiGHS's residual of up to 1e-10, which would else show as a gap or a lottery."""
+    """Remove HiGHS's residual of up to 1e-10, which would show as a gap or as randomisation."""
     solution = rough.clip(0, programme.ceilings)
     inside = (solution > 0) & (solution < programme.ceilings)
     residual = programme.totals - programme.matrix @ solution
@@ -151,20 +152,21 @@ def _refine(programme: _Programme, rough: Floats) -> Floats:
     return np.asarray(solution.clip(0, programme.ceilings))
 
 
-def _settle_ties(problem: Problem, corners: list[Floats], points: Floats) -> Floats:
-    """Among equally cheap answers, treat groups with the same hull alike, and avoid lotteries."""
+def _break_ties(problem: Problem, corners: list[Floats], points: Floats) -> Floats:
+    """Break ties in cost: give identical groups the same point, and prefer a hull vertex."""
     hulls = [
-        ((hull * size).tobytes(), problem.spans.get(name))
+        ((hull * size).tobytes(), problem.rate_bounds.get(name))
         for name, hull, size in zip(problem.names, corners, problem.sizes, strict=True)
     ]
     for hull in dict.fromkeys(hulls):
-        twins = np.array([other == hull for other in hulls])
-        points[twins] = points[twins].mean(axis=0)
-        points = _at_corner_if_free(problem, corners[twins.argmax()], points, twins)
+        identical = np.array([other == hull for other in hulls])
+        points[identical] = points[identical].mean(axis=0)
+        points = _at_corner_if_free(problem, corners[identical.argmax()], points, identical)
     return points
 
 
 def _at_corner_if_free(problem: Problem, corners: Floats, points: Floats, moved: Flags) -> Floats:
+    """Move the ``moved`` groups to a hull vertex, if one costs the same and meets the goal."""
     size = problem.sizes[moved][0]
     extra_cost = problem.cost(*((corners - points[moved][0]) * size).T)
     for corner in corners[np.abs(extra_cost) <= ROUNDING * size.sum() / problem.people]:

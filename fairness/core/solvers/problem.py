@@ -1,7 +1,7 @@
-"""A goal and some curves, put as the searches see them."""
+"""The optimisation problem that the solvers share, and the placing of report-only groups."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,14 +9,18 @@ import numpy as np
 
 from fairness.core.arrays import Flags, Floats
 from fairness.core.curves.counts import Curve, Curves
+from fairness.core.curves.reach import nearest_reachable
 from fairness.core.goal import Goal, Rate
 from fairness.core.limits import Limits
 
 # Rates, shares and costs this close are equal but for rounding.
 ROUNDING = 1e-12
 
-# A mistake that costs nothing is given this share of the other's cost, so that ties go to accuracy.
+# An error that costs 0 is given this fraction of the other's cost, so ties go to accuracy.
 TOKEN_COST = 1e-8
+
+# Iterations for dividing a capacity between the constrained and the report-only groups.
+ROOM_ROUNDS, TRIAL_ROUNDS = 12, 3
 
 
 class UnmetError(Exception):
@@ -25,12 +29,13 @@ class UnmetError(Exception):
 
 @dataclass(frozen=True)
 class Problem:
-    """Choose a point for each curve: least cost, rates within tolerance, at most ``room`` people.
+    """Choose an (fpr, tpr) for each curve, at least cost, with ``rates`` within ``tolerance``.
 
-    A selection rate asks for ``wanted`` people, give or take the ``leeway``. A group in ``spans``
-    must keep its ``guarded`` rate between two ends, so as to be no worse off.
+    At most ``capacity`` people are selected. A selection rate asks for ``wanted`` people, give or
+    take ``allowance``. For "no worse off", ``rate_bounds`` has each group's allowed range of the
+    ``bounded_rate``.
 
-    The groups are in an order that comes from their counts, so that their names break no tie.
+    Groups are sorted by their counts, so that renaming them cannot change how a tie is broken.
     """
 
     names: tuple[str, ...]
@@ -40,15 +45,15 @@ class Problem:
     fp_cost: float
     fn_cost: float
     people: float
-    room: float
+    capacity: float
     wanted: float | None = None
-    leeway: float = 0.0
-    guarded: Rate = "tpr"
-    spans: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    allowance: float = 0.0
+    bounded_rate: Rate = "tpr"
+    rate_bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, curves: Curves, goal: Goal) -> Self:
-        """The problem for the groups that set the target; without a criterion, for all groups."""
+        """The problem for the constrained groups or, if there is no criterion, for all groups."""
         groups = (curves.constraining if goal.constrained_rates else None) or curves.groups
         names = sorted(groups, key=lambda name: _signature(groups[name]))
         dearest = max(goal.fp_cost, goal.fn_cost)
@@ -62,10 +67,10 @@ class Problem:
             fp_cost=float(goal.fp_cost / dearest) or TOKEN_COST,
             fn_cost=float(goal.fn_cost / dearest) or TOKEN_COST,
             people=curves.people,
-            room=np.inf if goal.capacity is None else float(goal.capacity) * curves.people,
+            capacity=np.inf if goal.capacity is None else float(goal.capacity) * curves.people,
             wanted=None if share is None else float(share) * curves.people,
-            guarded="tpr" if by_misses else "fpr",
-            spans={
+            bounded_rate="tpr" if by_misses else "fpr",
+            rate_bounds={
                 name: (1 - most, 1.0) if by_misses else (0.0, most)
                 for name, most in limits.ceilings.items()
             },
@@ -73,31 +78,35 @@ class Problem:
 
     @property
     def fewest(self) -> float:
-        return 0.0 if self.wanted is None else self.wanted - self.leeway
+        return 0.0 if self.wanted is None else self.wanted - self.allowance
 
     @property
     def most(self) -> float:
-        return self.room if self.wanted is None else min(self.room, self.wanted + self.leeway)
+        return (
+            self.capacity
+            if self.wanted is None
+            else min(self.capacity, self.wanted + self.allowance)
+        )
 
-    def guarded_rates(self, points: Floats) -> Floats:
-        return points[:, int(self.guarded == "tpr")]
+    def bounded_rates(self, points: Floats) -> Floats:
+        return points[:, int(self.bounded_rate == "tpr")]
 
-    def is_safe(self, name: str, points: Floats) -> Flags:
+    def is_no_worse_off(self, name: str, points: Floats) -> Flags:
         """At which of these points a group is no worse off."""
-        (low, high), rates = self.spans.get(name, (0, 1)), self.guarded_rates(points)
+        (low, high), rates = self.rate_bounds.get(name, (0, 1)), self.bounded_rates(points)
         return (rates >= low - ROUNDING) & (rates <= high + ROUNDING)
 
     def cost(self, fp: Floats, tp: Floats) -> Floats:
-        """The cost per person, less that of selecting nobody, with the dearer mistake at 1."""
+        """The cost per person relative to selecting nobody, scaled so the dearer error costs 1."""
         return fp * (self.fp_cost / self.people) - tp * (self.fn_cost / self.people)
 
     def cheapest_vertices(self) -> list[int]:
-        """Each group's best cutoff on its own."""
+        """Each group's cheapest vertex, ignoring all constraints."""
         best = []
         for curve in self.curves:
             upper = curve.hull.upper
             cost = self.cost(curve.fp[upper], curve.tp[upper]) * (self.people / curve.people)
-            best.append(int(upper[first_least(cost)]))
+            best.append(int(upper[first_argmin(cost)]))
         return best
 
     def points(self, vertices: list[int]) -> Floats:
@@ -125,16 +134,112 @@ class Problem:
         return bool(
             max(spreads, default=0) <= self.tolerance + ROUNDING
             and self.fewest * (1 - ROUNDING) <= selected.sum() <= self.most * (1 + ROUNDING)
-            and all(self.is_safe(name, self.named(points)[name][None]) for name in self.spans)
+            and all(
+                self.is_no_worse_off(name, self.named(points)[name][None])
+                for name in self.rate_bounds
+            )
         )
 
 
-def first_least(costs: Floats) -> int:
-    """Among the costs that tie for least, the first: the one that selects the fewest people."""
+def first_argmin(costs: Floats) -> int:
+    """The first index of the least cost, up to rounding: of ties, the one that selects fewest."""
     return int(np.argmax(costs <= costs.min() + ROUNDING / 1000))
 
 
 def _signature(curve: Curve) -> tuple[object, ...]:
+    """A sort key for a curve that does not depend on its group's name."""
     sample = slice(None, None, len(curve.tp) // 1024 + 1)
     columns = (curve.tp, curve.fp, curve.cutoffs)
     return curve.people, curve.positives, *(column[sample].tobytes() for column in columns)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Each group's (fpr, tpr), whether it is proven optimal, and any ``Optimum.shadow_prices``."""
+
+    points: Mapping[str, Floats]
+    proven: bool = True
+    shadow_prices: Floats | None = None
+
+
+_Solver = Callable[[Problem], Placement]
+
+
+def place(curves: Curves, goal: Goal, solver: _Solver) -> Placement:
+    """Place the constrained groups with ``solver``, and each report-only group near their rates.
+
+    Report-only groups ("followers") count towards a capacity or selection rate, so the constrained
+    groups' part of it is found by iteration.
+    """
+    problem = Problem.of(curves, goal)
+    if problem.wanted is not None and len(problem.names) < len(curves.groups):
+        return _followers_first(curves, goal, solver, problem)
+    placed = _with_followers(curves, goal, solver, problem)
+    over = _selected(curves, placed.points) - problem.capacity
+    if over <= problem.capacity * ROUNDING or len(problem.names) == len(curves.groups):
+        return placed
+    if problem.rate_bounds:
+        return _followers_first(curves, goal, solver, problem)
+
+    # Find the constrained groups' capacity by regula falsi (Illinois). At 0, nobody is selected.
+    best = Placement(dict.fromkeys(curves.groups, np.zeros(2)))
+    fits, spare = 0.0, problem.capacity
+    overflows = _selected(curves, {name: placed.points[name] for name in problem.names})
+    for _ in range(ROOM_ROUNDS):
+        capacity = fits + (overflows - fits) * spare / (spare + over)
+        placed = _with_followers(curves, goal, solver, replace(problem, capacity=capacity))
+        excess = _selected(curves, placed.points) - problem.capacity
+        if excess > problem.capacity * ROUNDING:
+            overflows, over, spare = capacity, excess, spare / 2
+            continue
+        best, fits, spare, over = placed, capacity, -excess, over / 2
+        if spare < 1e-7 * curves.people:
+            break
+    return best
+
+
+def _followers_first(curves: Curves, goal: Goal, solver: _Solver, problem: Problem) -> Placement:
+    """Fix the report-only groups from trial solves, then give the others exactly what is left."""
+    total, leaders = problem.most, float(problem.sizes.sum())
+    trial = replace(
+        problem, rate_bounds={}, tolerance=problem.tolerance if goal.way.draws_lots else 1
+    )
+    wanted = total * leaders / curves.people
+    for _ in range(TRIAL_ROUNDS):
+        points = _with_followers(curves, goal, solver, replace(trial, wanted=wanted)).points
+        short = total - _selected(curves, points)
+        wanted = float(np.clip(wanted + short * leaders / curves.people, 0, min(leaders, total)))
+    followers = {name: point for name, point in points.items() if name not in problem.names}
+    taken = _selected(curves, followers)
+    left = None if problem.wanted is None else problem.wanted - taken
+    placed = solver(replace(problem, capacity=problem.capacity - taken, wanted=left))
+    return replace(placed, points={**followers, **placed.points})
+
+
+def _with_followers(curves: Curves, goal: Goal, solver: _Solver, problem: Problem) -> Placement:
+    """Solve for the constrained groups, and add the report-only ones at their pooled rates."""
+    placed = solver(problem)
+    points, reached = dict(placed.points), np.array(list(placed.points.values()))
+    counts, totals = (reached * problem.sizes).sum(axis=0), problem.sizes.sum(axis=0)
+    target = np.divide(
+        counts, totals, out=np.full(2, counts.sum() / totals.sum()), where=totals > 0
+    )
+    for name, curve in curves.groups.items():
+        if name not in points:
+            points[name] = _follow(curve, target, plain=not goal.way.draws_lots)
+    return replace(placed, points=points)
+
+
+def _follow(curve: Curve, target: Floats, plain: bool) -> Floats:
+    """The point of the hull nearest to ``target``; with ``plain``, the curve's nearest vertex."""
+    if not plain:
+        return np.asarray(nearest_reachable(curve, target[None])[0])
+    points = curve.points()
+    return np.asarray(points[first_argmin(np.square(points - target).sum(axis=1))])
+
+
+def _selected(curves: Curves, points: Mapping[str, Floats]) -> float:
+    return sum(
+        float(fpr * curves.groups[name].negatives + tpr * curves.groups[name].positives)
+        for name, (fpr, tpr) in points.items()
+    )

@@ -1,4 +1,4 @@
-"""Run a goal's method, and give every group its staircase."""
+"""Run a goal's method, and turn its target rates into threshold rules."""
 
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
@@ -9,16 +9,16 @@ from fairness.core.curves.reach import staircase_for
 from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
-from fairness.core.solvers.placement import Placement
+from fairness.core.solvers.problem import Placement
 
 
 @dataclass(frozen=True)
 class Found:
-    """A policy, whether its search ran to the end, and any ``Optimum.strains`` found on the way."""
+    """A policy, whether it is proven optimal for its method, and any ``Optimum.shadow_prices``."""
 
     policy: Policy
     proven: bool = True
-    strains: Floats | None = None
+    shadow_prices: Floats | None = None
 
 
 def search(curves: Curves, goal: Goal) -> Found:
@@ -26,7 +26,7 @@ def search(curves: Curves, goal: Goal) -> Found:
     if isinstance(answer, Policy):
         return Found(replace(answer, goal=goal))
     staircases = {name: staircase_for(c, answer.points[name]) for name, c in curves.groups.items()}
-    return Found(Policy(staircases, goal=goal), answer.proven, answer.strains)
+    return Found(Policy(staircases, goal=goal), answer.proven, answer.shadow_prices)
 
 
 def least_cost(curves: Curves, goal: Goal) -> float:

@@ -1,4 +1,4 @@
-"""The best one cutoff for everyone."""
+"""The method ``single``: the best threshold shared by all groups."""
 
 from dataclasses import dataclass
 
@@ -9,13 +9,13 @@ from fairness.core.cache import cached
 from fairness.core.curves.counts import Curves
 from fairness.core.goal import Goal, Rate
 from fairness.core.policy import Policy
-from fairness.core.solvers.problem import ROUNDING, Problem, UnmetError, first_least
+from fairness.core.solvers.problem import ROUNDING, Problem, UnmetError, first_argmin
 from fairness.core.staircase import Staircase
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """One cutoff, lowered through every distinct score: the counts and each rate's spread."""
+    """At every shared threshold, falling: total counts, and each rate's gap between groups."""
 
     cutoffs: Floats
     fp: Floats
@@ -28,24 +28,26 @@ def best_single_cutoff(curves: Curves, goal: Goal) -> Policy:
     sweep = cached(curves, "sweep", None, lambda: _sweep(curves), keep=1)  # it suits any goal
     problem = Problem.of(curves, goal)
     selected = sweep.fp + sweep.tp
-    allowed = selected <= problem.room * (1 + ROUNDING)
+    allowed = selected <= problem.capacity * (1 + ROUNDING)
     if problem.wanted is not None:
         off = np.abs(selected - problem.wanted)
         allowed &= off <= off[allowed].min() + ROUNDING * problem.people
-    for name in problem.spans:
+    for name in problem.rate_bounds:
         curve, open_cutoffs = curves.groups[name], sweep.cutoffs[allowed]
-        allowed[allowed.copy()] = problem.is_safe(name, curve.points(curve.vertices(open_cutoffs)))
+        allowed[allowed.copy()] = problem.is_no_worse_off(
+            name, curve.points(curve.vertices(open_cutoffs))
+        )
     for rate in problem.rates:
         allowed &= sweep.spreads[rate] <= problem.tolerance + ROUNDING
     if not allowed.any():
         raise UnmetError
-    best = first_least(np.where(allowed, problem.cost(sweep.fp, sweep.tp), np.inf))
+    best = first_argmin(np.where(allowed, problem.cost(sweep.fp, sweep.tp), np.inf))
     cutoff = -np.inf if best == len(sweep.cutoffs) - 1 else sweep.cutoffs[best]
     return Policy(everyone=Staircase.at(cutoff))
 
 
 def _sweep(curves: Curves) -> Sweep:
-    """Merge every group's moves from one vertex to the next, by falling score."""
+    """Merge all groups' curves into one sequence of steps, by falling score."""
     groups = curves.groups.values()
     scores = np.concatenate([curve.cutoffs[1:] for curve in groups])
     order = np.argsort(-scores, kind="stable")
@@ -66,10 +68,10 @@ def _sweep(curves: Curves) -> Sweep:
 
 
 def _spread(curves: Curves, rate: Rate, order: Codes) -> Floats:
-    """The spread after each move, in time that does not grow with the number of groups.
+    """A rate's gap after each step, in time that does not grow with the number of groups.
 
-    Rates only rise. So the highest is the highest that any move so far has reached, and the lowest
-    is the lowest that any move still to come starts from.
+    Rates only rise as the threshold falls. So the highest rate is the running maximum of the steps'
+    ends so far, and the lowest is the minimum of the starts of the steps still to come.
     """
     starts, ends = [], []
     for name, curve in curves.groups.items():

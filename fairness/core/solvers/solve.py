@@ -16,20 +16,22 @@ from fairness.core.goal import Goal
 from fairness.core.limits import Limits
 from fairness.core.policy import Policy
 from fairness.core.solvers.adjusted import best_adjusted, harmless_test
-from fairness.core.solvers.adjusted_advice import column_findings, outcome_findings
 from fairness.core.solvers.advice import (
+    column_findings,
+    conflict,
     distance_from_optimal,
+    harm_conflict,
     limiting_group,
     little_gain,
+    outcome_findings,
     tolerance_advice,
 )
 from fairness.core.solvers.binned import Rows
-from fairness.core.solvers.conflict import conflict, harm_conflict
 from fairness.core.solvers.problem import UnmetError
 from fairness.core.solvers.search import Found, search
 from fairness.errors import InputError
 
-# Each narrowing leaves between these shares of the difference. Below the finest it goes to 0.
+# Each narrowing multiplies the tolerance by a factor in this range. Below _FINEST it becomes 0.
 _STEPS, _FINEST = (0.5, 0.9), 1e-4
 
 
@@ -47,10 +49,11 @@ def solve(
     rows: Rows | None = None,
     max_rate_ratio: float | None = DEFAULT_RATE_RATIO,
 ) -> Solution:
-    """Only with ``explain`` do the findings name the limiting group, which takes further solves.
+    """Find the best policy for a goal, and the findings about it.
 
-    An adjusted score also needs the ``rows`` that the curves count. A default tolerance is narrowed
-    until no group's rate is over ``max_rate_ratio`` times another's.
+    ``explain`` also names the limiting group, which takes further solves. An adjusted score needs
+    the ``rows`` that the curves were built from. A default tolerance is narrowed until no group's
+    rate is over ``max_rate_ratio`` times another's.
     """
     attempt = partial(_attempt, curves, rows)
     found = first = attempt(goal)
@@ -58,7 +61,7 @@ def solve(
     is_default = goal.tolerance is None and goal.allowed_gap and goal.constrained_rates
     if is_default and max_rate_ratio and _ratio(first) > max_rate_ratio:
         found = _narrowed(first, attempt, max_rate_ratio) or first
-        notes.append(_about_narrowing(first, found, max_rate_ratio))
+        notes.append(_narrowing_finding(first, found, max_rate_ratio))
     if goal.way.adjusts:
         assert rows is not None
         findings = _adjusted_findings(curves, rows, found)
@@ -89,14 +92,14 @@ def _ratio(attempt: _Attempt) -> float:
 
 
 def _narrowed(attempt: _Attempt, again: Callable[[Goal], _Attempt], most: float) -> _Attempt | None:
-    """The first of ever narrower tolerances to meet the ratio, or None if the goal allows none."""
+    """Solve at ever narrower tolerances until the rate ratio is at most ``most``; else None."""
     while _ratio(attempt) > most:
         if (attempt.result.gap or 0) > attempt.goal.allowed_gap + SLACK:
             return None
         contrasts = attempt.result.disparities.contrasts
         worst = contrasts.ratio == contrasts.ratio.max()
         difference, ratio = contrasts.difference[worst].max(), contrasts.ratio.max()
-        # The difference that the lower rate of that pair would allow, in a step of limited size.
+        # The difference at which the worst pair would just meet the ratio, if its lower rate stays.
         allowed = difference * np.clip((most - 1) / (ratio - 1), *_STEPS)
         tolerance = float(f"{allowed:.2g}") if allowed >= _FINEST else 0.0
         try:
@@ -106,7 +109,7 @@ def _narrowed(attempt: _Attempt, again: Callable[[Goal], _Attempt], most: float)
     return attempt
 
 
-def _about_narrowing(first: _Attempt, found: _Attempt, most: float) -> Finding:
+def _narrowing_finding(first: _Attempt, found: _Attempt, most: float) -> Finding:
     values = {"default": 100 * first.goal.allowed_gap, "ratio": most}
     if found is first:
         template = (
@@ -131,7 +134,7 @@ def _findings(curves: Curves, attempt: _Attempt, explain: bool) -> Iterator[Find
     yield from tolerance_advice(curves, goal, result)
     yield from tuned_on_few(goal, result)
     if explain:
-        yield from limiting_group(curves, goal, result, found.strains)
+        yield from limiting_group(curves, goal, result, found.shadow_prices)
     if not found.proven:
         yield distance_from_optimal(curves, goal, result)
 
@@ -163,6 +166,6 @@ def _solve_adjusted(rows: Rows | None, curves: Curves, goal: Goal) -> tuple[Poli
 
 def _adjusted(rows: Rows, curves: Curves, goal: Goal) -> tuple[Policy, Evaluation]:
     policy = best_adjusted(rows, curves, goal, Limits.of(curves, goal))
-    assert policy.scorecard is not None and policy.everyone is not None
-    adjusted = policy.scorecard.adjusted(rows.score, policy.scorecard.codes(rows.columns))
-    return policy, rows.judged.evaluate(policy.everyone.chance(adjusted), goal)
+    assert policy.everyone is not None
+    chance = policy.everyone.chance(policy.transform(rows.score, rows.columns))
+    return policy, rows.judged.evaluate(chance, goal)

@@ -8,6 +8,7 @@ from fairness.core.evidence.findings import policy_findings
 from fairness.core.goal import Goal
 from fairness.core.policy import Policy
 from fairness.core.solvers.solve import solve
+from fairness.wording import Wording
 from tests.core.samples import from_rankings, simulate
 
 
@@ -108,3 +109,18 @@ def test_a_group_with_few_positives_in_a_large_table_is_named_with_its_range():
     for goal in (Goal(criterion="predictive-equality"), Goal(criterion="none")):
         assert "tuned-on-few" not in findings(curves, goal)
     assert "tuned-on-few" not in findings(replace(curves, reported_only={"g1"}), Goal())
+
+
+def test_a_finding_takes_the_users_words_and_leaves_group_names_alone():
+    curves = from_rankings("1 0", "0 0").curves()
+    curves = replace(curves, groups={"a": curves.groups["g0"], "missed {x}": curves.groups["g1"]})
+    policy = Policy.from_cutoffs({"a": -1, "missed {x}": 0})
+    wording = Wording(selected="hired", unselected="turned down")
+    said = {
+        finding.code: finding.worded(wording).message
+        for finding in policy_findings(policy, curves, Goal(capacity=0.5))
+    }
+    assert said["over-capacity"].startswith("This policy has 75% of people hired, more than")
+    assert said["undefined-rate"].startswith(
+        "Nobody in 'missed {x}' has the positive outcome, so the share wrongly turned down "
+    )

@@ -214,8 +214,8 @@ def test_scores_that_differ_only_by_rounding_or_are_vast_get_a_rising_scale(valu
     rows = people(2000)
     place = np.searchsorted([0.3, 0.5, 0.8], rows.score)
     scale = Scale.fitted(rows.y.to_numpy(), np.array(values)[place], np.ones(2000))
-    rungs = scale.rungs(np.array(values))
-    assert np.isfinite(scale.knots).all() and rungs[0] < rungs[1] <= rungs[2] < rungs[3]
+    ticks = scale.rungs(np.array(values))
+    assert np.isfinite(scale.knots).all() and ticks[0] < ticks[1] <= ticks[2] < ticks[3]
 
 
 def with_tiny_groups(rows, seed):

@@ -11,8 +11,8 @@ from fairness.core.curves.reach import nearest_reachable
 from fairness.core.evidence.evaluation import evaluate_curves
 from fairness.core.goal import Goal
 from fairness.core.solvers import cutoffs
+from fairness.core.solvers.cutoffs import RangeMinimum
 from fairness.core.solvers.frontier import frontier
-from fairness.core.solvers.range_minimum import RangeMinimum
 from fairness.core.solvers.solve import solve
 from fairness.core.staircase import Staircase
 from tests.core.samples import (
