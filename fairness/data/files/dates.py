@@ -1,7 +1,6 @@
 """A column of dates as people save them. The day is taken as written, whatever time follows it."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from fairness.core.arrays import Codes
 from fairness.core.phrases import listing
 from fairness.data.files.cells import distinct
-from fairness.data.files.date_text import DATE_ORDERS, DateOrder, Day, claims_a_date, read_day
+from fairness.data.files.date_text import DATE_ORDERS, DateOrder, Day, parse_dates
 from fairness.data.files.table import Table
 from fairness.errors import InputError
 
@@ -26,17 +25,23 @@ _TIME = (
     r"|T\d{6}Z?$"
 )
 _EXCEL_TIME = r"^ *(\d{5})[.,]\d+ *$"
-# Each also matches a cell that its cut leaves whole, such as an empty one.
-_ISO_DAY = r"^(?:\d{4}-\d\d-\d\d[T ]\d\d:|.{0,10}$)"
+# These two also match a cell with no time, such as an empty one, which slicing leaves unchanged.
+_ISO_TIMESTAMP = r"^(?:\d{4}-\d\d-\d\d[T ]\d\d:|.{0,10}$)"
 _DAY_THEN_TIME = r"^(?:\d+[/.-]\d+[/.-]\d+,? \d\d?:|[^ ]*$)"
+# What a database or a spreadsheet writes where it has no date.
+_PLACEHOLDER = r"[0\W]+|9999\W?12\W?31|0001-01-01|1899-12-3[01]|1900-01-0[01]|#.*"
 _SAMPLE = 1_000
-# Days of the month that are read as years scatter over more than this, or into the future.
-_DECADE = 10
+
+# Quotes the first cell that holds the distinct text of this index, and gives its row.
+_Locate = Callable[[int], str]
 
 
 @dataclass(frozen=True, eq=False)
 class DateColumn:
-    """``place`` indexes ``days``, which rise, or is ``NO_DATE``. ``months`` is the vaguest's."""
+    """A column's distinct ``days``, sorted, and each row's ``place`` among them or ``NO_DATE``.
+
+    ``months`` is the span of the least precise date: 0 for a day, 3 for a quarter, 12 for a year.
+    """
 
     place: Codes
     days: NDArray[np.datetime64]
@@ -44,30 +49,38 @@ class DateColumn:
 
 
 def read_dates(table: Table, column: str, order: DateOrder | None = None) -> DateColumn:
-    """A cell with no digit has no date. One with digits that is no date is refused."""
-    cells = table.frame[column]
+    """Read a column in one order of day, month and year, which is inferred unless it is given.
 
-    def where(code: int) -> str:
+    A cell with no digit, or a placeholder, has no date. Any other that cannot be read is refused.
+    """
+    cells = table.frame[column]
+    codes, all_texts = _distinct_days(cells)
+
+    def locate(code: int) -> str:
         row = int(np.argmax(codes == code))
         return f"{listing([cells.iloc[row].strip()])} in row {table.row_numbers[row]:,}"
 
-    codes, texts = _without_times(cells)
-    dated = {code: text for code, text in enumerate(texts) if claims_a_date(text)}
-    if not dated:
+    # As objects, so that patterns know the digits and letters of every script.
+    texts = pd.Series(all_texts, dtype=object).str.strip()
+    texts = texts[texts.str.contains(r"\d") & ~texts.str.fullmatch(_PLACEHOLDER)]
+    if texts.empty:
         raise InputError(f"Column {column!r} holds no dates. Choose another.", setting="date")
-    days = _in_one_order(dated, order, column, where)
-    _check_years(dated, days, column, where)
-    firsts = np.array([day.first for day in days], dtype="datetime64[D]")
-    known, ranks = np.unique(firsts, return_inverse=True)
-    places = np.full(len(texts), NO_DATE, dtype=np.int32)
-    places[list(dated)] = ranks
-    return DateColumn(places[codes], known, max(day.months for day in days))
+    orders = [order] if order else list(DATE_ORDERS)
+    if len(texts) > _SAMPLE:  # Fail early on a column of millions of IDs.
+        _parse_all(texts.head(_SAMPLE), orders, column, locate)
+    dates = _choose_order(_parse_all(texts, orders, column, locate), column, locate)
+    if (dates["months"] == 1).all():
+        _check_months(texts, dates["day"], column, locate)
+    days, ranks = np.unique(dates["day"].to_numpy("datetime64[D]"), return_inverse=True)
+    places = np.full(len(all_texts), NO_DATE, dtype=np.int32)
+    places[texts.index] = ranks
+    return DateColumn(places[codes], days, int(dates["months"].max()))
 
 
-def _without_times(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
-    """Each cell's index among the distinct days. Millions of moments make only thousands."""
+def _distinct_days(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
+    """Each cell's index among the distinct texts once times are removed, and those texts."""
     if cells.head(_SAMPLE).str.contains(":").any():
-        cells = _cut_quickly(cells)
+        cells = _slice_off_times(cells)
     codes, texts = pd.factorize(cells)
     days = pc.replace_substring_regex(pa.array(texts, pa.large_string()), _TIME, "")
     days = pc.replace_substring_regex(days, _EXCEL_TIME, r"\1")
@@ -75,9 +88,9 @@ def _without_times(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
     return day_codes[codes], day_texts
 
 
-def _cut_quickly(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """The two usual forms are cut several times faster than a pattern can be replaced."""
-    if cells.str.contains(_ISO_DAY).all():
+def _slice_off_times(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """A fast path for the two usual timestamps: slicing is several times faster than replacing."""
+    if cells.str.contains(_ISO_TIMESTAMP).all():
         return cells.str.slice(0, len("2025-02-03"))
     if cells.str.contains(_DAY_THEN_TIME).all():
         words = pc.split_pattern(pa.array(cells, pa.large_string()), " ", max_splits=1)
@@ -85,80 +98,62 @@ def _cut_quickly(cells: "pd.Series[str]") -> "pd.Series[str]":
     return cells
 
 
-def _in_one_order(
-    texts: dict[int, str], chosen: DateOrder | None, column: str, where: Callable[[int], str]
-) -> list[Day]:
-    """The whole column is read in one order, which is asked for unless only one will do."""
-    readings: dict[DateOrder, list[Day]] = {}
-    stuck: dict[DateOrder, int] = {}
-    for order in [chosen] if chosen else DATE_ORDERS:
-        readings[order] = []
-        for code, text in texts.items():
-            if (day := read_day(text, order)) is None:
-                stuck[order] = code
-                del readings[order]
-                break
-            readings[order].append(day)
-    if not readings:
-        raise _unreadable(column, texts, stuck, where)
-    first, *others = _likely(readings)
-    for other in others:
-        for code, one, another in zip(texts, readings[first], readings[other], strict=True):
-            if one != another:
-                raise InputError(
-                    f"Column {column!r} has {where(code)}, which could be {one} or "
-                    f"{another}, and no other row tells which. Choose the order of the "
-                    f"dates: {first} or {other}.",
-                    setting="date_order",
-                )
-    return readings[first]
-
-
-def _check_years(
-    texts: dict[int, str], days: Sequence[Day], column: str, where: Callable[[int], str]
-) -> None:
-    """Two forms read as months although they are none: May 31, and the fiscal year 2008-09."""
-    if any(day.months != 1 for day in days):
-        return
-    years, written = [day.first.year for day in days], [text.strip() for text in texts.values()]
-    could_be_days = all(2000 < year <= 2031 for year in years) and not any(
-        re.search(r"\d{4}|['\u2019]\d", text) for text in written
+def _parse_all(
+    texts: "pd.Series[str]", orders: list[DateOrder], column: str, locate: _Locate
+) -> dict[DateOrder, pd.DataFrame]:
+    """The dates in each of the ``orders`` that reads every text. It is an error if none does."""
+    parsed = parse_dates(texts, list(DATE_ORDERS))
+    failed = pd.DataFrame({order: dates["day"].isna() for order, dates in parsed.items()})
+    if complete := {order: parsed[order] for order in orders if not failed[order].any()}:
+        return complete
+    if (unreadable := failed.all(axis="columns")).any():
+        raise InputError(
+            f"Column {column!r} has {locate(int(unreadable.idxmax()))}, which cannot be read as a "
+            "date. Write it as in 2025-07-31, empty the cell, or choose another column.",
+            setting="date",
+        )
+    faults = [f"{locate(int(failed[o].idxmax()))}, which is not {o}" for o in orders[:2]]
+    remedy = "Write all its dates in one order." if len(faults) > 1 else "Choose another order."
+    raise InputError(
+        f"Column {column!r} has {', and '.join(faults)}. {remedy}",
+        setting=None if len(faults) > 1 else "date_order",
     )
-    if could_be_days and (max(years) - min(years) > _DECADE or max(years) > date.today().year):
+
+
+def _choose_order(
+    parsed: dict[DateOrder, pd.DataFrame], column: str, locate: _Locate
+) -> pd.DataFrame:
+    """The dates on which all plausible orders agree. If they disagree, the user must choose."""
+    # Nearly any date like 25/03/24 can also be read year first, which scatters a column over
+    # decades. So year-first is plausible only if no other order spans fewer years.
+    spans = {order: np.ptp(dates["day"].dt.year) for order, dates in parsed.items()}
+    first, *others = (o for o in parsed if o != "year-first" or spans[o] == min(spans.values()))
+    for other in others:
+        if (differs := parsed[first]["day"] != parsed[other]["day"]).any():
+            code = int(differs.idxmax())
+            one, another = (Day(parsed[order]["day"][code]) for order in (first, other))
+            raise InputError(
+                f"Column {column!r} has {locate(code)}, which could be {one} or {another}, and no "
+                f"other row tells which. Choose the order of the dates: {first} or {other}.",
+                setting="date_order",
+            )
+    return parsed[first]
+
+
+def _check_months(texts: "pd.Series[str]", days: pd.Series, column: str, locate: _Locate) -> None:
+    """Refuse what parses as months but may be days ("May 31") or fiscal years ("2008-09")."""
+    years = days.dt.year
+    has_clear_year = texts.str.contains(r"\d{4}|['\u2019]\d").any()
+    could_be_days = years.between(2001, 2031).all() and not has_clear_year
+    # Days of the month that are misread as years scatter over decades, or into the future.
+    implausible = np.ptp(years) > 10 or years.max() > date.today().year
+    could_be_fiscal = texts.str.match(r"\d{4}\D") & (days.dt.month == (years + 1) % 100)
+    if could_be_days and implausible:
         fault = "could be a month and its year, or a day with no year. Write the years in full"
-    elif len(set(years)) > 1 and all(
-        re.match(r"\d{4}\D", text) and day.first.month == (day.first.year + 1) % 100
-        for text, day in zip(written, days, strict=True)
-    ):
+    elif could_be_fiscal.all() and years.nunique() > 1:
         fault = "could be a month or a fiscal year. Write a fiscal year as the year that it starts"
     else:
         return
-    raise InputError(f"Column {column!r} has {where(min(texts))}, which {fault}.", setting="date")
-
-
-def _likely(readings: dict[DateOrder, list[Day]]) -> list[DateOrder]:
-    """Nearly any 25/03/24 can be read year first, but then its days scatter over decades."""
-
-    def years(days: Sequence[Day]) -> int:
-        return max(days).first.year - min(days).first.year
-
-    fewest = min(map(years, readings.values()))
-    return [o for o, days in readings.items() if o != "year-first" or years(days) == fewest]
-
-
-def _unreadable(
-    column: str, texts: dict[int, str], stuck: dict[DateOrder, int], where: Callable[[int], str]
-) -> InputError:
-    for code in sorted(stuck.values()):
-        if not any(read_day(texts[code], order) for order in DATE_ORDERS):
-            return InputError(
-                f"Column {column!r} has {where(code)}, which cannot be read as a date. Write it as "
-                "in 2025-07-31, empty the cell, or choose another column.",
-                setting="date",
-            )
-    faults = [f"{where(code)}, which is not {order}" for order, code in stuck.items()][:2]
-    remedy = "Write all its dates in one order." if len(faults) > 1 else "Choose another order."
-    return InputError(
-        f"Column {column!r} has {', and '.join(faults)}. {remedy}",
-        setting=None if len(faults) > 1 else "date_order",
+    raise InputError(
+        f"Column {column!r} has {locate(texts.index[0])}, which {fault}.", setting="date"
     )
