@@ -3,6 +3,7 @@
 from fairness.errors import InputError
 
 MAX_BYTES = 500 * 2**20
+MAX_LINE_BYTES = 4 * 2**20
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 250_000_000
@@ -18,6 +19,15 @@ def check_bytes(size: int, *, expanded: bool = False) -> None:
         verb = "expands to" if expanded else "is"
         raise InputError(
             f"The file {verb} more than the limit of {MAX_BYTES // 2**20} MB. {_SUMMARISE}"
+        )
+
+
+def check_line(length: int) -> None:
+    """Refuse a text file that runs for this ``length`` without a line break."""
+    if length >= MAX_LINE_BYTES:
+        raise InputError(
+            f"The file has a line of more than {MAX_LINE_BYTES // 2**20} MB, too long for a table. "
+            "Choose a file with one row on each line."
         )
 
 

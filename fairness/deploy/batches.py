@@ -9,10 +9,9 @@ from functools import cached_property
 
 from fairness.core.finding import Finding
 from fairness.data.files.cells import find_column, tidy
-from fairness.data.files.expansion import line_ends
 from fairness.data.files.formats import file_format, open_file
 from fairness.data.files.non_people import marked_batches
-from fairness.data.files.opened import Content, Opened, open_bytes
+from fairness.data.files.opened import Content, Opened, count_line_ends, open_bytes
 from fairness.data.files.parquet import parquet_file
 from fairness.data.files.reading import NO_HEADER, Reading
 from fairness.data.files.table import other_sheets_note
@@ -32,7 +31,7 @@ class PeopleFile(Opened):
             with parquet_file(self.content) as file:
                 return int(file.metadata.num_rows)
         with open_bytes(self.content) as stream:
-            return sum(map(line_ends, iter(lambda: stream.read(_BLOCK_BYTES), b"")))
+            return sum(map(count_line_ends, iter(lambda: stream.read(_BLOCK_BYTES), b"")))
 
     @property
     def has_byte_order_mark(self) -> bool:

@@ -1,5 +1,6 @@
 """An Excel workbook's sheets, and the cells of one."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,16 +11,19 @@ import pandas as pd
 
 from fairness.core.arrays import Codes
 from fairness.core.phrases import listing
-from fairness.data.files import expansion
+from fairness.data import limits
 from fairness.data.files.cells import key
 from fairness.data.files.layout import HEAD_ROWS, find_layout, sniff_decimal
-from fairness.data.files.opened import Batch, Content, Opened, open_bytes
+from fairness.data.files.opened import Batch, Content, Opened, open_bytes, read_blocks
 from fairness.data.files.reading import Reading
 from fairness.errors import InputError
 
 _ZIP = b"PK\x03\x04"
 # Excel keeps this many digits of a number, and turns the rest into zeros.
 _DIGITS = 15
+# An empty cell that has only formatting is a self-closing tag, which this does not match.
+_FILLED_CELL = re.compile(rb'[<:]c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_SHARED_TEXT_USE = re.compile(rb't="s"[^>]*>\s*<[\w:]*v>(\d{1,9})<')
 
 
 def sheet_names(content: Content) -> list[str]:
@@ -76,9 +80,10 @@ def _workbook(content: Content, *, for_cells: bool = False) -> Iterator[pd.Excel
         with open_bytes(content) as stream:
             if stream.read(4) == _ZIP:
                 archive = zipfile.ZipFile(stream)
-                expansion.check_archive(archive)
+                size = sum(part.file_size for part in archive.infolist())
+                limits.check_bytes(size, expanded=True)
                 if for_cells:
-                    expansion.check_sheets(archive)
+                    check_sheets(archive)
             stream.seek(0)
             with pd.ExcelFile(stream, engine="calamine") as book:
                 yield book
@@ -95,3 +100,41 @@ def _visible_sheets(book: pd.ExcelFile) -> list[str]:
 
     sheets = cast(CalamineWorkbook, book.book).sheets_metadata
     return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+
+def check_sheets(archive: zipfile.ZipFile) -> None:
+    """Refuse a workbook whose sheets would be past the limits once read, without reading them.
+
+    A sheet is read as a full rectangle, and each cell gets its own copy of a shared string.
+    """
+    lengths = _shared_text_lengths(archive)
+    for name in filter(re.compile(r"worksheets/[^/]*\.xml$").search, archive.namelist()):
+        rows = columns = size = 0
+        for block in _whole_elements(archive, name, b"row>"):
+            cells = _FILLED_CELL.findall(block)
+            rows = max([rows, *(int(row) for _, row in cells[-1:])])
+            columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+            limits.check_sheet(rows, columns)
+            uses = np.fromiter(map(int, _SHARED_TEXT_USE.findall(block)), np.int64)
+            size += int(np.take(lengths, uses, mode="clip").sum())
+            limits.check_bytes(size, expanded=True)
+
+
+def _shared_text_lengths(archive: zipfile.ZipFile) -> Codes:
+    names = [name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml")]
+    pieces = (block for name in names for block in _whole_elements(archive, name, b"si>"))
+    texts = (text for block in pieces for text in re.split(rb"</[\w:]*si>", block)[:-1])
+    return np.array([*map(len, texts), 0], dtype=np.int64)
+
+
+def _whole_elements(archive: zipfile.ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
+    """An XML file of the archive, in blocks that are cut only after the tag ``ending``."""
+    rest = b""
+    with archive.open(name) as part:
+        for block in read_blocks(part):
+            whole, found, rest = (rest + block).rpartition(ending)
+            yield whole + found
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -1,16 +1,13 @@
 """A file of any format, opened by that format's reader."""
 
-from collections import deque
-
 from fairness.data import limits
-from fairness.data.files import expansion
 from fairness.data.files.delimited import open_text
 from fairness.data.files.excel import open_excel
 from fairness.data.files.kinds import SIGNATURE_BYTES, Format, format_of
 from fairness.data.files.layout import HEAD_ROWS
-from fairness.data.files.opened import Content, Opened, open_bytes
+from fairness.data.files.opened import Content, Opened, count_line_ends, open_bytes, read_blocks
 from fairness.data.files.packages import open_package
-from fairness.data.files.parquet import open_parquet
+from fairness.data.files.parquet import check_parquet_size, open_parquet
 from fairness.data.files.reading import Reading
 
 _READERS = {"text": open_text, "excel": open_excel, "parquet": open_parquet}
@@ -30,14 +27,19 @@ def open_file(content: Content, reading: Reading) -> Opened:
 
 
 def check_size(content: Content) -> int:
-    """Refuse a file that is past the limits once expanded. Gives a text's lines of rows."""
-    kind = file_format(content)
+    """Refuse a file that is past the limits once expanded, without holding it in memory.
+
+    Returns a text file's lines, less those that could be above its header; otherwise 0.
+    """
+    kind, lines = file_format(content), 0
     with open_bytes(content) as stream:
-        if kind == "text":
-            rows = expansion.count_lines(stream) - HEAD_ROWS
-            limits.check_shape(rows, 1)
-            return rows
-        deque(expansion.blocks(stream), maxlen=0)
+        for block in read_blocks(stream):
+            if kind == "text":
+                lines += (line_ends := count_line_ends(block))
+                if not line_ends:
+                    limits.check_line(len(block))
     if kind == "parquet":
-        expansion.check_parquet(content)
-    return 0
+        check_parquet_size(content)
+    rows = max(lines - HEAD_ROWS, 0)
+    limits.check_shape(rows, 1)
+    return rows

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags
+from fairness.data import limits
 from fairness.data.files.layout import Layout
 from fairness.data.files.reading import Reading
 from fairness.errors import InputError
@@ -64,3 +65,18 @@ def open_bytes(content: Content) -> Iterator[IO[bytes]]:
             yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if zipped else stream
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"The file is missing, damaged or cut short ({error}).") from None
+
+
+def read_blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    """The stream in blocks, refused once it passes the size limit. A small gzip can be vast."""
+    size = 0
+    while block := stream.read(limits.MAX_LINE_BYTES):
+        size += len(block)
+        limits.check_bytes(size, expanded=True)
+        yield block
+
+
+def count_line_ends(block: bytes) -> int:
+    # NumPy counts three times as fast as bytes.count.
+    letters = np.frombuffer(block, np.uint8)
+    return int(np.count_nonzero(letters == ord("\n")) or np.count_nonzero(letters == ord("\r")))

@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from fairness.data import limits
 from fairness.data.files.frames import typed_batches
 from fairness.data.files.layout import Layout
 from fairness.data.files.opened import Content, Opened, open_bytes
@@ -94,3 +96,20 @@ def _without_long_dictionaries(file: Any) -> Any:
         return metadata
     replaced.append_row_groups(metadata)
     return replaced
+
+
+def check_parquet_size(content: Content) -> None:
+    """Refuse a file past the limits. A repeated text is stored once, but counts for each use."""
+    with parquet_file(content) as file:
+        metadata, schema = file.metadata, file.schema
+    limits.check_shape(metadata.num_rows, metadata.num_columns)
+    parts = map(metadata.row_group, range(metadata.num_row_groups))
+    limits.check_bytes(sum(part.total_byte_size for part in parts), expanded=True)
+    texts = [c.path for c in schema if c.physical_type == "BYTE_ARRAY" and c.path == c.name]
+    size = 0
+    with parquet_file(content, metadata=metadata, read_dictionary=texts) as file:
+        for batch in (each for name in texts for each in file.iter_batches(2**20, columns=[name])):
+            if pa.types.is_dictionary((column := batch.column(0)).type):
+                lengths = pc.binary_length(column.dictionary).take(column.indices)
+                size += pc.sum(lengths, min_count=0).as_py()
+            limits.check_bytes(size, expanded=True)

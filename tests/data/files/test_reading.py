@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairness.data import limits
-from fairness.data.files import delimited, excel, expansion, formats
+from fairness.data.files import delimited, excel, formats
 from fairness.data.files.cells import find_column, parse_numbers
 from fairness.data.files.reading import Reading
 from fairness.data.load import build_dataset
@@ -48,6 +48,7 @@ SAME_TABLE = {
     "spaces around names": CLEAN.replace("sex,repaid", " sex , repaid"),
     "quotes after spaces": CLEAN.replace(",0.", ', "0.').replace("5\n", '5"\n').replace("9", '9"'),
     "trailing separators": CLEAN.replace("5\n", "5,\n").replace("9\n", "9,\n"),
+    "uneven trailing separators": CLEAN.replace("5\n", "5,\n").replace("9\n", "9,,\n"),
     "gzip": gzip.compress(CLEAN.encode()),
     "parquet": FRAME.to_parquet(),
     "excel": workbook(Notes=[["Read me"]], People=[["Loans", None, None], [None] * 3, *ROWS]),
@@ -307,7 +308,7 @@ def test_a_text_that_is_stored_once_counts_for_each_cell_that_has_it(monkeypatch
         archive.writestr("xl/sharedStrings.xml", f"<si><t>a</t></si><si><t>{'x' * 1000}</t></si>")
         archive.writestr("xl/worksheets/1.xml", '<row><c t="s"><v>1</v></c></row>' * 100)
         with pytest.raises(InputError, match="expands to more than"):
-            expansion.check_sheets(archive)
+            excel.check_sheets(archive)
 
 
 @pytest.mark.parametrize("mark", [",", ";", "\t", ", "])
@@ -317,6 +318,34 @@ def test_rows_between_two_stray_quotation_marks_are_not_one_cell(read, mark, bet
     text = "\n".join(f"{n or 'id'}|{row}" for n, row in enumerate([*rows, "M|1|ok"]))
     with pytest.raises(InputError, match="Line 3 opens a quotation mark"):
         read(text.replace("|", mark))
+
+
+@pytest.mark.parametrize("rows", ['",a,0\n",a,1', 'York,a,"\nYork,b,"', '",",1'])
+def test_ditto_marks_are_named(read, rows):
+    with pytest.raises(InputError, match="Line 3 has a ditto mark"):
+        read(f"branch,group,hired\nLeeds,a,1\n{rows}\nYork,b,1\n")
+
+
+def test_a_quoted_separator_is_no_ditto_mark(read):
+    assert read('a,b,c\n1,",",2\n3,4\n5,6,7\n').frame["b"].tolist() == [",", "4", "6"]
+
+
+@pytest.mark.parametrize("cells", [3, 6, 9, 1000])
+@pytest.mark.parametrize("mark", [",", ", ", "  "])
+def test_a_cell_of_several_lines_can_cross_blocks(read, monkeypatch, cells, mark):
+    monkeypatch.setattr(delimited, "_BATCH_CELLS", cells)
+    text = 'a|b|c\n1|"x"|2\n3|"one\n  two\nthree"|4\n5\n6|7|8\n'.replace("|", mark)
+    table = read(text, separator=mark[0])
+    assert table.frame["b"].tolist() == ["x", "one\n  two\nthree", "", "7"]
+    assert table.row_numbers.tolist() == [2, 3, 4, 5]
+    with pytest.raises(InputError, match="Line 8 opens a quotation mark"):
+        read(text + '"9\n10\n', separator=mark[0])
+
+
+def test_a_nul_is_refused_however_late_it_comes(read, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK", 64)
+    with pytest.raises(InputError, match="line 26 has a NUL"):
+        read(CLEAN + "F,1,0.5\n" * 20 + "F,1,0.\x005\n")
 
 
 def test_an_address_of_several_lines_is_one_cell(read):
