@@ -1,4 +1,4 @@
-"""The largest input that is accepted, and the refusal past each limit."""
+"""The limits on the size of an input, and the checks that enforce them."""
 
 from fairness.errors import InputError
 

@@ -1,4 +1,4 @@
-"""A file of people to decide on, a batch at a time. Only rows with nothing in them are skipped."""
+"""The input of ``apply``, streamed in batches. Only blank rows are skipped."""
 
 import codecs
 import warnings
@@ -10,11 +10,10 @@ from functools import cached_property
 from fairness.core.finding import Finding
 from fairness.data.files.cells import find_column, tidy
 from fairness.data.files.formats import file_format, open_file
-from fairness.data.files.non_people import marked_batches
 from fairness.data.files.opened import Content, Opened, count_line_ends, open_bytes
 from fairness.data.files.parquet import parquet_file
 from fairness.data.files.reading import NO_HEADER, Reading
-from fairness.data.files.table import other_sheets_note
+from fairness.data.files.table import marked_batches, other_sheets_note
 from fairness.errors import InputError
 
 _BLOCK_BYTES = 2**22
@@ -22,11 +21,13 @@ _BLOCK_BYTES = 2**22
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PeopleFile(Opened):
+    """An open file of the people to decide on, with what is needed to write it back out."""
+
     content: Content
 
     @cached_property
     def last_row(self) -> int:
-        """For showing progress. It may be a little out."""
+        """An estimate of the last row's number, for a progress bar."""
         if file_format(self.content) == "parquet":
             with parquet_file(self.content) as file:
                 return int(file.metadata.num_rows)
@@ -46,11 +47,11 @@ class PeopleFile(Opened):
 
     @property
     def findings(self) -> Iterator[Finding]:
-        """What of the file is not read."""
+        """Notes on what is skipped: other sheets, and rows above the table."""
         yield from other_sheets_note(self.reading.sheet, self.other_sheets)
         if (first := self.layout.header_row or self.layout.first_row) > 1:
-            message = f"The table starts in row {first}; what is above it was not copied."
-            yield Finding("rows-above-table", message)
+            template = "The table starts in row {row}; what is above it was not copied."
+            yield Finding.of("rows-above-table", template, row=first)
 
     def column(self, name: str, setting: str | None) -> str:
         """The one column that a name or position stands for."""
@@ -64,12 +65,12 @@ class PeopleFile(Opened):
         return found
 
     def number_format(self, row: int, column: str) -> str | None:
-        """How a workbook shows a cell; None if that cannot be told. Text is shown as it is: "@"."""
+        """A cell's Excel number format: "@" for text or outside a workbook, None if unknown."""
         if self.reading.sheet is None:
             return "@"
         from openpyxl import load_workbook
 
-        # openpyxl warns of what it skips, and has no one error for a file that it cannot read.
+        # openpyxl warns about features that it ignores, and its errors share no base class.
         with open_bytes(self.content) as stream, warnings.catch_warnings(action="ignore"):
             try:
                 with closing(load_workbook(stream, read_only=True, data_only=True)) as book:

@@ -1,1 +1,1 @@
-"""From bytes to a table of text. Fitting and applying both read through it."""
+"""Readers that turn a file's bytes into a table of text, for fitting and applying alike."""

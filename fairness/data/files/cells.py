@@ -34,12 +34,12 @@ def tidy(text: str) -> str:
 
 
 def key(text: str) -> str:
-    """What two spellings of one name have in common, whatever their case."""
+    """The text normalised for comparing names, ignoring case, spacing and Unicode form."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
 def value_key(text: str) -> str:
-    """The key of an outcome or a group, where a full stop at the end makes no other value."""
+    """Like ``key``, but also ignoring a final full stop, so that ">50K." equals ">50K"."""
     return key(text).removesuffix(".")
 
 
@@ -48,17 +48,17 @@ def is_missing(cells: "pd.Series[str]") -> Flags:
 
 
 def may_hold(cells: Any, letters: str) -> bool:
-    """False if no cell has any of these letters. It looks at all their bytes at once."""
-    return any(letter in text for text in _bytes_of(cells) for letter in set(letters.encode()))
+    """A fast test on the raw bytes. False means that no cell has any of these characters."""
+    return any(letter in text for text in _text_buffers(cells) for letter in set(letters.encode()))
 
 
 def holds_only(cells: "pd.Series[str]", letters: str) -> bool:
-    """True only if no cell has any but these ASCII letters. It is as quick."""
-    return not any(text.translate(None, letters.encode()) for text in _bytes_of(cells))
+    """A fast test on the raw bytes. True means that cells have only these ASCII characters."""
+    return not any(text.translate(None, letters.encode()) for text in _text_buffers(cells))
 
 
-def _bytes_of(cells: Any) -> Iterator[bytes]:
-    """Of some rows of a column, this may have the bytes of others too."""
+def _text_buffers(cells: Any) -> Iterator[bytes]:
+    """Arrow's buffers of text. A slice shares its parent's, so other rows may be included."""
     return (bytes(part.buffers()[2] or b"") for part in pa.chunked_array(cells).chunks)
 
 
@@ -66,7 +66,7 @@ def distinct(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
     """Each cell's index among the column's distinct texts, and those texts."""
     codes = np.empty(len(cells), dtype=np.int32)
     texts: dict[str, int] = {}
-    for rows, part in _in_parts(cells, pc.dictionary_encode):
+    for rows, part in _map_chunks(cells, pc.dictionary_encode):
         own = [texts.setdefault(text, len(texts)) for text in part.dictionary.to_pylist()]
         codes[rows] = np.array(own, dtype=np.int32)[part.indices.to_numpy()]
     return codes, list(texts)
@@ -88,13 +88,13 @@ def parse_numbers(cells: "pd.Series[str]", decimal: str | None) -> Floats:
             return pc.cast(_plain_numbers(text, decimal), pa.float64())
 
     numbers = np.empty(len(cells))
-    for rows, part in _in_parts(cells, parse):
+    for rows, part in _map_chunks(cells, parse):
         numbers[rows] = part.to_numpy(zero_copy_only=False)
     return numbers
 
 
-def _in_parts(cells: "pd.Series[str]", work: Callable[[Any], Any]) -> Iterator[tuple[slice, Any]]:
-    """A long column is held in parts, which are worked on side by side."""
+def _map_chunks(cells: "pd.Series[str]", work: Callable[[Any], Any]) -> Iterator[tuple[slice, Any]]:
+    """Apply ``work`` to each Arrow chunk of a column in parallel, giving its rows and result."""
     start, parts = 0, pa.chunked_array(pa.array(cells, pa.large_string())).chunks
     for part in each_of(parts, work, len(cells)):
         yield slice(start, start := start + len(part)), part
@@ -111,7 +111,7 @@ def holds_numbers(cells: "pd.Series[str]", decimal: str | None) -> bool:
 
 
 def _plain_numbers(text: pa.Array, decimal: str | None) -> pa.Array:
-    """Numbers as people write them, respelled as programs do; null for any other text."""
+    """Respell numbers without currency, percent or thousands marks; null for any other text."""
     text = pc.utf8_trim(pc.utf8_lower(text), " \t\r\n\u00a0\u202f\u200b'$€£")
     text = pc.replace_substring(pc.replace_substring(text, "−", "-"), "%", "e-2")
     text = pc.replace_substring_regex(text, "[ \u00a0\u202f]e-2$", "e-2")
@@ -128,7 +128,9 @@ def find_column(columns: Sequence[str], name: str, setting: str | None = None) -
     """The column meant by a name in any case or spacing, or by its position from 1."""
     if name in columns:
         return name
-    matches = [column for column in columns if _letters(column) == _letters(name)]
+    matches = [
+        column for column in columns if _without_separators(column) == _without_separators(name)
+    ]
     matches = [column for column in matches if key(column) == key(name)] or matches
     if len(matches) == 1:
         return matches[0]
@@ -148,5 +150,5 @@ def find_column(columns: Sequence[str], name: str, setting: str | None = None) -
     )
 
 
-def _letters(name: str) -> str:
+def _without_separators(name: str) -> str:
     return re.sub(r"[ _-]", "", key(name))

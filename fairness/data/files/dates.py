@@ -108,11 +108,11 @@ def _parse_all(
         return complete
     if (unreadable := failed.all(axis="columns")).any():
         raise InputError(
-            f"Column {column!r} has {locate(int(unreadable.idxmax()))}, which cannot be read as a "
+            f"Column {column!r} has {locate(_first(unreadable))}, which cannot be read as a "
             "date. Write it as in 2025-07-31, empty the cell, or choose another column.",
             setting="date",
         )
-    faults = [f"{locate(int(failed[o].idxmax()))}, which is not {o}" for o in orders[:2]]
+    faults = [f"{locate(_first(failed[o]))}, which is not {o}" for o in orders[:2]]
     remedy = "Write all its dates in one order." if len(faults) > 1 else "Choose another order."
     raise InputError(
         f"Column {column!r} has {', and '.join(faults)}. {remedy}",
@@ -130,7 +130,7 @@ def _choose_order(
     first, *others = (o for o in parsed if o != "year-first" or spans[o] == min(spans.values()))
     for other in others:
         if (differs := parsed[first]["day"] != parsed[other]["day"]).any():
-            code = int(differs.idxmax())
+            code = _first(differs)
             one, another = (Day(parsed[order]["day"][code]) for order in (first, other))
             raise InputError(
                 f"Column {column!r} has {locate(code)}, which could be {one} or {another}, and no "
@@ -157,3 +157,7 @@ def _check_months(texts: "pd.Series[str]", days: pd.Series, column: str, locate:
     raise InputError(
         f"Column {column!r} has {locate(texts.index[0])}, which {fault}.", setting="date"
     )
+
+
+def _first(mask: "pd.Series[bool]") -> int:
+    return int(mask.index[mask][0])

@@ -229,8 +229,7 @@ class _Parser:
         Any CSV parser reads all that lies between two stray marks as one cell, so rows would be
         lost silently.
         """
-        separator = self.separator.encode()
-        mark = re.escape(separator)
+        mark = re.escape(self.separator.encode())
         # Only rows with a line break in a cell, or with a cell that opens with a separator, can
         # hide anything, so runs of other rows are skipped in one match.
         harmless_rows = re.compile(rb"(?:%b)*+" % _row_pattern(mark, rb'"(?!%b)[^"\r\n]*+"' % mark))
@@ -242,14 +241,19 @@ class _Parser:
             if not (row := any_row.match(block, end)):
                 return end
             lines = row[0].splitlines()
-            lone_marks = sum(line.split(separator).count(b'"') for line in lines)
-            if lone_marks > 1 and self._count_full_rows(lines) > len(lines) / 2:
+            if self._look_like_dittos(lines):
                 raise _ditto_error(first_line + len(block[:end].splitlines()))
             if len(lines) > 1 and (
                 self._look_like_rows(lines) or not well_formed_row.match(row[0])
             ):
                 raise _unclosed_quote_error(first_line + len(block[:end].splitlines()))
             end = row.end()
+
+    def _look_like_dittos(self, lines: list[bytes]) -> bool:
+        """Whether these lines are full rows in which each quotation mark is a cell by itself."""
+        cells = [cell for line in lines for cell in line.split(self.separator.encode())]
+        quoted = {cell for cell in cells if b'"' in cell}
+        return quoted == {b'"'} and self._count_full_rows(lines) > len(lines) / 2
 
     def _look_like_rows(self, lines: list[bytes]) -> bool:
         filled = [line for line in lines if line.strip()]

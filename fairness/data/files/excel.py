@@ -1,4 +1,4 @@
-"""An Excel workbook's sheets, and the cells of one."""
+"""Excel workbooks, read by calamine through pandas."""
 
 import re
 import zipfile
@@ -20,7 +20,7 @@ from fairness.errors import InputError
 
 _ZIP = b"PK\x03\x04"
 # Excel keeps this many digits of a number, and turns the rest into zeros.
-_DIGITS = 15
+_SIGNIFICANT_DIGITS = 15
 # An empty cell that has only formatting is a self-closing tag, which this does not match.
 _FILLED_CELL = re.compile(rb'[<:]c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 _SHARED_TEXT_USE = re.compile(rb't="s"[^>]*>\s*<[\w:]*v>(\d{1,9})<')
@@ -54,21 +54,21 @@ def open_excel(content: Content, reading: Reading) -> Opened:
     layout = find_layout(rows, reading.header_row)
     decimal = reading.decimal or sniff_decimal(rows) or "."
     if decimal == ",":
-        # A stored number means the same whatever mark the sheet's texts use.
+        # Numeric cells were turned into text with a point, so they must match the text cells.
         stored = typed.map(lambda cell: isinstance(cell, float))
         cells = cells.mask(stored, cells.apply(lambda texts: texts.str.replace(".", ",")))
     cells.index += 1
     reading = Reading(None, decimal, layout.header_row, sheet=sheet)
     others = tuple(name for name in names if name != sheet and not chosen)
     body = cells.loc[layout.first_row :].set_axis(layout.names, axis="columns")
-    rounded = {name: _rounded(typed[at], cells[at]) for at, name in enumerate(layout.names)}
+    rounded = {name: _rounded_rows(typed[at], cells[at]) for at, name in enumerate(layout.names)}
     return Opened(reading, layout, iter([Batch(body, rounded=rounded)]), others)
 
 
-def _rounded(stored: pd.Series, texts: "pd.Series[str]") -> Codes:
-    """The rows, counted from 1, that hold a whole number with more digits than are kept."""
-    long = stored[(texts.str.len() > _DIGITS).to_numpy()]
-    is_rounded = [isinstance(cell, int) and abs(cell) >= 10**_DIGITS for cell in long]
+def _rounded_rows(stored: pd.Series, texts: "pd.Series[str]") -> Codes:
+    """The rows, counted from 1, that hold a whole number with more digits than Excel keeps."""
+    long = stored[(texts.str.len() > _SIGNIFICANT_DIGITS).to_numpy()]
+    is_rounded = [isinstance(cell, int) and abs(cell) >= 10**_SIGNIFICANT_DIGITS for cell in long]
     return np.asarray(long.index[is_rounded] + 1)
 
 

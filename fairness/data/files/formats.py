@@ -1,4 +1,4 @@
-"""A file of any format, opened by that format's reader."""
+"""The entry point for reading: choose a file's reader by its format, and check its size."""
 
 from fairness.data import limits
 from fairness.data.files.delimited import open_text
@@ -6,9 +6,9 @@ from fairness.data.files.excel import open_excel
 from fairness.data.files.kinds import SIGNATURE_BYTES, Format, format_of
 from fairness.data.files.layout import HEAD_ROWS
 from fairness.data.files.opened import Content, Opened, count_line_ends, open_bytes, read_blocks
-from fairness.data.files.packages import open_package
 from fairness.data.files.parquet import check_parquet_size, open_parquet
 from fairness.data.files.reading import Reading
+from fairness.data.files.readstat import open_readstat
 
 _READERS = {"text": open_text, "excel": open_excel, "parquet": open_parquet}
 
@@ -19,11 +19,11 @@ def file_format(content: Content) -> Format:
 
 
 def open_file(content: Content, reading: Reading) -> Opened:
-    """Only the top of the file is read until its batches are asked for."""
+    """Read the header. The rows are read lazily, as the batches are consumed."""
     kind = file_format(content)
     if kind in _READERS:
         return _READERS[kind](content, reading)
-    return open_package(content, reading, kind)
+    return open_readstat(content, reading, kind)
 
 
 def check_size(content: Content) -> int:

@@ -1,4 +1,4 @@
-"""Typed columns, as Parquet, a statistical package or a data frame holds them, as text."""
+"""Conversion of typed columns (Parquet, Stata, SPSS, SAS or a data frame) to cells of text."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,7 +16,7 @@ from fairness.errors import InputError
 
 
 def as_parquet(frame: pd.DataFrame) -> bytes:
-    """So that a data frame's typed cells are read by the code that reads a file's."""
+    """A data frame as the bytes of a Parquet file, so that it is read exactly as a file is."""
     from pyarrow.parquet import write_table
 
     try:
@@ -37,7 +37,7 @@ def _as_arrow(column: pd.Series) -> pa.Array:
     if pd.api.types.is_any_real_numeric_dtype(column) or isinstance(column.dtype, pd.StringDtype):
         return pa.array(column)
     if column.dtype.kind in "bM" or isinstance(column.dtype, pd.CategoricalDtype):
-        codes, distinct = pd.factorize(column)  # so that each is spelled only once
+        codes, distinct = pd.factorize(column)  # convert each distinct value only once
         texts = pa.array(list(map(as_text, distinct)), pa.string())
         return texts.take(pa.array(codes, mask=codes < 0))
     values = column.astype(object).where(column.notna(), None)
@@ -45,11 +45,11 @@ def _as_arrow(column: pd.Series) -> pa.Array:
 
 
 def typed_batches(
-    pieces: Iterable[pa.RecordBatch], names: list[str], decimal: str | None, *, keep: bool = False
+    records: Iterable[pa.RecordBatch], names: list[str], decimal: str | None, *, keep: bool = False
 ) -> Iterator[Batch]:
-    """With ``keep``, each batch also has its typed rows, to write back out."""
+    """Arrow batches as batches of text. With ``keep``, each retains the original in ``typed``."""
     row = 1
-    for typed in pieces:
+    for typed in records:
         texts = (_as_cells(column, decimal) for column in typed.columns)
         cells = pd.DataFrame(dict(zip(names, texts, strict=True)))
         cells.index += row
@@ -63,11 +63,11 @@ def typed_batches(
 
 
 def _as_cells(column: pa.Array, decimal: str | None) -> "pd.Series[str]":
-    """A float's text reads back as the same double, and a whole one is written in digits."""
+    """A column as text. Floats round-trip exactly, and whole ones have no point or exponent."""
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if getattr(column.type, "extension_name", None) == "pandas.period":
-        with suppress(ValueError):  # a unit that pandas no longer knows stays a number
+        with suppress(ValueError):  # a frequency that pandas has dropped stays a number
             column = _as_arrow(column.to_pandas().astype("category"))
     is_number = pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
     if pa.types.is_floating(column.type):

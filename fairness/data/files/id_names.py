@@ -4,7 +4,7 @@ import re
 
 from fairness.data.files.cells import key
 
-# IDs and counts that the user did not name are looked at in tables of up to this many rows.
+# Only tables up to this size are searched for ID and count columns that the user did not name.
 MOST_ROWS_CHECKED = 1_000_000
 _MOST_COUNTED_ROWS, _MOST_COUNTED_COLUMNS = 100_000, 20
 
@@ -14,7 +14,7 @@ _PERSON = (
     "person|patient|customer|cust|client|user|member|applicant|candidate|employee|emp|student|"
     "subject|participant|respondent|borrower|defendant|individual"
 )
-_OF_A_PERSON = re.compile(
+_PERSON_ID = re.compile(
     rf"id|uuid|guid|pid|ssn|mrn|email|({_PERSON})(id|uuid|guid|key|code|no|nr|nbr|num|number)?"
 )
 
@@ -24,16 +24,16 @@ def name_words(name: str) -> list[str]:
 
 
 def names_people(name: str) -> bool:
-    """Whether a column is named as people's IDs are.
+    """Whether a column's name suggests a person's ID.
 
     >>> [names_people(name) for name in ("ID", "patient_nbr", "CustomerId", "branch_id")]
     [True, True, True, False]
     """
-    return bool(_OF_A_PERSON.fullmatch("".join(name_words(name))))
+    return bool(_PERSON_ID.fullmatch("".join(name_words(name))))
 
 
 def named_as_id(name: str) -> bool:
-    """Whether a column is named as the IDs of people, or of anything else, are."""
+    """Whether a column's name suggests an ID of any kind, such as ``branch_id``."""
     return names_people(name) or any(word in _ID for word in name_words(name)[-1:])
 
 
@@ -42,5 +42,5 @@ def named_as_count(name: str) -> bool:
 
 
 def may_hold_counts(rows: int, columns: int) -> bool:
-    """Whether a table is small enough for every column to be read, in case it is one of counts."""
+    """Whether a table is small enough to keep whole and test for being a table of counts."""
     return rows <= _MOST_COUNTED_ROWS and columns <= _MOST_COUNTED_COLUMNS

@@ -1,4 +1,4 @@
-"""The words that a Stata or SPSS file gives to a column's codes, such as 2 for Female."""
+"""Value labels: the words that a Stata or SPSS file gives to codes, such as Female for 2."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -14,13 +14,13 @@ from fairness.data.files.cells import key, tidy
 
 @dataclass(frozen=True)
 class Labels:
-    """Each code's label. The cells keep their codes, and the user may speak of either."""
+    """One column's value labels. Cells hold the codes, and the user may give a code or a label."""
 
     by_code: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, labels: Mapping[Any, str]) -> Self:
-        """A label that two codes share does not tell them apart, so it is not used."""
+        """From ReadStat's mapping. A label that several codes share is dropped as ambiguous."""
         uses = Counter(map(key, labels.values()))
         own = {code: label for code, label in labels.items() if uses[key(label)] == 1}
         return cls({as_text(code): tidy(label) for code, label in own.items() if key(label)})
@@ -32,12 +32,15 @@ class Labels:
     def as_known(
         self, cells: "pd.Series[str]", grouping: Grouping, column: GroupColumn
     ) -> "pd.Series[str]":
-        """Labels for a policy that knows some of them, since codes can change from file to file."""
+        """The cells as labels if the policy's grouping knows any of those, or else as codes.
+
+        Labels are preferred because codes can change from file to file.
+        """
         known = {spelling[grouping.columns.index(column)] for spelling in grouping.group_of}
         return cells if known.isdisjoint(self.by_code.values()) else self.worded(cells)
 
     def label(self, text: str) -> str:
-        """The label that a user means by a code. A text that is itself a label is that label."""
+        """The label of a code. A text that is already a label, or is unknown, is unchanged."""
         return text if self._is_label(text) else self.by_code.get(tidy(text), text)
 
     def code(self, text: str) -> str:
@@ -45,7 +48,10 @@ class Labels:
         return next((code for code, label in self.by_code.items() if key(label) == key(text)), text)
 
     def lasting(self, label: str) -> str:
-        """The code, which a copy without labels holds too, unless it reads as another label."""
+        """The form to save in a policy: the code, which survives export to a file without labels.
+
+        If the code is spelled like one of the labels, it would be ambiguous, so the label is kept.
+        """
         return label if self._is_label(self.code(label)) else self.code(label)
 
     def _is_label(self, text: str) -> bool:

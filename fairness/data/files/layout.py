@@ -17,11 +17,11 @@ HEAD_ROWS = 200
 
 Rows = Sequence[Sequence[str]]
 
-# The comma is last because it is also a decimal mark.
-_MARKS = "\t;|,"
-_QUOTED_CELL = re.compile(rf'(?<![^{_MARKS}\r\n])"(?:[^"]|"")*+"(?![^{_MARKS}\r\n])')
+# In order of preference. The comma is last because it is also a decimal mark.
+_SEPARATORS = "\t;|,"
+_QUOTED_CELL = re.compile(rf'(?<![^{_SEPARATORS}\r\n])"(?:[^"]|"")*+"(?![^{_SEPARATORS}\r\n])')
 _NUMBER = re.compile(r"[-+−$€£]*[.,]?\d[\d.,' ]*(e[-+]?\d+)? ?[%€]?")
-# These leave out 1,234 and 1.234, which could have either mark.
+# For each decimal mark, the numbers that prove it. 1,234 and 1.234 prove neither.
 _DECIMALS = {
     mark: re.compile(rf"[-+−]?(0?[{mark}]\d+|[\d{other} ]+[{mark}](\d\d?|\d{{4,}}))(e.\d+)? ?%?")
     for mark, other in (".,", ",.")
@@ -30,9 +30,11 @@ _DECIMALS = {
 
 @dataclass(frozen=True)
 class Layout:
-    """The header as written, its row, the first row after it, and any rows of units there.
+    """Where a table lies in its file. Rows are numbered from 1.
 
-    ``labels`` has the words for each column's codes, in a format that holds such words.
+    ``header`` has the names as written, and ``header_row`` is 0 if there are none. The body starts
+    at ``first_row``, and includes any ``units_rows``, such as "kg, cm". ``labels`` has each
+    column's value labels, from a Stata or SPSS file.
     """
 
     header: tuple[str, ...]
@@ -57,15 +59,15 @@ def sniff_separator(lines: Sequence[str]) -> str:
     """The separator of a text table, judged on its typical lines so that titles do not count."""
     lines = re.split(r"[\r\n]+", _QUOTED_CELL.sub("x", "".join(lines)))
     bare = [re.sub(r'"[^"]*"|["\']', "x", line) for line in lines if line.strip()]
-    marks = [frozenset(_MARKS).intersection(line) for line in bare]
+    marks = [frozenset(_SEPARATORS).intersection(line) for line in bare]
     typical = Counter(marks).most_common(1)[0][0]
     if len(typical) < 2:
         return next(iter(typical), " ")
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(_MARKS)
+    sniffer.preferred = list(_SEPARATORS)
     body = [line for line, found in zip(bare, marks, strict=True) if found == typical]
     try:
-        return sniffer.sniff("\n".join(body), _MARKS).delimiter
+        return sniffer.sniff("\n".join(body), _SEPARATORS).delimiter
     except csv.Error:
         raise InputError(
             "The lines have no separator in common, so this may not be a table. "
@@ -83,13 +85,13 @@ def sniff_decimal(rows: Rows) -> str | None:
 
 def find_layout(rows: Rows, header_row: int | None) -> Layout:
     """Find the header among the first rows, unless the user has chosen it."""
-    filled = {number: row for number, row in enumerate(rows, start=1) if _filled(row)}
+    filled = {number: row for number, row in enumerate(rows, start=1) if _count_filled(row)}
     if not filled:
         raise InputError("The file is empty. Choose one that holds a table.")
     width = Counter(map(len, reversed(filled.values()))).most_common(1)[0][0]
     check_shape(0, width)
-    typical = sorted(map(_filled, filled.values()))[len(filled) // 2]
-    wide = {n: row for n, row in filled.items() if _filled(row) > typical / 2}
+    typical = sorted(map(_count_filled, filled.values()))[len(filled) // 2]
+    wide = {n: row for n, row in filled.items() if _count_filled(row) > typical / 2}
     numeric = _numeric_columns(list(wide.values()), width)
     data = (n for n, row in wide.items() if _is_data(row, numeric, width))
     first_data = next(data, min(wide) + 1)
@@ -112,11 +114,11 @@ def find_layout(rows: Rows, header_row: int | None) -> Layout:
 
 
 def with_row_labels(layout: Layout, rows: Rows, lines: Sequence[str], separator: str) -> Layout:
-    """R's ``write.table`` starts each row with a label, for which its header has no name.
+    """Add a first column if the rows start with labels that the header omits, as R writes them.
 
-    A stray separator also makes rows too long, so the labels must be quoted or count upwards.
+    A stray separator also makes rows too long, so the labels must be quoted or be rising numbers.
     """
-    body = [row for row in rows[layout.first_row - 1 :] if _filled(row)]
+    body = [row for row in rows[layout.first_row - 1 :] if _count_filled(row)]
     one_more = all(len(row) == len(layout.header) + 1 for row in body)
     labels = [row[0] for row in body]
     if not (one_more and any(row[-1].strip() for row in body) and len(set(labels)) == len(body)):
@@ -130,7 +132,7 @@ def with_row_labels(layout: Layout, rows: Rows, lines: Sequence[str], separator:
     return replace(layout, header=("", *layout.header)) if is_labelled else layout
 
 
-def _filled(row: Sequence[str]) -> int:
+def _count_filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
@@ -147,7 +149,7 @@ def _is_word(cell: str) -> bool:
 
 
 def _numeric_columns(rows: Rows, width: int) -> list[int]:
-    """The columns that hold numbers in the later rows, which are past any header."""
+    """The positions of the numeric columns, judged on later rows to avoid titles and headers."""
     body = [row for row in rows[len(rows) // 2 :][:30] if len(row) == width]
     return [
         position

@@ -26,10 +26,11 @@ _GZIP = b"\x1f\x8b"
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Rows as text, indexed by row number. ``typed`` is the same rows as Parquet holds them.
+    """Consecutive rows of a file. ``cells`` holds them as text, indexed by row number.
 
-    ``not_people`` has the rows that seem to be something else, by what that is. ``rounded`` has,
-    by column, the rows whose number was stored with too few digits to be exact as a whole one.
+    ``typed`` is the same rows as an Arrow batch, if they came from Parquet. ``not_people`` maps a
+    reason, such as "a row of totals", to a mask of rows. ``rounded`` maps a column to the numbers
+    of the rows whose value is too long for its stored type, so that an ID may have lost digits.
     """
 
     cells: pd.DataFrame
@@ -44,9 +45,9 @@ class Batch:
 
 @dataclass(frozen=True, eq=False)
 class Opened:
-    """A file's rows after the header, and the reading with the reader's choices filled in.
+    """An open file: its layout, its rows in batches, and ``reading`` with what was detected.
 
-    ``other_sheets`` are those of a workbook that were passed over without the user's say.
+    ``other_sheets`` names a workbook's unread sheets, unless the user chose the sheet.
     """
 
     reading: Reading

@@ -19,7 +19,7 @@ from fairness.errors import InputError
 _BATCH_CELLS = 500_000
 _BATCH_BYTES = 2**24
 _PROBE_ROWS = 256
-# A dictionary's indices take less than this. More means that the values themselves fill the file.
+# The most that a dictionary index takes per row. Any more of a column's size is its dictionary.
 _INDEX_BYTES = 4
 
 
@@ -27,7 +27,7 @@ _INDEX_BYTES = 4
 def parquet_file(content: Content, **options: Any) -> Iterator[Any]:
     from pyarrow.parquet import ParquetFile
 
-    # Only on converting a period does pandas teach Arrow that type. Until then it reads as a count.
+    # pandas registers its period type with Arrow on first use. Until then periods read as integers.
     pa.array(pd.PeriodIndex([], freq="M"))
     try:
         with open_bytes(content) as stream:
@@ -39,11 +39,11 @@ def parquet_file(content: Content, **options: Any) -> Iterator[Any]:
 def open_parquet(content: Content, reading: Reading) -> Opened:
     with parquet_file(content) as file:
         layout = Layout(tuple(file.schema_arrow.names), header_row=0, first_row=1)
-    batches = typed_batches(_pieces(content), layout.names, reading.decimal, keep=True)
+    batches = typed_batches(_record_batches(content), layout.names, reading.decimal, keep=True)
     return Opened(Reading(decimal=reading.decimal or "."), layout, batches)
 
 
-def _pieces(content: Content) -> Iterator[pa.RecordBatch]:
+def _record_batches(content: Content) -> Iterator[pa.RecordBatch]:
     """The rows, in the file's own types."""
     with parquet_file(content) as file:
         schema, metadata = file.schema_arrow, _without_long_dictionaries(file)
@@ -59,7 +59,7 @@ def _as_type(column: pa.Array, kind: pa.DataType) -> pa.Array:
 
 
 def _row_bytes(file: Any) -> int:
-    """What a row takes once expanded, going by the first ones."""
+    """The bytes in a row with its dictionaries decoded, estimated from the first rows."""
     first = next(file.iter_batches(_PROBE_ROWS, use_threads=False), None)
     if not first:
         return 1
@@ -68,9 +68,9 @@ def _row_bytes(file: Any) -> int:
 
 
 def _without_long_dictionaries(file: Any) -> Any:
-    """Arrow would give each batch a copy of a categorical column's whole dictionary.
+    """The file's metadata, with each column that has a large dictionary declared as plain values.
 
-    It has no option against that, so the file is read under a schema in which those are plain.
+    Otherwise Arrow copies the whole dictionary into every batch, and no option prevents that.
     """
     from pyarrow.parquet import read_metadata, write_metadata
 

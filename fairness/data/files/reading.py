@@ -1,4 +1,4 @@
-"""How a file is read as a table."""
+"""The settings for reading a file: its separator, decimal mark, header, encoding and sheet."""
 
 import io
 import re
@@ -50,7 +50,7 @@ _ENCODING = Kind(
 
 @dataclass(frozen=True)
 class Reading:
-    """The user's choices. None leaves a choice to the reader.
+    """How to read a file. A setting that is None is detected from the file.
 
     Rows are numbered from 1, as in a spreadsheet; a ``header_row`` of 0 means that there is none.
     """

@@ -1,16 +1,19 @@
 """A file as a table of text, without the rows that are not people."""
 
+import re
+import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Codes
+from fairness.core.arrays import Codes, Flags
 from fairness.core.finding import Finding
 from fairness.core.phrases import listing
 from fairness.core.threads import ahead
-from fairness.data.files.cells import find_column
+from fairness.data.files.cells import find_column, key, may_hold
 from fairness.data.files.formats import check_size, open_file
 from fairness.data.files.id_names import (
     MOST_ROWS_CHECKED,
@@ -19,12 +22,15 @@ from fairness.data.files.id_names import (
     named_as_id,
 )
 from fairness.data.files.labels import Labels
-from fairness.data.files.non_people import marked_batches
+from fairness.data.files.opened import Batch, Opened
 from fairness.data.files.reading import Reading
 from fairness.data.ledger import Dropped, combine, drop
 from fairness.data.limits import check_bytes, check_shape
 from fairness.data.source import File, Source
 from fairness.errors import InputError
+
+_TOTAL = re.compile(r"((grand |sub)?totals?( rows| all)?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
+_BLANK = string.whitespace + "\u00a0\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +65,16 @@ class Table:
 
 def other_sheets_note(sheet: str | None, others: Sequence[str]) -> Iterator[Finding]:
     if others:
-        yield Finding("other-sheets", f"Only the sheet {sheet!r} is read, not {listing(others)}.")
+        template = "Only the sheet {sheet!r} is read, not {others}."
+        yield Finding.of("other-sheets", template, sheet=sheet, others=listing(others))
 
 
 def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -> Table:
-    """Read a whole file within the limits, keeping ``only`` some columns, and any IDs or counts."""
+    """Read a whole file, within the size limits.
+
+    ``only`` names the columns that are needed, to save memory. Columns that may hold IDs or counts
+    are kept too, because later checks look for them.
+    """
     lines = check_size(file.content)
     opened = open_file(file.content, reading)
     layout, frames, numbers = opened.layout, [], []
@@ -80,7 +91,7 @@ def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -
         wanted = None if may_hold_counts(max(rows, lines), len(layout.names)) else only
         frame = batch.cells[_columns_to_keep(layout.names, wanted, with_ids)]
         frames.append((frame[kept] if dropped else frame).reset_index(drop=True))
-        # Each cell takes 8 bytes besides its text.
+        # The limit is on text, so Arrow's 8-byte offset for each cell is not counted.
         size += int(frames[-1].memory_usage(index=False).sum()) - 8 * frames[-1].size
         check_bytes(size, expanded=True)
     if rows == 0:
@@ -105,7 +116,10 @@ def read_file(file: File, reading: Reading, only: Sequence[str] | None = None) -
 
 
 def _columns_to_keep(columns: list[str], only: Sequence[str] | None, with_ids: bool) -> list[str]:
-    """Everything unless each is found by name, so that positions and messages stay right."""
+    """The columns in ``only``, or all if it has a position or an unknown name.
+
+    A position must still count from the file's first column, and an error must list them all.
+    """
     if only is None or any(name.isdecimal() for name in only):
         return columns
     try:
@@ -115,3 +129,49 @@ def _columns_to_keep(columns: list[str], only: Sequence[str] | None, with_ids: b
     if with_ids:
         wanted |= {*filter(named_as_id, columns), *filter(named_as_count, columns)}
     return [column for column in columns if column in wanted]
+
+
+def marked_batches(opened: Opened, *, keep_typed: bool = False) -> Iterator[Batch]:
+    """Drop blank rows, and mark rows of units, repeated headers and totals in ``not_people``.
+
+    With ``keep_typed``, a Parquet batch keeps its blank rows, to stay aligned with ``typed``.
+    """
+    layout = opened.layout
+    filled = (b if keep_typed and b.typed else _without_blanks(b) for b in opened.batches)
+    for batch, following in pairwise(chain((b for b in filled if len(b.cells)), [None])):
+        assert batch is not None
+        cells, none = batch.cells, np.zeros(len(batch.cells), dtype=bool)
+        found = {
+            "units under the header": np.isin(cells.index, layout.units_rows),
+            "the header again": _rows_equal_to(cells, layout.header) if layout.header_row else none,
+            "a row of totals": _totals(cells) if following is None else none,
+        }
+        yield replace(batch, not_people=found)
+
+
+def _without_blanks(batch: Batch) -> Batch:
+    cells = batch.cells
+    blank = _rows_equal_to(cells, [""] * cells.shape[1])
+    return replace(batch, cells=cells[~blank] if blank.any() else cells, typed=None)
+
+
+def _rows_equal_to(cells: pd.DataFrame, texts: Sequence[str]) -> Flags:
+    """The rows whose stripped cells equal ``texts``. Each column tests only the matches so far."""
+    rows = np.ones(len(cells), dtype=bool)
+    for name, text in zip(cells, texts, strict=True):
+        column = cells[name] if rows.all() else cells[name][rows]
+        bare = column.str.strip(_BLANK) if may_hold(column, _BLANK) else column
+        rows[rows] = bare == text.strip()
+        if not rows.any():
+            break
+    return rows
+
+
+def _totals(cells: pd.DataFrame) -> Flags:
+    """Rows among the last five that start with a word like "Total", unique in its column."""
+    totals = np.zeros(len(cells), dtype=bool)
+    for position in range(max(len(cells) - 5, 0), len(cells)):
+        row = cells.iloc[position]
+        name, label = next(((n, cell) for n, cell in row.items() if cell.strip()), (None, ""))
+        totals[position] = bool(_TOTAL.fullmatch(key(label))) and (cells[name] == label).sum() == 1
+    return totals

@@ -7,7 +7,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from fairness.data.files import packages
+from fairness.data.files import readstat
 from fairness.errors import InputError
 
 FRAME = pd.DataFrame({"g": list("aébb"), "y": [1, 0, 0, 1], "s": [0.9, 0.1, None, 1 / 3]})
@@ -31,9 +31,11 @@ def saved(request, tmp_path):
     return (tmp_path / "people").read_bytes()
 
 
-@pytest.mark.parametrize("piece_cells", [6, 9, 1000])
-def test_a_statistical_package_is_read_in_pieces_of_any_size(read, saved, piece_cells, monkeypatch):
-    monkeypatch.setattr(packages, "_PIECE_CELLS", piece_cells)
+@pytest.mark.parametrize("batch_cells", [6, 9, 1000])
+def test_a_statistical_package_is_read_in_batches_of_any_size(
+    read, saved, batch_cells, monkeypatch
+):
+    monkeypatch.setattr(readstat, "_BATCH_CELLS", batch_cells)
     table = read(saved)
     assert table.frame.to_dict("list") == CELLS
     assert table.row_numbers.tolist() == [1, 2, 3, 4]
