@@ -14,6 +14,7 @@ import pandas as pd
 
 from benchmarks.large_files import BLOCK, ROLES
 from benchmarks.processes import timed
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.audit import analyse_source
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.settings import Inputs, Settings
@@ -46,7 +47,7 @@ def main() -> None:
     print("| Table | Time (s) | CPU (s) | Peak memory (MB) |\n|---|--:|--:|--:|")
     analysis = analyse_source(Settings(Inputs.bundled("adult")))
     clock, cpu = time.perf_counter(), time.process_time()
-    diagnose(analysis)
+    diagnose(audit_policy(analysis))
     print(f"| Adult | {time.perf_counter() - clock:.2f} | {time.process_time() - cpu:.2f} | |")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "wide.csv"

@@ -1,17 +1,10 @@
 """The user's own words for the outcome, the decision and the groups, as slots in our sentences."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from string import Formatter
 from typing import Any
-
-_SELECTS = re.compile(
-    r"\bselect(s|ing) ((?:almost )?(?:nobody|everybody)|far (?:fewer|more) people"
-    r"|(?:at most |exactly )?[\d.]+%(?: of people)?)"
-)
-_HAVE = {"s": "has", "ing": "having"}
 
 
 @dataclass(frozen=True)
@@ -78,38 +71,8 @@ class Wording:
         """A group's people, inside a sentence: "women", or "people in 'B'"."""
         return self.people.get(group, f"people in '{group}'")
 
-    def say(self, text: str) -> str:
-        """One of our sentences or labels, in the user's words for the decision.
 
-        >>> risk = Wording("missed a payment", "paid", selected="declined", unselected="approved")
-        >>> risk.say("Missed: people in 'Selected' who missed a payment and are not selected.")
-        "Wrongly approved: people in 'Selected' who missed a payment and are approved."
-        """
-        if self.counts_rows and text == "People":
-            return "Rows"
-        if not (self.selected or self.unselected):
-            return text
-        ours = _decision_terms(self.selected or "selected", self.unselected)
-        theirs = {self.positive, self.negative, *self.people.values(), *ours.values()}
-        phrases = "|".join(map(re.escape, sorted({*ours, *theirs}, key=len, reverse=True)))
-        found = rf"(?<!\w)(?:'[^']*'|{phrases})(?!\w)"
-        text = re.sub(found, lambda match: ours.get(match[0], match[0]), text)
-        return _SELECTS.sub(lambda m: f"{_HAVE[m[1]]} {m[2]} {ours['selected']}", text)
-
-
-def _decision_terms(selected: str, unselected: str) -> dict[str, str]:
-    unselected = unselected or f"not {selected}"
-    terms = {
-        "selected": selected,
-        "not selected": unselected,
-        "rightly left": f"rightly {unselected}",
-        "missed": f"wrongly {unselected}",
-        "not missed": f"rightly {selected}",
-        "wrongly flagged": f"wrongly {selected}",
-        "a miss": f"a person wrongly {unselected}",
-        "a wrong flag": f"a person wrongly {selected}",
-    }
-    return terms | {ours.capitalize(): own[0].upper() + own[1:] for ours, own in terms.items()}
+DEFAULT_WORDING = Wording()
 
 
 class _Filler(Formatter):

@@ -219,7 +219,7 @@ def test_a_saved_analysis_of_an_upload_reopens_to_the_same_figures():
     reopened = reopen(saved, upload, scored_data_for)
     assert reopened.warning is None
 
-    chosen, settings = reopened.analysis.chosen, described(reopened.analysis.settings)
+    chosen, settings = reopened.audit.analysis.chosen, described(reopened.audit.settings)
     now = settings | settings["inputs"] | {"policy": chosen.policy, "looks": saved.looks}
     now["write_up"] = asdict(saved.write_up)
     now["figures"] = {name: getattr(chosen.held_out, name) for name in was["figures"]}

@@ -33,6 +33,6 @@ def test_a_saved_analysis_reopens_to_the_same_figures():
 
     saved = read_saved((SAVED / "analysis.json").read_bytes())
     reopened = reopen(saved, File.from_path(ROWS / "past.csv"), scored_data_for)
-    settings = reopened.analysis.settings
+    settings = reopened.audit.settings
     assert (saved.version, reopened.warning) == (2, None)
     assert (settings.goal.no_worse_off, settings.inputs.roles.selected_words) == (True, "approved")

@@ -87,18 +87,7 @@ def analyse(
     made.update(() if has_today else _ABOUT_TODAY)
     about_policy = [finding for finding in chosen.findings if finding.code not in made]
     own = (*_on_own_rows(settings, scored), *about_policy, *about_data, *scored.scores.findings)
-    say = scored.dataset.wording.say
-    findings = in_order(
-        (
-            *notes,
-            *(
-                each.worded(scored.dataset.wording)
-                if each.template
-                else replace(each, message=say(each.message))
-                for each in own
-            ),
-        )
-    )
+    findings = in_order(each.worded(scored.dataset.wording) for each in (*notes, *own))
 
     today = Result(scored.baseline, None, None)
     if has_today:
@@ -190,7 +179,7 @@ def _chosen(settings: Settings, scored: ScoredData) -> Solution:
         find_groups(scored.dataset.groups, list(policy.staircases), "rule")
         policy = scored.complete(policy)
         cut = scored.curves_under(policy)
-        advice += little_gain(curves, goal, evaluate_curves(policy.on_its_score, cut, goal))
+        advice += little_gain(curves, goal, evaluate_curves(policy, cut, goal))
     if policy.scorecard:
         advice += given_findings(policy.scorecard, scored)
     # Only a policy solved for this goal on these rows promised its tolerance.

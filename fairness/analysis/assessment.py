@@ -1,28 +1,44 @@
-"""The one verdict: the worst of every part that was asked for. Every route gives this one."""
+"""The audit: decisions measured against every limit, with the findings and the one verdict.
 
-from collections.abc import Iterator
+The decisions are a policy's chances of selection, or recorded ones, which are chances of 0 or 1.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
-from fairness.analysis.analysis import Analysis, Result
+from fairness.analysis.analysis import Analysis
 from fairness.analysis.chances import decided_sample
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.impact_tables import impact_check, impact_of, named_references
+from fairness.analysis.decision_audit import (
+    Recorded,
+    decision_findings,
+    outcome_findings,
+    recorded_mistakes,
+)
+from fairness.analysis.impact_tables import (
+    impact_check,
+    impact_findings,
+    impact_of,
+    named_references,
+)
 from fairness.analysis.measurement import GroupVerdict, Measurement, mistakes_by_column
+from fairness.analysis.review import Review, review_of
 from fairness.analysis.scored_data import RowSet
 from fairness.analysis.settings import Settings
 from fairness.analysis.timeline import Timeline, follow
-from fairness.core.cache import cached
 from fairness.core.evidence.disparities import Disparity
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.ratios import Impact
 from fairness.core.evidence.verdict import Verdict, describe_obstacles, worst_verdict
-from fairness.core.finding import DIRECTION_ASSUMED, MISSING_DATA, Finding
+from fairness.core.finding import DIRECTION_ASSUMED, MISSING_DATA, Finding, in_order
 from fairness.core.phrases import listed
-from fairness.data.dataset import People
+from fairness.core.policy import Policy
+from fairness.data.dataset import Dataset, People
+from fairness.data.record import Record
 from fairness.data.sample import Sample
 from fairness.errors import InputError
+from fairness.wording import Wording
 
 
 class Part(NamedTuple):
@@ -39,21 +55,106 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
-    """``pooled`` measures all the ``rows`` that judge, and ``timeline`` each of their periods.
+class Audit:
+    """What the page, the report, the terminal and Python all show.
 
-    ``people`` are those on whom the blanks are counted. Where every row judges a policy, an excess
-    on its ``held_out`` rows alone still stands. ``is_one_sided`` means that only one of the two
-    decisions has outcomes, so that no mistake can be measured.
+    A part that the data cannot support is None.
+
+    Attributes
+    ----------
+    dataset
+        The people, with their outcomes if any are known.
+    rows
+        Which of them are judged.
+    policy
+        The one that is audited, or that recorded decisions are compared with.
+    mistakes, impact
+        The error rates, which take outcomes, and the impact ratios. A policy has the latter only
+        where they have a minimum.
+    notes
+        The findings that do not depend on the verdict.
+    review
+        The policy beside today's cutoff, where a policy is audited.
+    recorded
+        What is particular to recorded decisions, where those are audited.
+    held_out
+        A policy's mistakes on the held-out rows alone. An excess there stands, even where every
+        row judges the policy.
     """
 
     settings: Settings
-    people: People
+    dataset: Dataset
     rows: RowSet
-    pooled: Measurement
-    timeline: Timeline | None
+    policy: Policy | None
+    mistakes: Evaluation | None
+    impact: Impact | None
+    notes: tuple[Finding, ...]
+    review: Review | None = None
+    recorded: Recorded | None = None
     held_out: Evaluation | None = None
-    is_one_sided: bool = False
+
+    @property
+    def wording(self) -> Wording:
+        return self.dataset.wording
+
+    @property
+    def people(self) -> Dataset:
+        """Everyone who was decided, including those whose outcome is unknown."""
+        return self.recorded.record.people if self.recorded else self.dataset
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.review.analysis if self.review else None
+
+    @property
+    def subject(self) -> str:
+        """How a sentence names the decisions."""
+        return self.review.subject if self.review else "the recorded decisions"
+
+    @property
+    def only_for(self) -> str | None:
+        """The one decision that has outcomes, if the other has none: "selected" or its opposite."""
+        return self.recorded.only_for if self.recorded else None
+
+    @property
+    def measured(self) -> Evaluation | None:
+        """The mistakes, unless one decision has no outcomes, which makes them meaningless."""
+        return None if self.only_for else self.mistakes
+
+    @property
+    def sides(self) -> dict[str, Evaluation]:
+        """The evaluations to show side by side, by name. The audited one is the last."""
+        if self.review:
+            return self.review.sides
+        return {"Recorded decisions": self.mistakes} if self.mistakes else {}
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The judged rows with their chances. Slow for a policy, whose curves often suffice."""
+        if self.recorded:
+            return self.recorded.record.sample
+        assert self.analysis and self.policy
+        return decided_sample(self.policy, self.analysis.scored, self.rows)
+
+    @cached_property
+    def pooled(self) -> Measurement:
+        """All the judged rows together, by each group column and by their combination."""
+        partitions, measured = self.dataset.sample.partitions, self.measured
+        mistakes = [measured] if measured else []
+        if measured and len(partitions) > 1:
+            mistakes[:0] = mistakes_by_column(self.sample, measured, self.settings.goal)
+        minimum, check = self.settings.screen.min_ratio, None
+        if self.impact and minimum:
+            check = impact_check(self.impact, self.sample, minimum)
+        return Measurement(partitions, tuple(mistakes), self.impact, check)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        """The same for each period. None without dates, or where every row tuned the policy."""
+        if self.rows == "tuning" or not self.dataset.dates:
+            return None
+        is_held_out = self.rows == "held_out"
+        return follow(self.sample, self.pooled, self.settings, is_held_out=is_held_out)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -91,7 +192,7 @@ class Assessment:
 
     @property
     def verdict(self) -> Verdict | None:
-        is_blocked = self.blockers or self.is_one_sided
+        is_blocked = self.blockers or self.only_for
         return worst_verdict(*(p.verdict for p in self.parts), "undecided" if is_blocked else None)
 
     @property
@@ -99,7 +200,7 @@ class Assessment:
         """The disparity that every headline speaks of, in the part that decides."""
         for part in self.parts:
             if isinstance(part.subject, Evaluation):
-                found = part.subject.disparities.leading(self.people.wording.selected_is_good)
+                found = part.subject.disparities.leading(self.wording.selected_is_good)
                 if found:
                     return part, found
             elif part.subject.leading:
@@ -112,7 +213,7 @@ class Assessment:
         """Each group against the reference, by each group column alone and by their combination."""
         screen, pooled = self.settings.screen, self.pooled
         found = list(
-            pooled.mistake_verdicts(named_references(self.people.sample, screen.references))
+            pooled.mistake_verdicts(named_references(self.dataset.sample, screen.references))
         )
         return found + list(
             pooled.impact_verdicts(screen.min_ratio) if screen.min_ratio or not found else ()
@@ -120,13 +221,9 @@ class Assessment:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        """Those that only the verdict can make."""
-        made = {
-            MISSING_DATA: _missing_data,
-            DIRECTION_ASSUMED: _direction_assumed,
-            "many-excluded": _many_excluded,
-        }
-        return tuple(Finding(c, made[c](self), "warning") for c in self.blockers if c in made)
+        """Every finding, warnings first."""
+        made = (_BY_VERDICT[code](self) for code in self.blockers if code in _BY_VERDICT)
+        return in_order(finding.worded(self.wording) for finding in (*made, *self.notes))
 
     def passes(self, *, strict: bool) -> bool:
         """Only "within" passes a strict gate. One that could not look lets nothing through."""
@@ -152,59 +249,40 @@ class Assessment:
 _ORDER = ("exceeds", "undecided", "within", None)
 
 
-def assess(found: Analysis | DecisionAudit) -> Assessment:
-    """The verdict on the chosen policy, or on the recorded decisions."""
-    if isinstance(found, Analysis):
-        return assess_policy(found, found.chosen)
-    return cached(found, "assessment", None, partial(_of_record, found), keep=1)
-
-
-def assess_policy(analysis: Analysis, result: Result) -> Assessment:
-    """The chosen policy or today's cutoff, on the rows that judge the chosen one."""
-    find = partial(_of_policy, analysis, result)
-    return cached(analysis, "assessment", result is analysis.chosen, find, keep=2)
-
-
-def timeline_of(found: Analysis | DecisionAudit) -> Timeline | None:
-    """None without dates, or where every dated row tuned the rule."""
-    return assess(found).timeline if found.settings.inputs.roles.date else None
-
-
-def _of_policy(analysis: Analysis, result: Result) -> Assessment:
-    settings, dataset, rows = analysis.settings, analysis.people, analysis.judged_rows
-    evaluation, partitions = result.on(rows), dataset.sample.partitions
-    assert evaluation is not None
+def audit_policy(analysis: Analysis, *, today: bool = False) -> Audit:
+    """The chosen policy or, on the same rows, today's cutoff."""
+    settings, dataset, review = analysis.settings, analysis.people, review_of(analysis)
     named_references(dataset.sample, settings.screen.references)  # refuses an unknown one
-    standard, minimum = evaluation.standard, settings.screen.min_ratio
-    # Deciding every row is slow, and one group column's figures come from its curves.
-    sample = cache(partial(decided_sample, result.policy, analysis.scored, rows))
-    alone = mistakes_by_column(sample(), evaluation, settings.goal) if len(partitions) > 1 else ()
-    pooled = Measurement(partitions, (*alone, evaluation))
-    if standard and minimum:
-        pooled = _with_impact(
-            pooled, impact_of(sample(), dataset, settings, standard), sample(), settings
-        )
-    timeline = None
-    if standard and dataset.dates:
-        timeline = follow(sample(), pooled, settings, is_held_out=rows == "held_out")
-    return Assessment(settings, dataset, rows, pooled, timeline, result.held_out)
+    result = analysis.baseline if today else analysis.chosen
+    mistakes, impact, notes = result.on(review.rows), None, review.findings
+    if mistakes and mistakes.standard and settings.screen.min_ratio:
+        sample = decided_sample(result.policy, analysis.scored, review.rows)
+        impact = impact_of(sample, dataset, settings, mistakes.standard)
+        said = {finding.code for finding in notes}
+        notes += tuple(f for f in impact_findings(impact, settings) if f.code not in said)
+    parts = review.rows, result.policy, mistakes, impact, notes
+    return Audit(settings, dataset, *parts, review=review, held_out=result.held_out)
 
 
-def _of_record(audit: DecisionAudit) -> Assessment:
-    settings, sample, measured = audit.settings, audit.record.sample, audit.measured
-    mistakes = (*mistakes_by_column(sample, measured, settings.goal), measured) if measured else ()
-    pooled = _with_impact(Measurement(sample.partitions, mistakes), audit.impact, sample, settings)
-    people, timeline = audit.record.dataset or audit.people, follow(sample, pooled, settings)
-    is_one_sided = bool(audit.mistakes and not measured)
-    return Assessment(settings, people, "all", pooled, timeline, is_one_sided=is_one_sided)
+def audit_record(settings: Settings, record: Record, notes: Sequence[Finding] = ()) -> Audit:
+    """Decisions that were really made. Nothing is fitted, so every row is judged.
 
+    ``notes`` are the caller's own findings.
+    """
+    recorded, dataset = Recorded.of(record, settings), record.dataset or record.people
+    impact = impact_of(record.sample, record.people, settings, settings.standard())
+    mistakes = recorded_mistakes(record, settings.goal)
 
-def _with_impact(
-    pooled: Measurement, impact: Impact, sample: Sample, settings: Settings
-) -> Measurement:
-    minimum = settings.screen.min_ratio
-    check = impact_check(impact, sample, minimum) if minimum else None
-    return replace(pooled, impact=impact, impact_check=check)
+    # A warning about the outcomes has no bearing on the impact ratios, so it does not block them.
+    about_decisions = (*notes, *decision_findings(recorded, impact, settings))
+    findings = in_order(
+        each.worded(dataset.wording)
+        for each in (*about_decisions, *outcome_findings(recorded, mistakes))
+    )
+    impact = replace(impact, standard=settings.standard(about_decisions))
+    mistakes = mistakes and mistakes.held_to(settings.standard(findings))
+    parts = recorded.rule, mistakes, impact, findings
+    return Audit(settings, dataset, "all", *parts, recorded=recorded)
 
 
 def _parts(measurement: Measurement) -> Iterator[Part]:
@@ -245,8 +323,8 @@ def _share(share: float) -> str:
     return "under 0.1%" if 0 < share < 0.0005 else f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
-def _missing_data(assessment: Assessment) -> str:
-    pooled, worst = assessment.pooled, "they could hide a period beyond the limits"
+def _missing_data(audit: Audit) -> Finding:
+    pooled, worst = audit.pooled, "they could hide a period beyond the limits"
     check, evaluation = pooled.mistakes_check, pooled.evaluation
     if check and MISSING_DATA in check.blockers and evaluation and evaluation.worst_case:
         filled = evaluation.worst_case
@@ -259,29 +337,40 @@ def _missing_data(assessment: Assessment) -> str:
             worst += f", or {100 * filled.contrasts.gap_interval[1]:.1f} allowing for chance"
     elif pooled.impact_check and MISSING_DATA in pooled.impact_check.blockers:
         worst = "an impact ratio could be below the minimum"
-    shares = blank_shares(assessment.people) or "some people did not give their group"
-    return (
-        f"A pass must hold however the blanks are filled in, and at their worst {worst}: {shares}. "
+    shares = blank_shares(audit.dataset) or "some people did not give their group"
+    template = (
+        "A pass must hold however the blanks are filled in, and at their worst {worst}: {shares}. "
         "Fill them in, or accept that those people are like the others."
     )
+    return Finding.of(MISSING_DATA, template, "warning", worst=worst, shares=shares)
 
 
-def _direction_assumed(assessment: Assessment) -> str:
-    impact = assessment.pooled.impact
+def _direction_assumed(audit: Audit) -> Finding:
+    impact = audit.pooled.impact
     assert impact is not None
     good, bad = (
         f"{each.lowest.ratio:.2f}" if each.lowest else "undefined"
         for each in (impact, impact.turned)
     )
-    return (
-        f"Nobody said whether being selected is good or bad for a person. The lowest impact ratio "
-        f"is {good} if it is good, and {bad} if it is bad. Say which: --selected-is, or “Being "
+    template = (
+        "Nobody said whether being {selected} is good or bad for a person. The lowest impact ratio "
+        "is {good} if it is good, and {bad} if it is bad. Say which: --selected-is, or “Being "
         "selected is” on the Data page."
     )
+    return Finding.of(DIRECTION_ASSUMED, template, "warning", good=good, bad=bad)
 
 
-def _many_excluded(assessment: Assessment) -> str:
-    return (
+def _many_excluded(audit: Audit) -> Finding:
+    template = (
         "The groups that are too small for a ratio are together over a tenth of the people, and "
         "they are not shown to meet the minimum. Merge them, or give them a ratio."
     )
+    return Finding.of("many-excluded", template, "warning")
+
+
+# The warnings that only working out the verdict can raise.
+_BY_VERDICT = {
+    MISSING_DATA: _missing_data,
+    DIRECTION_ASSUMED: _direction_assumed,
+    "many-excluded": _many_excluded,
+}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fairness.analysis.analysis import Analysis, analyse
-from fairness.analysis.decision_audit import DecisionAudit, audit_record
+from fairness.analysis.assessment import Audit, audit_policy, audit_record
 from fairness.analysis.given_policy import (
     decision_column,
     judging_findings,
@@ -29,13 +29,11 @@ from fairness.errors import InputError
 from fairness.scoring.scores import Progress
 
 
-def examine(
-    settings: Settings, notes: Sequence[Finding] = (), **options: Any
-) -> Analysis | DecisionAudit:
+def examine(settings: Settings, notes: Sequence[Finding] = (), **options: Any) -> Audit:
     """Audit the decisions, where they are recorded or no outcome is known, and else the rule."""
     if settings.inputs.roles.audits_decisions:
         return audit_decisions(settings, notes)
-    return analyse_source(settings, notes=notes, **options)
+    return audit_policy(analyse_source(settings, notes=notes, **options))
 
 
 def analyse_source(
@@ -69,7 +67,7 @@ def analyse_source(
     return analyse(settings, scored, audit=audit, notes=notes)
 
 
-def audit_decisions(settings: Settings, notes: Sequence[Finding] = ()) -> DecisionAudit:
+def audit_decisions(settings: Settings, notes: Sequence[Finding] = ()) -> Audit:
     """A cutoff or a policy is not judged here: the decisions are compared with it."""
     settings, found = with_policy_ready(without_absent_outcome(settings))
     notes = [*notes, *found]

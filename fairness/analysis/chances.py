@@ -126,7 +126,7 @@ def _chance_range(policy: Policy, people: People, score: Floats) -> tuple[Floats
     least, most = is_scored.astype(float), (~is_scored).astype(float)
     for code, name in enumerate(names):
         rows = is_scored & ((group == code) | (group < 0))
-        chance = policy.on_its_score.staircase(name).chance(score[rows])
+        chance = policy.staircase(name).chance(score[rows])
         least[rows], most[rows] = np.minimum(least[rows], chance), np.maximum(most[rows], chance)
     return least, most
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fairness.analysis.analysis import Analysis, analyse
+from fairness.analysis.assessment import Audit, audit_policy
 from fairness.analysis.chances import chances
-from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.diagnosis_columns import columns_of
 from fairness.analysis.settings import Inputs, Settings
 from fairness.core.arrays import Codes, Floats
@@ -24,10 +24,9 @@ from fairness.core.diagnosis.within import (
 )
 from fairness.core.evidence.evaluation import spread
 from fairness.core.goal import GAP_RATES
-from fairness.core.measures import READ_AS
+from fairness.core.measures import MISTAKES, READ_AS
 from fairness.core.policy import Policy
 from fairness.data.dataset import Dataset
-from fairness.errors import InputError
 from fairness.scoring.scores import Progress
 
 
@@ -74,7 +73,7 @@ class Diagnosis:
         return max(spread(groups, measure) or 0.0 for measure in self.measures)
 
 
-def diagnose(analysis: Analysis | DecisionAudit, *, progress: Progress | None = None) -> Diagnosis:
+def diagnose(audit: Audit, *, progress: Progress | None = None) -> Diagnosis:
     """Find who bears the mistakes, and which columns the gap goes with.
 
     Only the tuning rows are read, so that the held-out rows can still judge what you do about the
@@ -82,9 +81,9 @@ def diagnose(analysis: Analysis | DecisionAudit, *, progress: Progress | None = 
 
     Parameters
     ----------
-    analysis : Analysis or DecisionAudit
-        Its chosen policy, or its recorded decisions. All the other columns of its table are
-        examined, apart from IDs and copies of the score.
+    audit : Audit
+        All the other columns of its table are examined, apart from IDs and copies of the score.
+        Where mistakes cannot be measured, the diagnosis is of the selection rate instead.
     progress : callable, optional
         Called with the share of the work that is done, and a few words.
 
@@ -92,22 +91,17 @@ def diagnose(analysis: Analysis | DecisionAudit, *, progress: Progress | None = 
     -------
     Diagnosis
 
-    Raises
-    ------
-    InputError
-        If recorded decisions lack the outcomes that would show their mistakes.
-
     Examples
     --------
-    >>> from fairness.analysis.audit import analyse_source
+    >>> from fairness.analysis.audit import examine
     >>> from fairness.analysis.settings import Inputs, Settings
-    >>> found = diagnose(analyse_source(Settings(Inputs.bundled("compas"))))
+    >>> found = diagnose(examine(Settings(Inputs.bundled("compas"))))
     >>> sorted(each.column.name for each in found.columns)
     ['age', 'sex']
     """
     told = progress or (lambda share, doing: None)
-    if isinstance(analysis, DecisionAudit):
-        return _diagnose_record(analysis, told)
+    if (analysis := audit.analysis) is None:
+        return _diagnose_record(audit, told)
     policy, today = analysis.chosen.policy, analysis.baseline
     if policy == today.policy or not analysis.has_today:
         return _diagnose_policy(analysis, policy, told)
@@ -116,23 +110,19 @@ def diagnose(analysis: Analysis | DecisionAudit, *, progress: Progress | None = 
     return _beside_today(now, before, analysis.settings.inputs)
 
 
-def before_solving(found: Analysis | DecisionAudit) -> Analysis | DecisionAudit:
+def harms(dataset: Dataset) -> tuple[str, ...]:
+    """The measures that segments are sought for: both mistakes, or the unfavourable decision."""
+    if dataset.has_outcomes:
+        return MISTAKES
+    return ("not_selected",) if dataset.wording.selected_is_good else ("selection_rate",)
+
+
+def before_solving(audit: Audit) -> Audit:
     """A policy solved on these rows leaves no gap to look into, so this gives today's cutoff."""
-    if isinstance(found, Analysis) and found.settings.is_solved:
-        return analyse(replace(found.settings, choice="baseline"), found.scored)
-    return found
-
-
-def what_is_lacking(audit: DecisionAudit) -> str | None:
-    """Why these decisions' mistakes cannot be diagnosed, if so."""
-    if audit.mistakes is None:
-        return "Finding who bears the mistakes takes an outcome: what happened to each person."
-    if side := audit.mistakes.only_for:
-        return (
-            f"Outcomes exist only for people who were {side}. Finding who bears the mistakes takes "
-            "outcomes for the others too."
-        )
-    return None
+    if audit.analysis and audit.settings.is_solved:
+        today = replace(audit.settings, choice="baseline")
+        return audit_policy(analyse(today, audit.analysis.scored))
+    return audit
 
 
 def _diagnose_policy(analysis: Analysis, policy: Policy, progress: Progress) -> Diagnosis:
@@ -147,19 +137,17 @@ def _diagnose_policy(analysis: Analysis, policy: Policy, progress: Progress) -> 
     return cached(scored, "diagnosis", (policy, settings.goal.criterion), compute, keep=4)
 
 
-def _diagnose_record(audit: DecisionAudit, progress: Progress) -> Diagnosis:
-    if lacking := what_is_lacking(audit):
-        raise InputError(lacking, setting="outcome")
-    dataset, settings = audit.record.dataset, audit.settings
+def _diagnose_record(audit: Audit, progress: Progress) -> Diagnosis:
+    dataset, settings = audit.dataset if audit.measured else audit.people, audit.settings
 
     def compute() -> Diagnosis:
-        assert dataset is not None and dataset.decision is not None
+        assert dataset.decision is not None
         rows = np.arange(len(dataset.decision))
         cases = _cases(dataset, rows, dataset.decision.astype(float), dataset.weight)
         return _diagnose_cases(dataset, cases, settings, progress)
 
     key = (settings.goal.criterion, settings.inputs.training.seed)
-    return cached(audit.record, "diagnosis", key, compute, keep=2)
+    return cached(dataset, "diagnosis", key, compute, keep=2)
 
 
 def _cases(dataset: Dataset, rows: Codes, chance: Floats, weight: Floats | None) -> Cases:
@@ -174,7 +162,8 @@ def _diagnose_cases(
     columns = columns_of(dataset, settings.inputs, lambda s: progress(s / 2, "Reading the columns"))
     halves = cases.halves(settings.inputs.training.seed)
     counted = [at for at, name in enumerate(dataset.groups) if name not in dataset.reported_only]
-    measures = [READ_AS[rate] for rate in GAP_RATES[settings.goal.criterion]]
+    rates = GAP_RATES[settings.goal.criterion if dataset.has_outcomes else "demographic-parity"]
+    measures = [READ_AS[rate] for rate in rates]
     compared = compared_groups(cases, counted, measures)
     plain = gap_within(cases, None, compared)[0] if compared else None
 
@@ -190,7 +179,7 @@ def _diagnose_cases(
     gaps = [measure(done, column) for done, column in enumerate(columns.others)]
     gaps.sort(key=lambda each: each.gap.size if each.gap else 2 - each.overlap)
     progress(0.6, "Searching for segments")
-    segments = find_segments(*halves, columns.every) if gaps else []
+    segments = find_segments(*halves, columns.every, harms(dataset)) if gaps else []
     return Diagnosis(
         dataset,
         cases,

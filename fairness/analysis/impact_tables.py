@@ -15,7 +15,6 @@ from fairness.core.evidence.ratios import (
     SMALL_SHARE,
     Impact,
     ImpactTable,
-    Screen,
     Selection,
 )
 from fairness.core.evidence.rows import confusion_of
@@ -108,8 +107,8 @@ def selection_of(rows: Sample) -> Selection:
     return _selection(rows, _decisions(rows))
 
 
-def impact_findings(tables: Sequence[ImpactTable], screen: Screen) -> Iterator[Finding]:
-    minimum = screen.min_ratio or FOUR_FIFTHS
+def impact_findings(impact: Impact, settings: Settings) -> Iterator[Finding]:
+    tables, minimum = impact.tables, settings.screen.min_ratio or FOUR_FIFTHS
     for table in tables:
         best, favoured = table.best, table.favoured
         if best and table.named_reference in favoured and favoured[best]:

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import assess
 from fairness.analysis.chances import follows_curves, shifts_by_row
-from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.scored_data import RowSet
+from fairness.analysis.settings import TODAY
 from fairness.core.curves.counts import Curves
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.findings import no_choice
@@ -48,6 +47,21 @@ class Review:
             return any(s.newly_selected or s.no_longer_selected for s in self.shifts.values())
         return any(today.staircase(name) != chosen.staircase(name) for name in self.chosen.groups)
 
+    @property
+    def sides(self) -> dict[str, Evaluation]:
+        """Today's cutoff and then, if it differs, the chosen policy, each under its name."""
+        chosen = {self.analysis.settings.policy_name: self.chosen}
+        if self.today is None:
+            return chosen
+        return {TODAY: self.today, **chosen} if self.is_change else {TODAY: self.chosen}
+
+    @property
+    def subject(self) -> str:
+        """How a sentence names the policy under review."""
+        if self.today is None:
+            return "this policy"
+        return "the chosen policy" if self.is_change else TODAY.lower()
+
     @cached_property
     def shifts(self) -> dict[str, Shift]:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
@@ -67,7 +81,7 @@ class Review:
             self.rows != "tuning" and self.analysis.scored.tuning and self.analysis.scored.held_out
         )
         findings = (
-            replace(f, message=f"On the tuning rows, {f.message[0].lower()}{f.message[1:]}")
+            replace(f, template="On the tuning rows, " + f.template[0].lower() + f.template[1:])
             if beside_others and f.code in FAR_FROM_TODAY
             else f
             for f in self.analysis.findings
@@ -75,9 +89,8 @@ class Review:
         own = [*filter(None, (_fitted_to_noise(self.analysis), _levelling_down(self.analysis)))]
         if self.is_judged:
             said = {finding.code for finding in self.analysis.findings}
-            own += assess(self.analysis).findings
             own += (f for f in no_choice(self.chosen) if f.code not in said)
-        return in_order((*own, *findings))
+        return in_order(each.worded(self.analysis.people.wording) for each in (*own, *findings))
 
 
 def review_of(analysis: Analysis, rows: RowSet | None = None) -> Review:
@@ -86,13 +99,6 @@ def review_of(analysis: Analysis, rows: RowSet | None = None) -> Review:
     chosen = analysis.chosen.on(rows)
     assert chosen is not None
     return Review(analysis, rows, analysis.baseline.on(rows), chosen)
-
-
-def findings_of(found: Analysis | DecisionAudit) -> tuple[Finding, ...]:
-    """Every finding, warnings first."""
-    if isinstance(found, Analysis):
-        return review_of(found).findings
-    return in_order((*assess(found).findings, *found.findings))
 
 
 def tuning_review(analysis: Analysis) -> Review:
@@ -133,16 +139,22 @@ def _levelling_down(analysis: Analysis) -> Finding | None:
     worse_off = levelled_down(review.today.compared, review.chosen.compared, is_good)
     if not (narrowed and worse_off):
         return None
-    who = wording.positive if is_good else wording.negative
-    mistake = MEASURES[harm(is_good)].words
-    where = "every group" if len(worse_off) == len(review.chosen.compared) else listing(worse_off)
-    message = (
-        f"{_about_the_gap(review)} In {where}, people who {who} are worse off: "
-        f"more of them are {mistake} than today."
+    template = (
+        "{opening} In {where}, people who {who} are worse off: more of them are {mistake} than "
+        "today."
     )
-    if review.is_judged:  # beside the chart, on the tuning rows, there is room for two lines
-        message += f" No group has noticeably fewer {mistake}."
-    return Finding("levelling-down", wording.say(message), "warning")
+    if review.is_judged:  # on the tuning rows it is shown beside the chart, with room for two lines
+        template += " No group has noticeably fewer {mistake}."
+    is_everywhere = len(worse_off) == len(review.chosen.compared)
+    return Finding.of(
+        "levelling-down",
+        template,
+        "warning",
+        opening=_about_the_gap(review),
+        where="every group" if is_everywhere else listing(worse_off),
+        who=wording.positive if is_good else wording.negative,
+        mistake=MEASURES[harm(is_good)].named(wording),
+    )
 
 
 def _about_the_gap(review: Review) -> str:

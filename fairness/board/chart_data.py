@@ -137,7 +137,9 @@ def _build(board: Board) -> ChartData:
     axis, region = score_axis(curves), shared_region(curves)
     crossings = () if board.unadjusted else find_crossings(curves, goal)
     marks = crossing_marks(curves, crossings, goal)
-    comparisons = math.comb(len(curves.constraining), 2) * len(GAP_RATES[goal.criterion])
+    sizes = [_sizes(curve) for curve in curves.constraining.values()]
+    measured = (sum(each[rate] > 0 for each in sizes) for rate in GAP_RATES[goal.criterion])
+    comparisons = sum(math.comb(groups, 2) for groups in measured)
     content = {
         "groups": [
             group_data(board, name, merge_cutoffs([own[name], shared]), axis) for name in own
@@ -202,11 +204,7 @@ def group_data(board: Board, name: str, cutoffs: Floats, axis: ScoreAxis) -> dic
         "glyph": style.glyph,
         "positives": curve.positives,
         "negatives": curve.negatives,
-        "sizes": {
-            "tpr": curve.effective_positives,
-            "fpr": curve.effective_negatives,
-            "selection_rate": curve.effective_positives + curve.effective_negatives,
-        },
+        "sizes": _sizes(curve),
         "reportedOnly": reported_only,
         "stops": {
             "cutoff": cutoffs.tolist(),
@@ -247,3 +245,9 @@ def crossing_data(board: Board, mark: Mark) -> dict[str, Any]:
         "label": f"{label} {words.percent(crossing.accuracy)}",
         "detail": f"{rates}. {mark.description}",
     }
+
+
+def _sizes(curve: Curve) -> dict[str, float]:
+    """The effective number of people behind each rate."""
+    positives, negatives = curve.effective_positives, curve.effective_negatives
+    return {"tpr": positives, "fpr": negatives, "selection_rate": positives + negatives}

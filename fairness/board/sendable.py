@@ -8,6 +8,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from fairness.analysis.analysis import Analysis
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.options import compare_options
 from fairness.analysis.review import tuning_review
 from fairness.board.board import Board, can_drag, notices
@@ -18,8 +19,8 @@ from fairness.core.policy import Policy
 from fairness.version import VERSION
 from fairness.views.headlines import headlines
 from fairness.views.html import templates
+from fairness.views.opening import without_row_numbers
 from fairness.views.text import words
-from fairness.views.text.anonymous import without_row_numbers
 from fairness.views.text.price import price_of
 from fairness.views.text.sentences import LEGAL_CAUTION, goal_sentence
 
@@ -43,7 +44,7 @@ def board_html(analysis: Analysis, *, title: str = "") -> str:
         .render(
             title=title.strip() or about,
             origin=f"{about}. Made with Even Odds {VERSION} on {date.today().isoformat()}.",
-            headlines=headlines(analysis),
+            headlines=headlines(audit_policy(analysis)),
             chosen=analysis.settings.policy_name,
             caution=LEGAL_CAUTION,
             plotly=Markup(get_plotlyjs()),

@@ -9,11 +9,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.assessment import Audit
 from fairness.analysis.formats import options
 from fairness.analysis.formats.options import OPTIONS, named_source, read_options
-from fairness.analysis.formats.result_json import analysis_to_dict
+from fairness.analysis.formats.result_json import audit_to_dict
 from fairness.analysis.settings import Settings
 from fairness.analysis.write_up import SignOff
 from fairness.cli.data_flags import DECISIONS, add_data_flags
@@ -25,7 +24,8 @@ from fairness.data.roles import read_cutoff
 from fairness.deploy.files import check_output, load_policy, write_whole
 from fairness.errors import InputError
 from fairness.scoring.scores import Progress
-from fairness.views.summary.results import summary_of
+from fairness.views.sections import audit_document
+from fairness.views.summary.layout import terminal_text
 
 
 def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
@@ -99,19 +99,23 @@ def progress_bar() -> Iterator[Progress]:
         yield progress
 
 
-def show(analysis: Analysis | DecisionAudit, args: argparse.Namespace) -> None:
+def show(audit: Audit, args: argparse.Namespace) -> None:
     """Write the files that were asked for, then print the result."""
     if args.report:
         from fairness.report.render import render_report
 
         sign_off = SignOff(**given(args, SignOff))
-        report = render_report(analysis, title=args.title, notes=args.notes, sign_off=sign_off)
+        report = render_report(audit, title=args.title, notes=args.notes, sign_off=sign_off)
         write_whole(args.report, report)
-    if args.board and isinstance(analysis, Analysis):
+    if args.board and audit.analysis:
         from fairness.board.sendable import board_html
 
-        write_whole(args.board, board_html(analysis, title=args.title))
-    print(as_json(analysis_to_dict(analysis)) if args.json else summary_of(analysis).text())
+        write_whole(args.board, board_html(audit.analysis, title=args.title))
+    print(
+        as_json(audit_to_dict(audit))
+        if args.json
+        else terminal_text(audit_document(audit, "terminal"))
+    )
 
 
 def as_json(result: dict[str, Any]) -> str:

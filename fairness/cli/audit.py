@@ -3,7 +3,6 @@
 import argparse
 from typing import Any
 
-from fairness.analysis.assessment import assess
 from fairness.analysis.audit import examine
 from fairness.analysis.settings import Settings
 from fairness.cli import analysing
@@ -40,9 +39,9 @@ def run(args: argparse.Namespace) -> int:
     _check_subject(settings, args)
     with analysing.progress_bar() as progress:
         asked = analysing.asks_for_model(args)
-        found = examine(settings, audit=True, model_asked=asked, progress=progress)
-    fails = (args.check or args.strict) and not assess(found).passes(strict=args.strict)
-    analysing.show(found, args)
+        audit = examine(settings, audit=True, model_asked=asked, progress=progress)
+    fails = (args.check or args.strict) and not audit.passes(strict=args.strict)
+    analysing.show(audit, args)
     return FAILED if fails else 0
 
 

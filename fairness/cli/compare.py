@@ -15,7 +15,8 @@ from fairness.core.goal import Goal
 from fairness.core.setting import declared
 from fairness.data.load import read_for
 from fairness.errors import InputError
-from fairness.views.summary.results import rivals_summary
+from fairness.views.summary.layout import terminal_text
+from fairness.views.text.rivals import rivals_document
 
 
 def add_command(commands: Any) -> None:
@@ -54,5 +55,5 @@ def run(args: argparse.Namespace) -> int:
     goal, names = replace(default_goal(source), **given(args, Goal)), args.score or []
     settings = Settings(inputs, goal, **given(args, Settings))
     rivals = compare_columns(read_for(source, reading, roles, also=names), settings, names)
-    print(as_json(rivals_to_dict(rivals)) if args.json else rivals_summary(rivals).text())
+    print(as_json(rivals_to_dict(rivals)) if args.json else terminal_text(rivals_document(rivals)))
     return 0

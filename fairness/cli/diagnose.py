@@ -12,7 +12,8 @@ from fairness.cli.data_flags import add_data_flags
 from fairness.cli.setting_flags import add_setting_flags
 from fairness.core.goal import Goal
 from fairness.core.setting import declared
-from fairness.views.summary.diagnosis import diagnosis_summary
+from fairness.views.summary.diagnosis import diagnosis_document
+from fairness.views.summary.layout import terminal_text
 
 
 def add_command(commands: Any) -> None:
@@ -33,17 +34,17 @@ def add_command(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = analysing.read_settings(args)
     with analysing.progress_bar() as progress:
-        analysis = examine(
+        audit = examine(
             replace(settings, choice=settings.given or "baseline"),
             audit=args.test_size is None,
             model_asked=analysing.asks_for_model(args),
             every_column=True,
             progress=progress,
         )
-        diagnosis = diagnose(analysis, progress=progress)
+        diagnosis = diagnose(audit, progress=progress)
     if args.json:
-        findings = {"findings": [finding.to_dict() for finding in analysis.findings]}
+        findings = {"findings": [finding.to_dict() for finding in audit.notes]}
         print(analysing.as_json(diagnosis_to_dict(diagnosis) | findings))
     else:
-        print(diagnosis_summary(diagnosis, analysis).text())
+        print(terminal_text(diagnosis_document(diagnosis, audit)))
     return 0

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.audit import analyse_source
 from fairness.cli import analysing
 from fairness.deploy.files import write_together
@@ -44,5 +45,5 @@ def run(args: argparse.Namespace) -> int:
     if args.save_model and analysis.scored.scores.model:
         files[args.save_model] = model_bytes(analysis.scored.scores.model)
     write_together(files)
-    analysing.show(analysis, args)
+    analysing.show(audit_policy(analysis), args)
     return 0

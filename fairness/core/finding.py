@@ -54,7 +54,14 @@ ADVISORY = frozenset(
         *("levelling-down", "little-gain", "no-tolerance-helps", "tolerance-would-help"),
         *("baseline-off-scale", "group-score-reversed", "values-not-listed", "worse-off"),
         *("group-only-later", "group-without-rows", "one-outcome-group", "small-group"),
-        *("no-date", "outcomes-one-sided", "policy-group-absent", "rows-dropped", "score-missing"),
+        *(
+            "no-date",
+            "no-policy",
+            "outcomes-one-sided",
+            "policy-group-absent",
+            "rows-dropped",
+            "score-missing",
+        ),
     }
 )
 

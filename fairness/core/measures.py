@@ -48,6 +48,7 @@ MEASURES = {
     "missed": Measure("{missed}", "lower", "fn", "tp fn"),
     "fpr": Measure("{wrongly_flagged}", "lower", "fp", "fp tn"),
     "selection_rate": Measure("{selected}", "neither", "tp fp"),
+    "not_selected": Measure("{not_selected}", "neither", "fn tn"),
     "precision": Measure("precision", "higher", "tp", "tp fp"),
     "accuracy": Measure("accuracy", "higher", "tp tn"),
     "cost": Measure("cost", "lower", unit="amount"),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
@@ -79,11 +79,6 @@ class Policy(Rules):
         True
         """
         return policy_from_dict(parse_json(text))
-
-    @property
-    def on_its_score(self) -> Self:
-        """The rule alone, for scores that any scorecard has already adjusted."""
-        return replace(self, scorecard=None)
 
     def to_json(self) -> str:
         """The text of a policy file, to be saved as UTF-8.

@@ -10,6 +10,7 @@ from fairness.core.precision import shortened
 from fairness.core.rules import Rules
 from fairness.core.scorecard.reasons import adjusted_reasons
 from fairness.core.staircase import Staircase
+from fairness.wording import DEFAULT_WORDING, Wording
 
 
 def reasons(policy: Rules, decisions: Decisions) -> list[str]:
@@ -27,7 +28,14 @@ def reasons(policy: Rules, decisions: Decisions) -> list[str]:
     return texts
 
 
-def reason(policy: Rules, group: str, score: float, chance: float, draw: float) -> str:
+def reason(
+    policy: Rules,
+    group: str,
+    score: float,
+    chance: float,
+    draw: float,
+    wording: Wording = DEFAULT_WORDING,
+) -> str:
     """Explain one decision: the score's band, the random draw if any, and the band's limits."""
     if math.isnan(chance):
         return ""
@@ -36,22 +44,19 @@ def reason(policy: Rules, group: str, score: float, chance: float, draw: float) 
         shown, extent = order[int(score)], span_of(_words_with(policy, group, chance))
     else:
         shown, extent = _score_and_band(policy, group, score, chance)
-    return f"{_outcome(shown, chance, draw)} For {whom}, that band is scores {extent}."
+    return f"{_outcome(shown, chance, draw, wording)} For {whom}, that band is scores {extent}."
 
 
-def _outcome(score: str, chance: float, draw: float) -> str:
+def _outcome(score: str, chance: float, draw: float, wording: Wording) -> str:
+    yes, no = wording.slots["selected"], wording.slots["not_selected"]
     start = f"Score {score}, in the"
     if chance in (0, 1):
-        return (
-            f"{start} 'always' band: selected."
-            if chance
-            else f"{start} 'never' band: not selected."
-        )
+        return f"{start} 'always' band: {yes}." if chance else f"{start} 'never' band: {no}."
     band = f"{start} {_percent(chance):g}% band"
     if math.isnan(draw):
         return f"{band}. Give an ID to see the draw."
     limit = _rounded(chance, draw)
-    side, outcome = ("below", "selected") if draw < chance else ("not below", "not selected")
+    side, outcome = ("below", yes) if draw < chance else ("not below", no)
     return f"{band}; draw {_rounded(draw, limit):.15g}, which is {side} {limit:.15g}: {outcome}."
 
 

@@ -222,7 +222,7 @@ def _with_outcomes(people: People, read: _Read, outcome: Outcome) -> Dataset:
             "only one outcome. Choose another positive value or outcome column.",
             setting="positive",
         )
-    return Dataset(**vars(people), outcome=positive, positive=outcome.value)
+    return replace(people, positive=outcome.value)
 
 
 def _check_comparable(

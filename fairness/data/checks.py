@@ -75,7 +75,7 @@ def groups_to_merge(dataset: Dataset) -> list[str]:
 
 
 def check_dataset(dataset: People) -> list[Finding]:
-    if not isinstance(dataset, Dataset):
+    if not dataset.has_outcomes:
         return [*_check_losses(dataset), *_check_ledger(dataset)]
     checks = (_check_losses, _check_groups, _check_ledger, _check_direction, _check_baseline)
     return [finding for check in checks for finding in check(dataset)]
@@ -175,9 +175,14 @@ def _check_baseline(dataset: Dataset) -> list[Finding]:
     if low < dataset.baseline <= high:
         return []
     first, last = map(dataset.written, (high, low) if dataset.lower_is_positive else (low, high))
-    message = (
-        f"The baseline cutoff, {dataset.written(dataset.baseline)}, selects "
-        f"{'nobody' if dataset.baseline > high else 'everyone'}, as the scores run from "
-        f"{first} to {last}. Set the one that you use, in those units."
+    finding = Finding.of(
+        "baseline-off-scale",
+        "The baseline cutoff, {cutoff}, {who:selects}, as the scores run from {first} to {last}. "
+        "Set the one that you use, in those units.",
+        "warning",
+        cutoff=dataset.written(dataset.baseline),
+        who="nobody" if dataset.baseline > high else "everyone",
+        first=first,
+        last=last,
     )
-    return [Finding("baseline-off-scale", message, "warning")]
+    return [finding]

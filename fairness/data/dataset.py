@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from fairness.core.arrays import Codes, Flags, Floats
@@ -21,14 +22,17 @@ from fairness.wording import Wording
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class People:
-    """The used rows. ``group`` indexes ``groups``; ``score`` is negated if lower is positive.
+class Dataset:
+    """The usable rows of a table, with what the roles say about them.
 
-    ``baseline`` is the one cutoff in use today, in the same units as ``score``. ``table`` holds
-    the cells as text and ``row_numbers`` their rows in the file. ``roles`` has exact column names.
-    Scores that are words count as their places in ``score_order``. ``decision`` is who was really
-    selected, where that is recorded. ``sample`` is the same rows as an audit sees them, and
-    ``unused`` has the table's other rows, with a group of -1 or a score of NaN where it is blank.
+    ``sample`` holds the rows as an audit sees them. ``table`` has their cells as text, and
+    ``row_numbers`` their rows in the file. ``unused`` has the rows that a blank makes unusable,
+    with a group of -1 or a score of NaN where that is the blank.
+
+    ``group`` indexes ``groups``. ``score`` is negated if lower is positive, and a score that is a
+    word counts as its place in ``score_order``. ``baseline``, the cutoff in use today, is in the
+    same units. ``positive`` is the outcome's positive value, or empty if there is no outcome.
+    ``decision`` is who was really selected, where that is recorded.
     """
 
     name: str
@@ -50,12 +54,22 @@ class People:
     row_numbers: Codes
     decimal: str | None
     sample: Sample
-    unused: "People | None" = None
+    unused: "Dataset | None" = None
     findings: tuple[Finding, ...] = ()
     score_order: Order = ()
     labels: Mapping[str, Labels] = field(default_factory=dict)
     dates: Dates | None = None
     decision: Flags | None = None
+    positive: str = ""
+
+    @property
+    def has_outcomes(self) -> bool:
+        return bool(self.positive)
+
+    @cached_property
+    def outcome(self) -> Flags:
+        """Whether each row is a positive. Without outcomes, none is."""
+        return np.equal(self.sample.outcome, 1)
 
     def written(self, score: float) -> str:
         """One of ``score``, or a cutoff on them, in the user's own units or words."""
@@ -76,15 +90,10 @@ class People:
     def person_of(self, rows: Codes | slice) -> Codes | None:
         return None if self.person is None else self.person[rows]
 
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Dataset(People):
-    """People whose outcomes are known, which is what measuring a mistake takes."""
-
-    outcome: Flags
-    positive: str
-
     def judged(self, rows: Codes | slice, weight: Floats | None) -> Judged:
-        """Some of these people, as the maths takes them. ``weight`` is that of those rows."""
+        """Some of the rows, as the metrics take them. ``weight`` is that of those rows."""
         design = weight, self.weight_is_count, self.person_of(rows), self.reported_only
         return Judged(self.outcome[rows], self.group[rows], self.groups, *design)
+
+
+People = Dataset

@@ -73,6 +73,4 @@ def build_dataset(table: Table, roles: Roles, policy: Rules | None = None) -> Da
     """The people whose outcome is known."""
     if not roles.outcome:
         raise InputError("Say which column holds the outcome.", setting="outcome")
-    dataset = build_people(table, roles, policy)
-    assert isinstance(dataset, Dataset)
-    return dataset
+    return build_people(table, roles, policy)

@@ -7,6 +7,7 @@ from typing import Any
 from fairness.core.decisions import decide_rows
 from fairness.core.policy import Policy
 from fairness.core.reasons import reason, reasons
+from fairness.wording import DEFAULT_WORDING, Wording
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,15 @@ class Lookup:
     reason: str
 
 
-def look_up(policy: Policy, group: str, score: float, person: str, adjust: Any = None) -> Lookup:
+def look_up(
+    policy: Policy,
+    group: str,
+    score: float,
+    person: str,
+    adjust: Any = None,
+    *,
+    wording: Wording = DEFAULT_WORDING,
+) -> Lookup:
     """Decide on one person, given their group's name rather than their group columns.
 
     A score that is a word is given as its index in ``policy.score_order``.
@@ -41,5 +50,5 @@ def look_up(policy: Policy, group: str, score: float, person: str, adjust: Any =
         selected=None if math.isnan(decision) else bool(decision),
         reason=reasons(policy, decided)[0]
         if policy.transforms_score
-        else reason(policy, group, score, chance, draw),
+        else reason(policy, group, score, chance, draw, wording),
     )

@@ -22,6 +22,7 @@ from fairness.views.tables.html import table_html
 from fairness.views.text import words
 from fairness.views.text.glossary import GLOSSARY
 from fairness.views.text.words import CRITERION_LABELS, figures, number, percent, points
+from fairness.wording import DEFAULT_WORDING
 
 _FAIR_SINGLE_CUTOFF = Goal("single", tolerance=0.02)
 
@@ -144,7 +145,10 @@ def _worked_example(scored: ScoredData, before: Evaluation, after: Evaluation) -
         "Noise reopens the gap."
     )
     sides = {f"Cutoff {scored.dataset.baseline:g}": before, "Crossing": after}
-    shown = {name: figures(side, "accuracy", *MISTAKES, "gap") for name, side in sides.items()}
+    shown = {
+        name: figures(side, "accuracy", *MISTAKES, "gap", wording=DEFAULT_WORDING)
+        for name, side in sides.items()
+    }
     table = table_html(pd.DataFrame(shown).rename_axis(index="Held out"))
     title = "The worked example, step by step"
     return Panel("notes", {"title": title, "steps": steps, "table": table, "remark": why})

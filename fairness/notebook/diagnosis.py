@@ -5,15 +5,14 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.assessment import Audit
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
 from fairness.core.phrases import listing
 from fairness.errors import InputError
-from fairness.views.figures.chart import in_own_words
 from fairness.views.figures.diagnosis import columns_figure, values_figure
-from fairness.views.summary.diagnosis import diagnosis_summary
+from fairness.views.summary.diagnosis import diagnosis_document
+from fairness.views.summary.layout import notebook_html, terminal_text
 from fairness.views.text import diagnosis as text
 
 
@@ -28,8 +27,8 @@ class DiagnosisResult:
         Each other column, with the least gap left within it first.
     """
 
-    def __init__(self, found: Analysis | DecisionAudit) -> None:
-        self._found, self._diagnosis = found, diagnose(found)
+    def __init__(self, audit: Audit) -> None:
+        self._audit, self._diagnosis = audit, diagnose(audit)
         plain = self.to_dict()
         names = [text.segment_name(segment) for segment in self._diagnosis.segments]
         figures = ["where", "mistake", "people", "rate", "others", "today"]
@@ -57,13 +56,13 @@ class DiagnosisResult:
             figure = values_figure(diagnosis, columns[column])
         if figure is None:
             raise InputError("There are too few people in the groups to draw that.")
-        return in_own_words(figure, diagnosis.dataset.wording)
+        return figure
 
     def __repr__(self) -> str:
-        return diagnosis_summary(self._diagnosis, self._found).text()
+        return terminal_text(diagnosis_document(self._diagnosis, self._audit))
 
     def _repr_html_(self) -> str:
-        return diagnosis_summary(self._diagnosis, self._found).html()
+        return notebook_html(diagnosis_document(self._diagnosis, self._audit))
 
 
 def _ends(interval: tuple[float, float] | None) -> dict[str, float]:

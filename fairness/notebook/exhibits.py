@@ -6,25 +6,24 @@ from functools import partial
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import timeline_of
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import Review, findings_of, review_of, tuning_review
+from fairness.analysis.assessment import Audit
+from fairness.analysis.review import Review, review_of, tuning_review
 from fairness.analysis.scored_data import RowSet
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.finding import Finding
 from fairness.errors import InputError
-from fairness.views.decisions.sentences import RECORDED
-from fairness.views.decisions.tables import departures_numbers, impact_numbers
 from fairness.views.figures import group_figures
-from fairness.views.figures.chart import in_own_words
 from fairness.views.figures.gap_figure import gap_figure
 from fairness.views.figures.ratio_figure import ratio_figure
 from fairness.views.palette import group_styles
 from fairness.views.periods.figure import timeline_figure
 from fairness.views.periods.tables import period_numbers
-from fairness.views.tables import review_tables
-from fairness.wording import Wording
+from fairness.views.tables.review_tables import (
+    departures_numbers,
+    figures_table,
+    impact_numbers,
+    shifts_table,
+)
 
 Frames = dict[str, Callable[[], pd.DataFrame]]
 Figures = dict[str, Callable[[], go.Figure]]
@@ -32,65 +31,68 @@ Figures = dict[str, Callable[[], go.Figure]]
 _OVERALL = ("accuracy", "cost", "tpr", "fpr", "selection_rate", "lottery_share", "gap")
 
 
-def frames(found: Analysis | DecisionAudit, rows: RowSet | None) -> Frames:
-    _check_rows(found, rows)
-    if isinstance(found, DecisionAudit):
-        made = _decision_frames(found)
-    else:
-        made = _review_frames(_review(found, rows))
-    if rows != "tuning" and (timeline := timeline_of(found)):
-        made["periods"] = partial(period_numbers, timeline)
-    return made | {"findings": partial(_findings, findings_of(found))}
+def frames(audit: Audit, rows: RowSet | None) -> Frames:
+    """Every table that the audit can support. The first is the default."""
+    review, sides = _on_rows(audit, rows)
+    made: Frames = {}
+    if audit.recorded and audit.impact:
+        made["impact"] = partial(impact_numbers, audit.impact.tables)
+    if sides:
+        made["groups"] = partial(figures_table, sides, audit.wording.selected_is_good)
+        made["overall"] = partial(_overall, sides)
+    if review and review.today:
+        made["shifts"] = partial(shifts_table, review)
+    if review:
+        made["curves"] = partial(_curves, review)
+    if audit.recorded and audit.recorded.departures:
+        made["departures"] = partial(departures_numbers, audit.recorded.departures)
+    if rows != "tuning" and audit.timeline:
+        made["periods"] = partial(period_numbers, audit.timeline)
+    return made | {"findings": partial(_findings, audit.findings)}
 
 
-def figures(found: Analysis | DecisionAudit, rows: RowSet | None) -> Figures:
-    _check_rows(found, rows)
-    wording = found.people.wording
-    if isinstance(found, DecisionAudit):
-        drawn = _decision_figures(found)
-    else:
-        drawn = _review_figures(_review(found, rows))
-    if rows != "tuning" and (timeline := timeline_of(found)):
-        drawn["periods"] = partial(timeline_figure, timeline, wording)
-    return {name: partial(_worded, draw, wording) for name, draw in drawn.items()}
+def figures(audit: Audit, rows: RowSet | None) -> Figures:
+    """Every chart that the audit can support. The first is the default."""
+    (review, sides), impact, wording = _on_rows(audit, rows), audit.impact, audit.wording
+    drawn: Figures = {}
+    if audit.recorded and impact:
+        table = impact.leading[0] if impact.leading else impact.tables[0]
+        minimum = audit.settings.screen.min_ratio
+        drawn["impact"] = partial(ratio_figure, table, group_styles(table.groups), minimum)
+    if not sides:
+        return drawn | _period_figure(audit, rows)
+    *_, audited = sides.values()
+    styles = group_styles(audit.dataset.groups, only=audited.groups)
+    if review:
+        drawn["roc"] = partial(group_figures.roc_figure, review, styles)
+    drawn["rates"] = partial(group_figures.rates_figure, sides, wording, styles)
+    if review:
+        drawn["calibration"] = partial(group_figures.calibration_figure, review, styles)
+    if audited.standard:
+        drawn["gap"] = partial(gap_figure, sides, wording)
+    if review and review.is_change:
+        drawn["people"] = partial(group_figures.people_figure, review, styles)
+    return drawn | _period_figure(audit, rows)
 
 
-def _check_rows(found: Analysis | DecisionAudit, rows: RowSet | None) -> None:
-    parts = ["held_out", "all"]
-    if isinstance(found, Analysis):
-        parts = [part for part in ("held_out", "tuning", "all") if getattr(found.chosen, part)]
+def _period_figure(audit: Audit, rows: RowSet | None) -> Figures:
+    if rows == "tuning" or audit.timeline is None:
+        return {}
+    return {"periods": partial(timeline_figure, audit.timeline, audit.wording)}
+
+
+def _on_rows(audit: Audit, rows: RowSet | None) -> tuple[Review | None, dict[str, Evaluation]]:
+    """The review and the sides on some rows: by default the held-out ones, if there are any."""
+    analysis, parts = audit.analysis, ["held_out", "all"]
+    if analysis:
+        parts = [part for part in ("held_out", "tuning", "all") if getattr(analysis.chosen, part)]
     if rows is not None and rows not in parts:
         raise InputError(f"This analysis has no {rows!r} rows. Choose from {', '.join(parts)}.")
-
-
-def _review(analysis: Analysis, rows: RowSet | None) -> Review:
-    if rows == "tuning" or not (rows or analysis.chosen.held_out):
-        return tuning_review(analysis)
-    return review_of(analysis, rows or "held_out")
-
-
-def _review_frames(review: Review) -> Frames:
-    return {
-        **_evaluation_frames(review_tables.sides(review), review.analysis.scored.dataset.wording),
-        **({"shifts": partial(review_tables.shifts_table, review)} if review.today else {}),
-        "curves": partial(_curves, review),
-    }
-
-
-def _decision_frames(audit: DecisionAudit) -> Frames:
-    found: Frames = {"impact": partial(impact_numbers, audit.impact.tables)}
-    if mistakes := audit.measured:
-        found |= _evaluation_frames({RECORDED: mistakes}, audit.people.wording)
-    if audit.departures:
-        found["departures"] = partial(departures_numbers, audit.departures)
-    return found
-
-
-def _evaluation_frames(sides: dict[str, Evaluation], wording: Wording) -> Frames:
-    return {
-        "groups": partial(review_tables.figures_table, sides, wording.selected_is_good),
-        "overall": partial(_overall, sides),
-    }
+    if analysis is None:
+        return None, audit.sides if audit.measured else {}
+    is_tuning = (rows or parts[0]) == "tuning"
+    review = tuning_review(analysis) if is_tuning else review_of(analysis, rows or "held_out")
+    return review, review.sides
 
 
 def _overall(sides: dict[str, Evaluation]) -> pd.DataFrame:
@@ -117,32 +119,3 @@ def _curves(review: Review) -> pd.DataFrame:
 
 def _findings(findings: Iterable[Finding]) -> pd.DataFrame:
     return pd.DataFrame([each.to_dict() for each in findings], columns=["code", "level", "message"])
-
-
-def _review_figures(review: Review) -> Figures:
-    sides, styles = review_tables.sides(review), review_tables.judged_styles(review)
-    drawn: Figures = {
-        "roc": partial(group_figures.roc_figure, review, styles),
-        "rates": partial(group_figures.rates_figure, sides, styles),
-        "calibration": partial(group_figures.calibration_figure, review, styles),
-    }
-    if review.is_judged:
-        drawn["gap"] = partial(gap_figure, sides, review.analysis.people.wording)
-    if review.is_change:
-        drawn["people"] = partial(group_figures.people_figure, review, styles)
-    return drawn
-
-
-def _decision_figures(audit: DecisionAudit) -> Figures:
-    table = audit.impact.leading[0] if audit.impact.leading else audit.impact.tables[0]
-    minimum = audit.settings.screen.min_ratio
-    drawn: Figures = {"impact": partial(ratio_figure, table, group_styles(table.groups), minimum)}
-    if mistakes := audit.measured:
-        sides = {RECORDED: mistakes}
-        drawn["rates"] = partial(group_figures.rates_figure, sides, group_styles(mistakes.groups))
-        drawn["gap"] = partial(gap_figure, sides, audit.people.wording)
-    return drawn
-
-
-def _worded(draw: Callable[[], go.Figure], wording: Wording) -> go.Figure:
-    return in_own_words(draw(), wording)

@@ -8,19 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import assess
+from fairness.analysis.assessment import Audit
 from fairness.analysis.audit import examine
-from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.diagnosis import before_solving
-from fairness.analysis.formats.result_json import analysis_to_dict
-from fairness.analysis.review import findings_of
+from fairness.analysis.formats.result_json import audit_to_dict
 from fairness.analysis.scored_data import RowSet
 from fairness.analysis.settings import Settings
 from fairness.analysis.write_up import SignOff
 from fairness.board.sendable import board_html
-from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.verdict import Verdict
 from fairness.core.finding import Finding
 from fairness.core.policy import Policy
 from fairness.core.setting import declared, read_texts
@@ -31,7 +26,8 @@ from fairness.notebook import exhibits
 from fairness.notebook.boards import BoardPage, notebook_board
 from fairness.notebook.diagnosis import DiagnosisResult
 from fairness.report.render import render_report
-from fairness.views.summary.results import summary_of
+from fairness.views.sections import audit_document
+from fairness.views.summary.layout import answer_text, notebook_html, terminal_text
 
 if TYPE_CHECKING:
     from fairness.notebook.widget import BoardWidget
@@ -49,8 +45,8 @@ class Request:
     notes: tuple[Finding, ...]
 
     def answer(self) -> "AnalysisResult":
-        found = examine(self.settings, self.notes, audit=self.audit, model_asked=self.model_asked)
-        return AnalysisResult(self, found)
+        audit = examine(self.settings, self.notes, audit=self.audit, model_asked=self.model_asked)
+        return AnalysisResult(self, audit)
 
 
 class AnalysisResult:
@@ -77,20 +73,12 @@ class AnalysisResult:
     ('exceeds', 0.65)
     """
 
-    def __init__(self, request: Request, found: Analysis | DecisionAudit) -> None:
-        self._request, self._found = request, found
-        self.policy: Policy | None
-        self.tuning: Evaluation | None
-        self.held_out: Evaluation | None
-        assessment = assess(found)
-        self.verdict: Verdict | None = assessment.verdict
-        self.judged = assessment.pooled.evaluation if assessment.rows != "tuning" else None
-        self.findings = findings_of(found)
-        if isinstance(found, Analysis):
-            chosen = found.chosen
-            self.policy, self.tuning, self.held_out = chosen.policy, chosen.tuning, chosen.held_out
-        else:
-            self.policy, self.tuning, self.held_out = found.rule, None, found.measured
+    def __init__(self, request: Request, audit: Audit) -> None:
+        self._request, self._audit = request, audit
+        self.policy, self.verdict, self.findings = audit.policy, audit.verdict, audit.findings
+        self.judged = None if audit.rows == "tuning" else audit.measured
+        self.tuning = audit.analysis.chosen.tuning if audit.analysis else None
+        self.held_out = audit.held_out if audit.analysis else audit.measured
 
     def check(self, *, strict: bool = False) -> None:
         """Raise AssertionError where ``evenodds audit --check``, or ``--strict``, would fail.
@@ -107,8 +95,8 @@ class AnalysisResult:
             If nothing was measured, so that there is no verdict to check.
         """
         __tracebackhide__ = True  # pytest then shows the user's line
-        if not assess(self._found).passes(strict=strict):
-            raise AssertionError(summary_of(self._found).opening())
+        if not self._audit.passes(strict=strict):
+            raise AssertionError(answer_text(audit_document(self._audit, "terminal")))
 
     def judge(self, policy: Policy) -> "AnalysisResult":
         """Judge another policy, such as a dragged one, on the same scores and the same split.
@@ -122,7 +110,7 @@ class AnalysisResult:
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
-        return analysis_to_dict(self._found)
+        return audit_to_dict(self._audit)
 
     def to_frame(self, name: str | None = None, *, rows: RowSet | None = None) -> pd.DataFrame:
         """Unrounded figures as a tidy data frame.
@@ -136,7 +124,7 @@ class AnalysisResult:
         rows : {"held_out", "tuning", "all"}, optional
             By default the held-out rows, if there are any.
         """
-        return _named(exhibits.frames(self._found, rows), name, "table")()
+        return _named(exhibits.frames(self._audit, rows), name, "table")()
 
     def figure(self, name: str | None = None, *, rows: RowSet | None = None) -> go.Figure:
         """One of the report's charts, as a Plotly figure.
@@ -150,7 +138,7 @@ class AnalysisResult:
         rows : {"held_out", "tuning", "all"}, optional
             By default the held-out rows, if there are any.
         """
-        return _named(exhibits.figures(self._found, rows), name, "figure")()
+        return _named(exhibits.figures(self._audit, rows), name, "figure")()
 
     def report(
         self, path: str | Path | None = None, *, title: str = "", notes: str = "", **sign_off: Any
@@ -162,7 +150,7 @@ class AnalysisResult:
         if unknown := set(sign_off) - {setting.name for setting in declared(SignOff)}:
             raise TypeError(f"report() got an unexpected keyword argument {unknown.pop()!r}")
         signed = SignOff(**read_texts(SignOff, {k: [str(v)] for k, v in sign_off.items() if v}))
-        html = render_report(self._found, title=title, notes=notes, sign_off=signed)
+        html = render_report(self._audit, title=title, notes=notes, sign_off=signed)
         return html if path is None else self._write(path, html)
 
     def board(
@@ -181,13 +169,13 @@ class AnalysisResult:
             anywidget is installed. Any other is the page that ``--board`` writes: it keeps
             working in a saved notebook, and holds only coarse counts.
         """
-        if not isinstance(self._found, Analysis):
+        if (analysis := self._audit.analysis) is None:
             raise InputError(
                 "The chart is of a rule's mistakes. Give a score and an outcome, and no decision."
             )
         if path is not None:
-            return self._write(path, board_html(self._found, title=title))
-        return notebook_board(self._found, live, title)
+            return self._write(path, board_html(analysis, title=title))
+        return notebook_board(analysis, live, title)
 
     def diagnose(self, policy: Policy | None = None) -> DiagnosisResult:
         """Who bears the mistakes, and what the gap goes with, as ``evenodds diagnose`` says.
@@ -199,20 +187,20 @@ class AnalysisResult:
         policy : Policy, optional
             Such as this result's own. By default it is what was audited, or else today's cutoff.
         """
-        return DiagnosisResult(self.judge(policy)._found if policy else before_solving(self._found))
+        return DiagnosisResult(self.judge(policy)._audit if policy else before_solving(self._audit))
 
     def _write(self, path: str | Path, html: str) -> Path:
-        source = self._found.settings.inputs.source
+        source = self._audit.settings.inputs.source
         read = source.content if isinstance(source, File) else None
         check_output(path, inputs=[read] if isinstance(read, Path) else [])
         write_whole(path, html)
         return Path(path)
 
     def __repr__(self) -> str:
-        return summary_of(self._found).text()
+        return terminal_text(audit_document(self._audit, "terminal"))
 
     def _repr_html_(self) -> str:
-        return summary_of(self._found).html()
+        return notebook_html(audit_document(self._audit, "terminal"))
 
 
 def _named(choices: Mapping[str, T], name: str | None, what: str) -> T:

@@ -1,32 +1,32 @@
 """A review as one HTML file that needs nothing else, holds nobody's row, and prints cleanly."""
 
-from typing import Any
+import json
+import platform
+from datetime import date
+from importlib.metadata import version
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import timeline_of
+import pandas as pd
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from fairness.analysis.assessment import Audit
 from fairness.analysis.cross_check import checked_column
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import Review, findings_of, review_of
-from fairness.analysis.write_up import SignOff, WriteUp
+from fairness.analysis.formats.command import POLICY_FILE, repeating_command
+from fairness.analysis.write_up import SignOff
 from fairness.board.sendable import board_section
-from fairness.data.dataset import Dataset
-from fairness.report.diagnosis import diagnosis_sections
-from fairness.report.document import document
-from fairness.report.evidence import evidence_sections
 from fairness.scoring.training import MODEL_LABELS
-from fairness.views.decisions.sections import sections
-from fairness.views.decisions.sentences import basis_sentence
-from fairness.views.headlines import headlines
-from fairness.views.opening import opening
-from fairness.views.periods.section import time_section
-from fairness.views.tables import review_tables
+from fairness.version import VERSION
+from fairness.views.html import templates
+from fairness.views.section import GROUPS_A_PAGE
+from fairness.views.sections import audit_document
+from fairness.views.tables.html import table_html
+from fairness.views.tables.review_tables import ledger_table
 from fairness.views.text import words
-from fairness.views.text.anonymous import without_row_numbers
-from fairness.views.text.glossary import GLOSSARY
-from fairness.views.text.price import lottery_sentence
-from fairness.views.text.sentences import LEGAL_CAUTION, goal_sentence, rule_sentence
+from fairness.views.text.glossary import definition
+from fairness.views.text.ratios import basis_sentence
 from fairness.views.text.verdict import looks_sentence
 
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
 _TERMS = (
     "Missed",
     "Wrongly flagged",
@@ -40,7 +40,7 @@ _TERMS = (
 
 
 def render_report(
-    analysis: Analysis | DecisionAudit,
+    audit: Audit,
     *,
     title: str = "",
     notes: str = "",
@@ -49,75 +49,57 @@ def render_report(
     sign_off: SignOff | None = None,
 ) -> str:
     """The report's HTML. ``looks`` counts the policies that were seen on the held-out rows."""
-    write_up = WriteUp(title, notes, other_column, sign_off or SignOff())
-    if isinstance(analysis, DecisionAudit):
-        return document("decisions.html", analysis, write_up, **_of_decisions(analysis))
-    contents = _of_policy(review_of(analysis), looks, checked_column(analysis, other_column))
-    return document("report.html", analysis, write_up, **contents, **_record(analysis))
-
-
-def _of_decisions(audit: DecisionAudit) -> dict[str, Any]:
-    dataset, given, (picture, details) = audit.record.dataset, audit.settings.given, opening(audit)
-    return {
-        "audit": audit,
-        "headlines": headlines(audit),
-        "picture": picture,
-        "details": details,
-        "sections": [*sections(audit), *diagnosis_sections(audit)],
-        "findings": without_row_numbers(findings_of(audit), audit.people),
-        "record": {
-            "Decisions": basis_sentence(audit),
-            "Outcome": _outcome(dataset) if dataset else "none",
-            "Groups": words.listed(audit.people.roles.groups),
-        },
-        "policy_json": given and given.to_json(),
+    analysis, name = audit.analysis, audit.settings.inputs.title
+    other_column = checked_column(analysis, other_column) if analysis else None
+    environment = templates("fairness.report")
+    environment.filters |= {
+        "paged": _paged_table,
+        "figure": lambda figure: json.loads(figure.to_json()),  # plain data, for tojson to escape
+        "number": words.number,
     }
+    return environment.get_template("report.html").render(
+        document=audit_document(audit, "report", other_column),
+        audit=audit,
+        title=title.strip() or f"Fairness review: {name}",
+        data_name=name,
+        notes=notes.strip(),
+        sign_off=sign_off,
+        today=date.today().isoformat(),
+        optimism=audit.rows == "held_out" and looks_sentence(looks),
+        ledger=ledger_table(audit.people.ledger),
+        terms=dict(definition(term, audit.wording) for term in _TERMS),
+        provenance=_provenance(audit),
+        command=repeating_command(audit),
+        policy_file=POLICY_FILE,
+        policy_json=audit.settings.given and (audit.policy or audit.settings.given).to_json(),
+        board=analysis and board_section(analysis),
+        plotly=Markup(get_plotlyjs()),
+    )
 
 
-def _of_policy(review: Review, looks: int, other_column: str | None) -> dict[str, Any]:
-    analysis, wording = review.analysis, review.analysis.people.wording
-    policy, timeline = analysis.chosen.policy, timeline_of(analysis)
-    picture, details = opening(analysis)
-    return {
-        "review": review,
-        "policy": policy,
-        "tables": review_tables,
-        "headlines": headlines(analysis),
-        "findings": without_row_numbers(review.findings, analysis.people),
-        "picture": picture,
-        "details": details,
-        "optimism": review.rows == "held_out" and looks_sentence(looks),
-        "policy_name": analysis.settings.policy_name,
-        "rule_today": rule_sentence(analysis.baseline.policy, ""),
-        "caution": policy.uses_group and LEGAL_CAUTION,
-        "goal": policy.goal and wording.say(goal_sentence(policy.goal)),
-        "lottery": lottery_sentence(review),
-        "over_time": timeline and time_section(timeline, wording),
-        "sections": list(evidence_sections(review, other_column)),
-        "terms": {term: GLOSSARY[term] for term in _TERMS},
-        "board": board_section(analysis),
-    }
+def _provenance(audit: Audit) -> dict[str, str]:
+    """What someone who repeats the work must know."""
+    dataset, roles, training = audit.dataset, audit.dataset.roles, audit.settings.inputs.training
+    facts = {"Data": dataset.name, "SHA-256": dataset.sha256}
+    if audit.recorded:
+        facts["Decisions"] = basis_sentence(audit.recorded.record)
+    outcome = f"{roles.outcome}: people who {dataset.wording.positive}"
+    facts["Outcome"] = outcome if dataset.has_outcomes else "none"
+    facts["Groups"] = words.listed(roles.groups)
+    if audit.analysis:
+        scored = audit.analysis.scored
+        model = f"{MODEL_LABELS[training.model]}, cross-fitted on the tuning rows"
+        if training.preset:
+            model = "The worked example’s logistic regression"
+        facts["Scores"] = model if scored.scores.model else f"The column {roles.score!r}"
+        for rows, curves in (("Tuning", scored.tuning), ("Held-out", scored.held_out)):
+            facts[f"{rows} people"] = words.number(curves.people) if curves else "none"
+        facts["Seed"] = str(training.seed)
+    releases = [f"Even Odds {VERSION}", f"Python {platform.python_version()}"]
+    releases += (f"{library} {version(library)}" for library in _LIBRARIES)
+    return facts | {"Versions": ", ".join(releases)}
 
 
-def _outcome(dataset: Dataset) -> str:
-    return f"{dataset.roles.outcome}: people who {dataset.wording.positive}"
-
-
-def _record(analysis: Analysis) -> dict[str, Any]:
-    scored, training = analysis.scored, analysis.settings.inputs.training
-    roles = scored.dataset.roles
-    model = f"{MODEL_LABELS[training.model]}, cross-fitted on the tuning rows"
-    if training.preset:
-        model = "The worked example’s logistic regression"
-    record = {
-        "Outcome": _outcome(scored.dataset),
-        "Groups": words.listed(roles.groups),
-        "Scores": model if scored.scores.model else f"The column {roles.score!r}",
-        "Tuning people": words.number(scored.tuning.people) if scored.tuning else "none",
-        "Held-out people": words.number(scored.held_out.people) if scored.held_out else "none",
-        "Seed": str(training.seed),
-    }
-    return {
-        "record": record,
-        "policy_json": analysis.settings.given and analysis.chosen.policy.to_json(),
-    }
+def _paged_table(frame: pd.DataFrame) -> Markup:
+    pages = (frame[at : at + GROUPS_A_PAGE] for at in range(0, len(frame), GROUPS_A_PAGE))
+    return Markup("\n".join(map(table_html, pages)))

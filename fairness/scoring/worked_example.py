@@ -86,7 +86,6 @@ def _without_unknowns(dataset: Dataset) -> Dataset:
     complete = replace(
         dataset,
         table=dataset.table[kept].reset_index(drop=True),
-        outcome=dataset.outcome[kept],
         group=dataset.group[kept],
         row_numbers=dataset.row_numbers[kept],
         sample=dataset.sample.take(kept),

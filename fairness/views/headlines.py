@@ -1,21 +1,16 @@
 """The sentences that open a review, the same on the page, in the report and in a summary."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import Assessment, Part, assess, blank_shares
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import review_of
+from fairness.analysis.assessment import Audit, Part, blank_shares
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.verdict import Verdict
 from fairness.core.finding import MISSING_DATA
 from fairness.core.phrases import listed_groups
-from fairness.views.decisions.sentences import favour, one_sided_sentence
 from fairness.views.periods.sentences import time_sentences
-from fairness.views.tables.review_tables import subject
+from fairness.views.section import Headline
 from fairness.views.text import words
-from fairness.views.text.ratios import impact_reason
+from fairness.views.text.ratios import favour, impact_reason, one_sided_sentence
 from fairness.views.text.verdict import VERDICT_LABELS, gap_reason, verdict_label
 
 _IMPACT_LABELS: dict[Verdict | None, str] = {
@@ -26,59 +21,45 @@ _IMPACT_LABELS: dict[Verdict | None, str] = {
 }
 
 
-class Headline(NamedTuple):
-    """Only the first of a review's headlines has a verdict. The others are its further parts."""
-
-    label: str
-    reason: str
-    verdict: Verdict | None = None
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.label}: {self.reason}"
-
-
-def headlines(found: Analysis | DecisionAudit) -> list[Headline]:
-    assessment = assess(found)
-    wording, combined = assessment.people.wording, assessment.pooled.partitions[-1].by
-    name = subject(review_of(found)) if isinstance(found, Analysis) else "the recorded decisions"
-    if isinstance(found, Analysis) and assessment.verdict is None:
-        why = f"no rows were held out, so nothing shows how {name} treats new people."
+def headlines(audit: Audit) -> list[Headline]:
+    wording, combined = audit.wording, audit.pooled.partitions[-1].by
+    if audit.rows == "tuning":
+        why = f"no rows were held out, so nothing shows how {audit.subject} treats new people."
         return [Headline("No verdict", why)]
 
     def reason(part: Part, *, brief: bool = False) -> str:
         if isinstance(part.subject, Evaluation):
-            text = gap_reason(part.subject, name, wording, brief=brief)
+            text = gap_reason(part.subject, audit.subject, wording, brief=brief)
         else:
-            minimum = found.settings.screen.min_ratio
-            text = impact_reason(part.subject, minimum, wording, favour(found))
+            minimum = audit.settings.screen.min_ratio
+            text = impact_reason(part.subject, minimum, wording, favour(audit))
         where = "on the held-out rows, " if part.is_held_out else ""
         where = f"in {part.period}, " if part.period else where
         return where + ("" if part.by == combined else f"by {part.by[0]!r} alone, ") + text
 
-    first, *others = assessment.parts
-    if isinstance(found, DecisionAudit) and assessment.is_one_sided and first.verdict != "exceeds":
-        opening, others = one_sided_sentence(found), assessment.parts
-    elif assessment.verdict == "undecided" and assessment.blockers and _meets_limits(assessment):
-        opening = f"the figures meet the limits, but {words.listed(assessment.obstacles)}."
-        others = assessment.parts
+    first, *others = audit.parts
+    if audit.only_for and first.verdict != "exceeds":
+        opening, others = one_sided_sentence(audit), audit.parts
+    elif audit.verdict == "undecided" and audit.blockers and _meets_limits(audit):
+        opening = f"the figures meet the limits, but {words.listed(audit.obstacles)}."
+        others = audit.parts
     else:
-        known = _what_is_known(assessment, first)
+        known = _what_is_known(audit, first)
         opening = reason(first, brief=bool(known)) + known
-    if first.by != combined and not first.period and (whole := assessment.pooled.evaluation):
+    if first.by != combined and not first.period and (whole := audit.pooled.evaluation):
         others.insert(0, Part(whole.verdict, whole, combined))
-    lines = [Headline(_label(assessment, first), opening, assessment.verdict)]
+    lines = [Headline(_label(audit, first), opening, audit.verdict)]
     lines += (Headline(_topic(part, first), reason(part)) for part in others if not part.period)
-    lines += (Headline("Over time", each) for each in time_sentences(assessment.timeline))
-    return [*lines, *_waivers(assessment)]
+    lines += (Headline("Over time", each) for each in time_sentences(audit.timeline))
+    return [*lines, *_waivers(audit)]
 
 
-def _label(assessment: Assessment, first: Part) -> str:
+def _label(audit: Audit, first: Part) -> str:
     if not isinstance(first.subject, Evaluation):
-        return _IMPACT_LABELS[assessment.verdict]
-    if assessment.verdict == "exceeds":
+        return _IMPACT_LABELS[audit.verdict]
+    if audit.verdict == "exceeds":
         return verdict_label(first.subject)
-    return VERDICT_LABELS[assessment.verdict] if assessment.verdict else "No verdict"
+    return VERDICT_LABELS[audit.verdict] if audit.verdict else "No verdict"
 
 
 def _topic(part: Part, first: Part) -> str:
@@ -88,22 +69,22 @@ def _topic(part: Part, first: Part) -> str:
     return f"{topic} over all rows" if first.period or first.is_held_out else topic
 
 
-def _meets_limits(assessment: Assessment) -> bool:
-    return all(check.measured == "within" for check in assessment.pooled.checks)
+def _meets_limits(audit: Audit) -> bool:
+    return all(check.measured == "within" for check in audit.pooled.checks)
 
 
-def _what_is_known(assessment: Assessment, part: Part) -> str:
+def _what_is_known(audit: Audit, part: Part) -> str:
     """For an undecided verdict: the share of people for whose groups it does hold."""
     if isinstance(part.subject, Evaluation):
         measure, sizes = "error_rates", {n: g.n for n, g in part.subject.compared.items()}
     else:
         table = part.subject.tables[-1]
         measure, sizes = "impact_ratio", {name: table.groups[name].n for name in table.favoured}
-    own = [c for c in assessment.comparisons if (c.by, c.measure) == (part.by, measure)]
+    own = [c for c in audit.comparisons if (c.by, c.measure) == (part.by, measure)]
     unsure = [each.group for each in own if each.verdict != "within"]
-    if assessment.verdict != "undecided" or len(own) < 2 or not unsure:
+    if audit.verdict != "undecided" or len(own) < 2 or not unsure:
         return ""
-    lost = assessment.people.ledger.dropped_by_group()
+    lost = audit.dataset.ledger.dropped_by_group()
     sizes |= {name: lost[name] for name in unsure if name in lost and not sizes.get(name)}
     share = 1 - sum(sizes.get(name, 0) for name in unsure) / sum(sizes.values())
     holds = f"it holds for groups with {words.percent(share, 0)} of the people; "
@@ -113,13 +94,13 @@ def _what_is_known(assessment: Assessment, part: Part) -> str:
     )
 
 
-def _waivers(assessment: Assessment) -> Iterator[Headline]:
+def _waivers(audit: Audit) -> Iterator[Headline]:
     """What the user has kept from the verdict."""
-    people = assessment.people
+    people = audit.dataset
     aside = [*sorted(people.reported_only), *people.roles.left_out]
-    if aside and assessment.verdict == "within":
+    if aside and audit.verdict == "within":
         yield Headline("Set aside", f"this pass says nothing of {listed_groups(aside)}.")
-    if accepted := assessment.settings.accepted:
-        shares = blank_shares(assessment.people) if MISSING_DATA in accepted else ""
+    if accepted := audit.settings.accepted:
+        shares = blank_shares(audit.dataset) if MISSING_DATA in accepted else ""
         blanks = f" People with blanks are taken to be like the others: {shares}." if shares else ""
         yield Headline("Accepted", f"{words.listed(accepted)}.{blanks}")

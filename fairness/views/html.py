@@ -4,7 +4,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
-from fairness.views.section import Chart, Heading, Note
+from fairness.views.section import Chart, Exhibit, Heading, Item, Note
 from fairness.views.tables.html import table_html
 
 
@@ -23,7 +23,9 @@ def templates(package: str) -> jinja2.Environment:
     for name, kind in {
         "heading": Heading,
         "note": Note,
+        "item": Item,
         "chart": Chart,
+        "exhibit": Exhibit,
         "table": pd.DataFrame,
     }.items():
         environment.tests[name] = lambda block, kind=kind: isinstance(block, kind)

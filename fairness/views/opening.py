@@ -1,55 +1,145 @@
-"""The one picture of the part that decides a verdict, and what stands behind it."""
+"""What follows an audit's headlines: one picture, the overall figures, and the small print."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import assess
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.assessment import Audit
 from fairness.analysis.review import review_of
-from fairness.core.evidence.evaluation import Evaluation
+from fairness.analysis.settings import TODAY
 from fairness.core.evidence.ratios import Impact
-from fairness.views.decisions import sentences
+from fairness.core.finding import Finding
+from fairness.data.checks import dropped_sentence
+from fairness.data.dataset import Dataset
+from fairness.scoring.training import MODEL_LABELS
 from fairness.views.figures.gap_figure import gap_figure
 from fairness.views.figures.ratio_figure import ratio_figure
 from fairness.views.palette import group_styles
-from fairness.views.section import Chart
-from fairness.views.tables.review_tables import sides
+from fairness.views.section import Block, Chart, Exhibit, Medium, Note
+from fairness.views.tables import review_tables as tables
 from fairness.views.text import words
-from fairness.views.text.verdict import evaluation_details
+from fairness.views.text.price import lottery_sentence
+from fairness.views.text.ratios import basis_sentence, verdict_details
+from fairness.views.text.sentences import LEGAL_CAUTION, dropped_people, rule_sentence
 
 _LOWEST_SHOWN = 7
 
 
-def opening(found: Analysis | DecisionAudit) -> tuple[Chart | None, list[str]]:
-    assessment = assess(found)
-    part, wording = assessment.parts[0], assessment.people.wording
-    details = sentences.details(found) if isinstance(found, DecisionAudit) else []
-    if isinstance(part.subject, Impact):
-        return _ratios(part.subject, found.settings.screen.min_ratio, details), details
-    if part.verdict is None:
-        return None, []
-    shown: dict[str, Evaluation] = {sentences.RECORDED: part.subject}
-    if isinstance(found, Analysis):
-        shown = sides(review_of(found, "held_out" if part.is_held_out else None))
-        *_, (name, chosen) = shown.items()
-        shown = shown if chosen is part.subject else {name: part.subject}
-    details = evaluation_details(part.subject, wording)
+def overview(audit: Audit, medium: Medium) -> Iterator[Block]:
+    """A page and a report lead with the picture. A terminal has none, so it leads with tables."""
+    review, exhibit = audit.review, _exhibit(audit, medium)
+    overall = tables.overall_table(audit) if audit.measured else None
+    compared = [tables.compared_sentence(review)] if review else []
+    if medium == "terminal":
+        if overall is not None:  # turned, to fit the width
+            yield overall.T.rename_axis(index=str(overall.index.name), columns=None)
+        if review:
+            yield tables.changes_table(review)
+        yield " ".join([*compared, *exhibit.points])
+        return
+    if medium == "report":  # its reader has not seen the data, so page one introduces it
+        yield from _introduction(audit)
+    if exhibit.chart or exhibit.points:
+        yield exhibit
+    if medium == "page":
+        yield from map(Note, compared)
+    if overall is not None:
+        yield overall
+
+
+def _introduction(audit: Audit) -> Iterator[str]:
+    if audit.recorded:
+        yield basis_sentence(audit.recorded.record)
+    if (review := audit.review) is None:
+        return
+    analysis, wording = review.analysis, audit.wording
+    yield wording.fill(
+        "A score is used to pick out people who {positive}. Being {selected} is {worth} for a "
+        "person. Someone is “{missed}” if they should have been {selected} and are not, and "
+        "“{wrongly_flagged}” in the opposite case. {compared}",
+        worth="good" if wording.selected_is_good else "bad",
+        compared=tables.compared_sentence(review),
+    )
+    policy, sentences = analysis.chosen.policy, []
+    if review.today:
+        rule = rule_sentence(analysis.baseline.policy, "", wording)
+        sentences.append(f"{TODAY} is one rule for all groups, which decides by score: {rule}.")
+    if review.is_change or not review.today:
+        rules = "a rule for each group" if policy.uses_group else "one rule for everyone"
+        score = ", on a score that a small scorecard adjusts" if policy.transforms_score else ""
+        name = analysis.settings.policy_name
+        sentences += f"The chosen policy, “{name}”, has {rules}{score}.", lottery_sentence(review)
+    yield " ".join(sentences)
+
+
+def _exhibit(audit: Audit, medium: Medium) -> Exhibit:
+    """The picture of the part that decides the verdict, and what stands behind it."""
+    part, points = audit.parts[0], verdict_details(audit)
     if part.period:
-        shown = {part.period: part.subject}
-        details[:1] = [f"In {part.period} alone: {each}" for each in details[:1]]
+        points[:1] = [f"In {part.period} alone: {each}" for each in points[:1]]
+    if medium == "report" and points and audit.review and audit.review.is_change:
+        points.append(tables.people_sentence(audit.review))
+    if medium != "terminal":
+        points += (each.message for each in audit.notes if each.code in ("no-outcomes", "no-rule"))
+    if isinstance(part.subject, Impact):
+        return _ratios(part.subject, audit.settings.screen.min_ratio, points)
+    if part.verdict is None:
+        return Exhibit(None, points)
+    sides = audit.sides
+    if part.is_held_out and audit.analysis:
+        sides = review_of(audit.analysis, "held_out").sides
+    *_, (name, audited) = sides.items()
+    shown = sides if audited is part.subject else {part.period or name: part.subject}
     label = "The leading disparity and its range, against the limit"
-    return Chart(label, partial(gap_figure, shown, wording)), details
+    return Exhibit(Chart(label, partial(gap_figure, shown, audit.wording)), points)
 
 
-def _ratios(impact: Impact, minimum: float | None, details: list[str]) -> Chart | None:
+def _ratios(impact: Impact, minimum: float | None, points: list[str]) -> Exhibit:
     if impact.leading is None:
-        return None
+        return Exhibit(None, points)
     table, pair = impact.leading
     ratios = table.ratios
     shown = {*sorted(ratios, key=ratios.__getitem__)[:_LOWEST_SHOWN], table.reference, pair.against}
     if len(shown) < len(ratios):
-        details.append(f"The chart has the reference and the lowest of the {len(ratios)} groups.")
+        points.append(f"The chart has the reference and the lowest of the {len(ratios)} groups.")
     label = f"Impact ratios by {words.listed(table.by)}. The tables have the figures."
-    return Chart(
-        label, partial(ratio_figure, table, group_styles(table.groups, only=shown), minimum)
+    styles = group_styles(table.groups, only=shown)
+    return Exhibit(Chart(label, partial(ratio_figure, table, styles, minimum)), points)
+
+
+def small_print(audit: Audit) -> Iterator[str]:
+    """Where the rows went and, for a policy, what was taken as given."""
+    yield from row_account(audit.people)
+    if (analysis := audit.analysis) is None:
+        return
+    yield audit.wording.fill(
+        "Positives are the people who {positive}. Being {selected} counts as {worth} for a person.",
+        worth="good" if audit.wording.selected_is_good else "bad",
     )
+    if analysis.scored.scores.model:
+        label = MODEL_LABELS[analysis.settings.inputs.training.model].lower()
+        yield f"The scores come from a model trained on this data ({label})."
+    if analysis.chosen.policy.uses_group:
+        yield LEGAL_CAUTION
+
+
+def row_account(people: Dataset, used: int | None = None) -> Iterator[str]:
+    ledger = people.ledger
+    counted = ""
+    if people.weight_is_count:
+        counted = f" They count {words.number(ledger.people_used)} people."
+    yield f"{people.name}: {ledger.read:,} rows read, {used or ledger.used:,} used.{counted}"
+    for dropped in ledger.dropped:
+        examples = ", ".join(map(str, dropped.examples))
+        more = ", …" if dropped.rows > len(dropped.examples) else ""
+        rows = "row" if dropped.rows == 1 else "rows"
+        line = f"{dropped.rows:,} dropped: {dropped.reason} ({rows} {examples}{more})"
+        yield ": ".join(filter(None, [line, dropped_people(dropped)]))
+
+
+def without_row_numbers(findings: Iterable[Finding], people: Dataset) -> list[Finding]:
+    """Without the numbers of the rows that were left out, which point at individuals."""
+    return [
+        replace(f, message=dropped_sentence(people)) if f.code == "rows-dropped" else f
+        for f in findings
+    ]

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 import fairness
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.audit import analyse_source, audit_decisions
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
 from fairness.analysis.regrouping import INSIDE, bands_for, by_segment
 from fairness.analysis.settings import Inputs, Settings
 from fairness.core.diagnosis.column import Condition
+from fairness.core.measures import MEASURES
 from fairness.data.load import build_dataset, read_table
 from fairness.data.source import File
 from fairness.errors import InputError
@@ -27,7 +29,7 @@ def settings_of(table, choice="baseline", **roles):
 
 
 def audited(table, **roles):
-    return diagnose(analyse_source(settings_of(table, **roles), audit=True))
+    return diagnose(audit_policy(analyse_source(settings_of(table, **roles), audit=True)))
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +47,7 @@ def test_the_column_and_the_segments_that_were_planted_are_named(found):
 
 
 def test_adult_opens_with_marital_status_and_gives_no_figure_for_relationship():
-    adult = diagnose(analyse_source(Settings(Inputs.bundled())))
+    adult = diagnose(audit_policy(analyse_source(Settings(Inputs.bundled()))))
     assert text.headline(adult).startswith(
         "Among people of the same marital status, the gap all but disappears"
     )
@@ -59,14 +61,15 @@ def test_adult_opens_with_marital_status_and_gives_no_figure_for_relationship():
 
 def test_no_held_out_row_is_read():
     analysis = analyse_source(settings_of(patients(3000)))
-    found = diagnose(analysis)
+    found = diagnose(audit_policy(analysis))
     assert not np.isin(found.cases.rows, analysis.scored.scores.held_out.rows).any()
-    assert "No held-out row is looked at" in text.rows_sentence(found, analysis)
+    assert "No held-out row is looked at" in text.rows_sentence(found, audit_policy(analysis))
 
 
 def test_a_policy_is_shown_beside_todays_cutoff_on_the_same_people():
     today, fair = (
-        diagnose(analyse_source(settings_of(patients(), choice))) for choice in ("baseline", "goal")
+        diagnose(audit_policy(analyse_source(settings_of(patients(), choice))))
+        for choice in ("baseline", "goal")
     )
     now = {(s.where, s.mistake): s for s in (*fair.segments, *fair.earlier)}
     assert len(today.segments) == 2
@@ -103,13 +106,31 @@ def test_recorded_decisions_give_what_their_cutoff_gives(found):
     assert diagnosis_to_dict(diagnose(audit)) == diagnosis_to_dict(found)
 
 
-@pytest.mark.parametrize(("outcome", "said"), [("", "takes an outcome"), ("ill", "only for")])
-def test_decisions_without_outcomes_on_both_sides_say_what_is_lacking(outcome, said):
-    table = patients(600)
-    table = table.assign(treated=(table.score >= 0.5) * 1, ill=table.ill.where(table.score >= 0.5))
-    audit = audit_decisions(settings_of(table, outcome=outcome, score=None, decision="treated"))
-    with pytest.raises(InputError, match=said):
-        diagnose(audit)
+@pytest.mark.parametrize("outcome", ["", "ill"])
+@pytest.mark.parametrize(("is_good", "harm"), [(True, "not_selected"), (False, "selection_rate")])
+def test_without_outcomes_on_both_sides_the_selection_rate_is_diagnosed(outcome, is_good, harm):
+    random = np.random.default_rng(0)
+    group = random.choice(["a", "b"], 6000)
+    ward = np.where(random.random(6000) < np.where(group == "a", 0.8, 0.2), "east", "west")
+    treated = random.random(6000) < np.where(ward == "east", 0.7, 0.3)
+    ill = np.where(treated, random.integers(2, size=6000), np.nan)
+    table = pd.DataFrame({"group": group, "ward": ward, "treated": treated * 1, "ill": ill})
+    found = fairness.analyse(
+        table if outcome else table.drop(columns="ill"),
+        outcome=outcome or None,
+        group="group",
+        decision="treated",
+        selected_is="good" if is_good else "bad",
+    ).diagnose()
+    plain = found.to_dict()
+    assert plain["gap"] == pytest.approx(np.ptp(table.groupby("group").treated.mean()))
+    (column,) = plain["columns"]
+    assert (column["column"], column["change"]) == ("ward", "narrower")
+    assert column["gap_within"] < 0.03
+    worst = plain["segments"][0]
+    assert worst["mistake"] == MEASURES[harm].words
+    assert worst["where"][0]["value"] == ("west" if is_good else "east")
+    assert "Mistakes cannot be measured" in " ".join(repr(found).split())
 
 
 def test_a_bare_or_tiny_table_says_why_there_is_nothing():

@@ -4,9 +4,10 @@ import shlex
 import numpy as np
 import pytest
 
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.cross_check import checked_column, cross_check
 from fairness.analysis.formats.command import POLICY_FILE, repeating_command
-from fairness.analysis.formats.result_json import analysis_to_dict
+from fairness.analysis.formats.result_json import audit_to_dict
 from fairness.analysis.review import review_of
 from fairness.analysis.settings import Inputs
 from fairness.cli.main import main
@@ -102,9 +103,9 @@ def test_the_command_repeats_the_numbers(case, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "loans.csv").write_bytes(getattr(source, "content", b""))
     (tmp_path / POLICY_FILE).write_text(analysis.chosen.policy.to_json(), encoding="utf-8")
-    program, *arguments = shlex.split(repeating_command(analysis))
+    program, *arguments = shlex.split(repeating_command(audit_policy(analysis)))
     assert (program, main([*arguments, "--json"])) == ("evenodds", 0)
     repeated = json.loads(capsys.readouterr().out)
-    original = json.loads(json.dumps(analysis_to_dict(analysis)))
+    original = json.loads(json.dumps(audit_to_dict(audit_policy(analysis))))
     for part in ("rows", "policy", "margin", "tuning", "held_out", "baseline"):
         assert repeated[part] == original[part]

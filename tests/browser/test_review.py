@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.formats.saved import save_analysis
 from fairness.analysis.write_up import WriteUp
 from fairness.report.render import render_report
@@ -25,7 +26,7 @@ def download(page, label):
 
 def test_reopen_an_upload_then_save_and_report_it(page, server):
     analysis = analysis_of(margin=0.3)
-    saved = save_analysis(analysis, WriteUp("Spring loans"), 4)
+    saved = save_analysis(audit_policy(analysis), WriteUp("Spring loans"), 4)
     data = analysis.settings.inputs.source.content
     page.goto(f"{server}/Review")
     settle(page)
@@ -68,7 +69,9 @@ def test_the_open_tab_is_filled_after_the_policy_changes(page, server):
 def test_the_report_draws_offline_and_fits_its_pages(browser, tmp_path):
     table = scored_table([f"A rather long name, number {n}" for n in range(10)], rows=300)
     path = tmp_path / "report.html"
-    path.write_text(render_report(analysis_of(inputs_of(table)), looks=2), encoding="utf-8")
+    path.write_text(
+        render_report(audit_policy(analysis_of(inputs_of(table))), looks=2), encoding="utf-8"
+    )
     with browser.new_context(offline=True) as context:
         page, requests, errors = context.new_page(), [], []
         page.on("request", lambda request: requests.append(request.url))

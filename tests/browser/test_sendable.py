@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fairness.analysis.analysis import judge
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.options import compare_options
 from fairness.board.sendable import board_html
 from fairness.core.evidence.verdict import Standard
@@ -137,7 +138,7 @@ def test_each_policy_worked_out_beforehand_has_pythons_figures(opened, analysis)
 
 
 def test_the_report_has_the_chart_on_screen_but_not_on_paper(opened, analysis):
-    page = opened(render_report(analysis))
+    page = opened(render_report(audit_policy(analysis)))
     page.get_by_role("link", name="Move the cutoffs yourself").click()
     assert_shows(page, analysis, analysis.chosen.policy)
     page.emulate_media(media="print")

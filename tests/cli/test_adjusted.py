@@ -16,6 +16,7 @@ from scipy.special import expit
 import fairness
 from fairness.analysis.adjusting import suggested_columns, with_columns
 from fairness.analysis.analysis import analyse
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.audit import analyse_source
 from fairness.analysis.formats.command import repeating_command
 from fairness.analysis.formats.link import read_query, write_query
@@ -153,7 +154,7 @@ def test_adult_by_sex_keeps_its_selection_rate_with_a_small_table(adult):
     assert chosen.held_out.accuracy >= 0.835
     points = [set(each.points) - {0} for each in chosen.policy.scorecard.columns]
     assert sum(map(len, points)) <= 25 and max(abs(p) for each in points for p in each) <= 20
-    assert "--method adjusted" in repeating_command(adult)
+    assert "--method adjusted" in repeating_command(audit_policy(adult))
 
 
 def test_a_scorecard_that_does_not_hold_on_held_out_rows_is_called_out(adult):
@@ -171,9 +172,9 @@ def test_links_and_saved_analyses_reopen_it(adult, dragged):
         by_hand = fairness.Policy(everyone=Staircase.at(1), scorecard=adult.chosen.policy.scorecard)
         adult = analyse(replace(adult.settings, choice=by_hand), adult.scored)
     assert read_query(write_query(adult.settings)) == adult.settings
-    saved = read_saved(save_analysis(adult, WriteUp(), 1).encode())
+    saved = read_saved(save_analysis(audit_policy(adult), WriteUp(), 1).encode())
     again = reopen(saved, None, lambda inputs: adult.scored)
-    assert again.warning is None and again.analysis.settings == adult.settings
+    assert again.warning is None and again.audit.settings == adult.settings
 
 
 @pytest.mark.parametrize("name", ["compas", "fico"])

@@ -3,6 +3,7 @@ import shlex
 
 import pytest
 
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.diagnosis import diagnose
 from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
 from fairness.cli.main import main
@@ -36,7 +37,7 @@ def test_json_has_every_row_of_a_scored_file_in_the_promised_order(run):
 def test_holding_rows_out_gives_the_dashboards_answer(run):
     found = json.loads(run(f"diagnose {FILE} --test-size 0.3 --json"))
     inputs = inputs_of(patients(6000), outcome="ill", groups=("sex",), id=None)
-    shown = diagnosis_to_dict(diagnose(analysis_of(inputs, choice="baseline")))
+    shown = diagnosis_to_dict(diagnose(audit_policy(analysis_of(inputs, choice="baseline"))))
     assert json.loads(json.dumps(shown)).items() <= found.items()
 
 
@@ -48,10 +49,10 @@ def test_a_saved_policy_is_set_beside_the_cutoff_that_is_named(run):
     assert text.count("does not excuse") == 1
 
 
-def test_decisions_without_an_outcome_name_the_flag(run):
-    printed = run("diagnose patients.csv --decision ill --group sex", status=2)
-    assert "takes an outcome" in printed
-    assert "--outcome" in printed
+def test_decisions_without_an_outcome_are_diagnosed_by_who_is_selected(run):
+    printed = " ".join(run("diagnose patients.csv --decision ill --group sex").split())
+    assert "the gap is in the share selected" in printed
+    assert "Who is most often not selected?" in printed
 
 
 def test_a_column_that_surely_widens_the_gap_is_listed_however_far_down(run, monkeypatch):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.audit import analyse_source
 from fairness.analysis.formats.saved import read_saved, save_analysis
 from fairness.analysis.settings import Inputs, Settings
@@ -255,7 +256,9 @@ def test_a_saved_analysis_keeps_its_dates_and_its_split():
     dated = {"date": "when", "every": "month", "date_order": "day-first"}
     roles = Roles("y", ("g",), score="s", count="n", **dated)
     inputs = Inputs(File.from_path("t.csv"), roles, training=Training(hold_out="random"))
-    saved = read_saved(save_analysis(analyse_source(Settings(inputs)), WriteUp(), 1).encode())
+    saved = read_saved(
+        save_analysis(audit_policy(analyse_source(Settings(inputs))), WriteUp(), 1).encode()
+    )
     assert (saved.roles.date_order, saved.roles.every) == ("day-first", "month")
     assert (saved.roles.date, saved.training.hold_out) == ("when", "random")
 

@@ -25,7 +25,7 @@ RATIO = {"decision": "d", "group": "g", "count": "n", "min_ratio": 0.8}
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for module in ("report.document", "board.sendable"):
+    for module in ("report.render", "board.sendable"):
         monkeypatch.setattr(f"fairness.{module}.get_plotlyjs", lambda: "")
 
 
@@ -296,7 +296,10 @@ def test_every_warning_is_known_to_block_a_pass_or_not_to():
     warned = set()
     for path in (ROOT / "fairness").rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            is_finding = isinstance(call, ast.Call) and getattr(call.func, "id", "") == "Finding"
+            is_finding = isinstance(call, ast.Call) and ast.unparse(call.func) in (
+                "Finding",
+                "Finding.of",
+            )
             if is_finding and len(call.args) > 2 and isinstance(call.args[0], ast.Constant):
                 warned.add((call.args[0].value, path))
     of_deploying = {"not-a-number", "scores-on-other-scale", "shared-draw"}
@@ -321,14 +324,14 @@ def test_an_older_saved_analysis_opens_whole_and_says_if_its_verdict_has_changed
     content = (RELEASED / f"{name}.json").read_bytes()
     reopened = reopen(read_saved(content), File.from_path(RELEASED / "counts.csv"), scored_data_of)
     assert re.findall("“(.*?)”", reopened.warning or "") == change
-    roles = reopened.analysis.settings.inputs.roles
+    roles = reopened.audit.settings.inputs.roles
     assert list(roles.reported_only) == json.loads(content)["roles"]["reported_only"]
 
 
 def test_a_version_3_analysis_keeps_its_limits_and_what_was_accepted():
     saved = read_saved((RELEASED.with_name("version-3") / "analysis.json").read_bytes())
     reopened = reopen(saved, File.from_path(RELEASED / "counts.csv"), scored_data_of)
-    settings = reopened.analysis.settings
+    settings = reopened.audit.settings
     assert (saved.verdict, reopened.warning) == ("within", None)
     assert (settings.max_rate_ratio, settings.accepted) == (None, ("missing-data",))
     assert settings.inputs.roles.selected_is_good is None

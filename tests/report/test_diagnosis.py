@@ -4,8 +4,8 @@ import pytest
 
 from fairness.analysis.audit import examine
 from fairness.analysis.settings import Settings
-from fairness.report import diagnosis
 from fairness.report.render import render_report
+from fairness.views.summary import diagnosis
 from tests.diagnosis_cases import patients
 from tests.review_cases import inputs_of
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.review import review_of
 from fairness.analysis.settings import Inputs
 from fairness.core.goal import Goal
@@ -20,20 +21,20 @@ from tests.review_cases import analysis_of, coarse_inputs, inputs_of, scored_tab
 
 @pytest.fixture(autouse=True)
 def without_plotly(monkeypatch):
-    monkeypatch.setattr("fairness.report.document.get_plotlyjs", lambda: "")
+    monkeypatch.setattr("fairness.report.render.get_plotlyjs", lambda: "")
 
 
 def text_of(analysis, **options):
-    report = re.sub("</?span>", "", render.render_report(analysis, **options))
+    report = re.sub("</?span>", "", render.render_report(audit_policy(analysis), **options))
     return " ".join(html.unescape(report).split())
 
 
 def test_page_one_has_the_screens_verdict_and_figures():
     analysis = analysis_of()
-    review, report = review_of(analysis), render.render_report(analysis, looks=3)
+    review, report = review_of(analysis), render.render_report(audit_policy(analysis), looks=3)
     summary, _, rest = report.partition("</section>")
-    assert headlines(analysis)[0].sentence in html.unescape(summary)
-    assert table_html(overall_table(review)) in summary
+    assert headlines(audit_policy(analysis))[0].sentence in html.unescape(summary)
+    assert table_html(overall_table(audit_policy(analysis))) in summary
     assert "always from 0.5; never below" in summary
     assert "has a rule for each group. A lottery decides for" in " ".join(summary.split())
     assert "were looked at" not in summary
@@ -84,7 +85,7 @@ def test_it_holds_nobodys_row():
 def test_users_text_stays_text():
     markup = "</script><img src=x>"
     analysis = analysis_of(inputs_of(scored_table((markup, "{{ 7 * 7 }}"))))
-    report = render.render_report(analysis, title=markup, notes=markup)
+    report = render.render_report(audit_policy(analysis), title=markup, notes=markup)
     assert "<img" not in report
     assert report.count("<script") == report.count("</script")
     assert "{{ 7 * 7 }}" in report
@@ -123,7 +124,9 @@ def test_simulated_data_has_no_command():
 
 def test_many_groups_are_split_so_that_each_chart_and_table_fits_a_page():
     table = scored_table([f"group {number}" for number in range(40)])
-    report = render.render_report(analysis_of(inputs_of(table), choice="baseline", audit=True))
+    report = render.render_report(
+        audit_policy(analysis_of(inputs_of(table), choice="baseline", audit=True))
+    )
     charts = re.findall('<script type="application/json">(.*?)</script>', report)
     assert max(json.loads(chart)["layout"]["height"] for chart in charts) < 860
     assert max(body.count("<tr>") for body in re.findall("<tbody>.*?</tbody>", report, re.S)) == 16

@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairness.analysis.assessment import timeline_of
-from fairness.analysis.decision_audit import audit_record
+from fairness.analysis.assessment import audit_record
 from fairness.analysis.settings import Inputs, Settings
 from fairness.data.load import read_table
 from fairness.data.record import build_record
@@ -20,7 +19,7 @@ def sentence(hired_in_second_quarter):
     roles = Roles("", ("sex",), decision="hired", date="day", every="quarter")
     inputs = Inputs(File.from_bytes("hires.csv", table.encode()), roles)
     record = build_record(read_table(inputs.source, inputs.reading), roles)
-    return time_sentences(timeline_of(audit_record(Settings(inputs), record)))[0]
+    return time_sentences(audit_record(Settings(inputs), record).timeline)[0]
 
 
 @pytest.mark.parametrize(

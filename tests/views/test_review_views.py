@@ -8,7 +8,12 @@ from fairness.analysis.review import review_of
 from fairness.core.evidence.evaluation import NOBODY, Confusion
 from fairness.deploy.spreadsheet import spreadsheet_csv
 from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.figures.group_figures import calibration_figure, people_figure, rates_figure
+from fairness.views.figures.group_figures import (
+    calibration_figure,
+    people_figure,
+    rates_figure,
+    review_styles,
+)
 from fairness.views.tables import review_tables as tables
 from fairness.views.text.verdict import (
     evaluation_details,
@@ -101,7 +106,7 @@ def test_only_several_looks_make_the_verdict_optimistic():
 
 def test_the_gap_figure_draws_the_intervals_and_the_margin():
     review = review_of(analysis_of(margin=0.07))
-    figure = gap_figure(tables.sides(review), WORDING)
+    figure = gap_figure(review.sides, WORDING)
     bars = [(bar.base[0], bar.base[0] + bar.x[0]) for bar in figure.data if bar.type == "bar"]
     pair = review.chosen.disparities.leading(True)
     expected = 100 * np.array([review.today.disparities.between(pair).interval, pair.interval])
@@ -110,27 +115,29 @@ def test_the_gap_figure_draws_the_intervals_and_the_margin():
 
 
 def test_missed_is_the_complement_of_the_true_positive_rate():
-    table = tables.rates_table({"": judged(a=counts(9, 10, 0, 4), b=counts(0, 0, 1, 4))}, "missed")
+    table = tables.rates_table(
+        {"": judged(a=counts(9, 10, 0, 4), b=counts(0, 0, 1, 4))}, WORDING, "missed"
+    )
     assert table["Missed"].tolist() == ["10.0% (0.3–44.5)", "n/a"]
 
 
 def test_a_ratio_just_under_four_fifths_is_not_shown_as_four_fifths():
     groups = {n: counts(tp, 1000, 0, 0) for n, tp in {"a": 1000, "b": 800, "c": 799}.items()}
-    table = tables.selection_table({"": judged(**groups)}, True)
+    table = tables.selection_table({"": judged(**groups)}, WORDING)
     assert table["Impact ratio"].tolist() == ["1.00", "0.80", "0.799 *"]
 
 
 def test_where_selection_is_bad_the_newly_selected_lose():
     review = review_of(analysis_of(inputs_of(selected_is_good=False)))
-    losers, _ = people_figure(review, tables.judged_styles(review)).data
+    losers, _ = people_figure(review, review_styles(review)).data
     assert losers.name == "Lose: newly selected"
     assert list(losers.x) == [-shift.newly_selected for shift in review.shifts.values()]
 
 
 def test_group_names_stay_text_in_charts_and_spreadsheets():
     review = review_of(analysis_of(inputs_of(scored_table(("<b>x</b>", "=1+1")))))
-    sides, styles = tables.sides(review), tables.judged_styles(review)
-    assert "&lt;b&gt;x&lt;/b&gt;" in rates_figure(sides, styles).layout.yaxis.ticktext
+    sides, styles = review.sides, review_styles(review)
+    assert "&lt;b&gt;x&lt;/b&gt;" in rates_figure(sides, WORDING, styles).layout.yaxis.ticktext
     assert "&lt;b&gt;x" in str(calibration_figure(review, styles).layout.annotations)
     for frame in (tables.figures_table(sides, True), tables.shifts_table(review)):
         read = pd.read_csv(io.BytesIO(spreadsheet_csv(frame)))
@@ -140,6 +147,6 @@ def test_group_names_stay_text_in_charts_and_spreadsheets():
 def test_calibration_is_in_the_scores_own_units():
     table = scored_table().assign(score=lambda t: 850 - 500 * t.score)
     review = review_of(analysis_of(inputs_of(table, lower_is_positive=True)))
-    own = calibration_figure(review, tables.judged_styles(review)).data[1]
+    own = calibration_figure(review, review_styles(review)).data[1]
     assert 350 < own.x[0] < own.x[-1] < 850
     assert own.y[0] > own.y[-1]

@@ -3,7 +3,7 @@
 import shlex
 
 from fairness.analysis.analysis import Analysis
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.assessment import Audit
 from fairness.analysis.settings import Inputs, Settings
 from fairness.core.evidence.ratios import Screen
 from fairness.core.goal import Goal
@@ -21,12 +21,12 @@ POLICY_FILE = "policy.json"
 _KINDS = {s.name: s.kind for s in declared(Reading, Roles, Training, Goal, Settings, Screen)}
 
 
-def repeating_command(analysis: Analysis | DecisionAudit) -> str | None:
+def repeating_command(audit: Audit) -> str | None:
     """None for simulated data, which has no file. A given policy is read from ``POLICY_FILE``."""
-    settings, inputs = analysis.settings, analysis.settings.inputs
+    settings, inputs = audit.settings, audit.settings.inputs
     if isinstance(inputs.source, Simulated):
         return None
-    if isinstance(analysis, DecisionAudit):
+    if (analysis := audit.analysis) is None:
         return shlex.join(["evenodds", "audit", *_decision_arguments(settings)])
     roles = inputs.roles.without_decision()
     arguments = data_arguments(inputs.source, inputs.reading, roles, inputs.training)

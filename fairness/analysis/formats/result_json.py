@@ -4,10 +4,9 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from fairness.analysis.analysis import Analysis, Result
-from fairness.analysis.assessment import Assessment, Part, assess, timeline_of
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.review import findings_of
+from fairness.analysis.analysis import Result
+from fairness.analysis.assessment import Audit, Part
+from fairness.analysis.decision_audit import Recorded
 from fairness.analysis.rivals import Rivals
 from fairness.analysis.timeline import Period
 from fairness.core.evidence.departures import Departures, all_departures
@@ -24,39 +23,46 @@ _COUNTS = ("n", "positives", "tp", "fp", "fn", "tn")
 _RATES = ("tpr", "fpr", "selection_rate", "precision")
 
 
-def analysis_to_dict(analysis: Analysis | DecisionAudit) -> dict[str, Any]:
-    if isinstance(analysis, DecisionAudit):
-        return _verdict(analysis) | _decisions(analysis) | _over_time(analysis)
+def audit_to_dict(audit: Audit) -> dict[str, Any]:
+    """A part that the audit lacks keeps its key, with an empty value."""
+    analysis, measured = audit.analysis, audit.measured
+    no_parts = {"tuning": None, "held_out": None}
+    curves = analysis.scored.curves.groups if analysis else {}
     return {
-        **_verdict(analysis),
-        **_account(analysis.scored.dataset.ledger),
-        "policy": policy_to_dict(analysis.chosen.policy),
-        **_parts(analysis.chosen),
-        "baseline": _parts(analysis.baseline),
-        "auc": {name: curve.auc for name, curve in analysis.scored.curves.groups.items()},
+        **_verdict(audit),
+        **_account(audit.people.ledger),
+        "policy": audit.policy and policy_to_dict(audit.policy),
+        **(
+            _parts(analysis.chosen)
+            if analysis
+            else no_parts | {"held_out": measured and _evaluation(measured)}
+        ),
+        "baseline": _parts(analysis.baseline) if analysis else no_parts,
+        "auc": {name: curve.auc for name, curve in curves.items()},
         "crossings": [
             {"groups": list(c.groups), "fpr": c.fpr, "tpr": c.tpr, "accuracy": c.accuracy}
-            for c in analysis.crossings
+            for c in (analysis.crossings if analysis else ())
         ],
-        **_over_time(analysis),
+        **(_recorded(audit.recorded) if audit.recorded else {}),
+        **_over_time(audit),
     }
 
 
-def _verdict(found: Analysis | DecisionAudit) -> dict[str, Any]:
+def _verdict(audit: Audit) -> dict[str, Any]:
     """The one verdict, and its parts."""
-    assessment, settings = assess(found), found.settings
-    judged = assessment.pooled.evaluation if assessment.rows != "tuning" else None
+    settings = audit.settings
+    judged = audit.pooled.evaluation if audit.rows != "tuning" else None
     return {
-        "verdict": assessment.verdict,
-        "obstacles": assessment.obstacles,
+        "verdict": audit.verdict,
+        "obstacles": audit.obstacles,
         "accepted": list(settings.accepted),
         "margin": settings.margin,
         "max_rate_ratio": settings.max_rate_ratio,
-        "leading": assessment.leading and _leading(*assessment.leading),
-        "comparisons": [each._asdict() | {"by": list(each.by)} for each in assessment.comparisons],
-        "judged": judged and {"rows": assessment.rows, **_evaluation(judged)},
-        **_ratios(assessment),
-        "findings": [each.to_dict() for each in findings_of(found)],
+        "leading": audit.leading and _leading(*audit.leading),
+        "comparisons": [each._asdict() | {"by": list(each.by)} for each in audit.comparisons],
+        "judged": judged and {"rows": audit.rows, **_evaluation(judged)},
+        **_ratios(audit),
+        "findings": [each.to_dict() for each in audit.findings],
     }
 
 
@@ -79,8 +85,8 @@ def _leading(part: Part, pair: Disparity) -> dict[str, Any]:
     }
 
 
-def _ratios(assessment: Assessment) -> dict[str, Any]:
-    impact, check = assessment.pooled.impact, assessment.pooled.impact_check
+def _ratios(audit: Audit) -> dict[str, Any]:
+    impact, check = audit.pooled.impact, audit.pooled.impact_check
     if impact is None:
         return {}
     lowest, absent = impact.lowest, [name for table in impact.tables for name in table.absent]
@@ -93,38 +99,27 @@ def _ratios(assessment: Assessment) -> dict[str, Any]:
             "impact_ratio": lowest.ratio,
             "ratio_interval": _ends(lowest.interval),
         },
-        "min_ratio": assessment.settings.screen.min_ratio,
+        "min_ratio": audit.settings.screen.min_ratio,
         "ratio_verdict": check and check.verdict,
         "ratio_obstacles": describe_obstacles(check.blockers, absent) if check else [],
     }
 
 
-def _decisions(audit: DecisionAudit) -> dict[str, Any]:
-    """An analysis's keys, where ``held_out`` is the recorded decisions, and then its own."""
-    measured, people, median = audit.measured, audit.people, audit.record.median
-    departures = {name: _departures(each) for name, each in audit.departures.items()}
+def _recorded(recorded: Recorded) -> dict[str, Any]:
+    median, departures = recorded.record.median, recorded.departures
+    groups = {name: _departures(each) for name, each in departures.items()}
     return {
-        **_account(people.ledger),
-        "policy": audit.rule and policy_to_dict(audit.rule),
-        "tuning": None,
-        "held_out": measured and _evaluation(measured),
-        "baseline": {"tuning": None, "held_out": None},
-        "auc": {},
-        "crossings": [],
-        "median": median and (-median if people.lower_is_positive else median),
-        "departures": {
-            **_departures(all_departures(audit.departures.values())),
-            "groups": departures,
-        }
+        "median": median and (-median if recorded.record.people.lower_is_positive else median),
+        "departures": _departures(all_departures(departures.values())) | {"groups": groups}
         if departures
         else None,
     }
 
 
-def _over_time(result: Analysis | DecisionAudit) -> dict[str, Any]:
-    timeline = timeline_of(result)
+def _over_time(audit: Audit) -> dict[str, Any]:
+    timeline = audit.timeline
     if timeline is None:
-        return {} if result.settings.inputs.roles.date is None else {"periods": [], "time": None}
+        return {} if audit.settings.inputs.roles.date is None else {"periods": [], "time": None}
     run = next(iter(timeline.alarms), timeline.gaps or timeline.ratios)
     return {
         "periods": [_period(period) for period in timeline.periods],
@@ -138,7 +133,7 @@ def _over_time(result: Analysis | DecisionAudit) -> dict[str, Any]:
                 (p.name for p in timeline.periods if p.measurement.verdict == "exceeds"), None
             ),
             "unjudged": timeline.unjudged,
-            "verdict": assess(result).verdict,
+            "verdict": audit.verdict,
         },
     }
 
@@ -210,7 +205,7 @@ def _ends(interval: Interval) -> list[float | None]:
     return [end if math.isfinite(end) else None for end in interval]
 
 
-def _departures(departures: Departures) -> dict[str, float]:
+def _departures(departures: Departures) -> dict[str, Any]:
     counts = {"n": departures.n, **asdict(departures)}
     return {name: _whole_if_whole(n) for name, n in counts.items()} | {"rate": departures.rate}
 

@@ -7,9 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fairness.analysis.analysis import Analysis, analyse
-from fairness.analysis.assessment import assess
+from fairness.analysis.assessment import Audit, audit_policy
 from fairness.analysis.audit import audit_decisions
-from fairness.analysis.decision_audit import DecisionAudit
 from fairness.analysis.scored_data import ScoredData
 from fairness.analysis.settings import Inputs, Settings
 from fairness.analysis.write_up import WriteUp
@@ -43,13 +42,13 @@ _OTHER_RATIOS = (
 class Reopened:
     """``warning`` is set if the figures or the verdict are no longer those that were saved."""
 
-    analysis: Analysis | DecisionAudit
+    audit: Audit
     warning: str | None
 
 
-def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: int) -> str:
+def save_analysis(audit: Audit, write_up: WriteUp, looks: int) -> str:
     """The choices, the policy and the data's fingerprint, but none of its rows."""
-    settings, inputs = analysis.settings, analysis.settings.inputs
+    settings, inputs = audit.settings, audit.settings.inputs
     parts = {
         "reading": inputs.reading,
         "roles": inputs.roles,
@@ -58,7 +57,7 @@ def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: 
     }
     if settings.screen != Screen():
         parts["screen"] = settings.screen
-    rule = settings.given if isinstance(analysis, DecisionAudit) else analysis.chosen.policy
+    rule = audit.policy if audit.analysis else settings.given
     policy = rule and policy_to_dict(rule)
     words = {
         name: each
@@ -69,15 +68,15 @@ def save_analysis(analysis: Analysis | DecisionAudit, write_up: WriteUp, looks: 
         "format": FORMAT,
         "version": FORMAT_VERSION,
         "release": VERSION,
-        "data": _describe(inputs.source, analysis.people.sha256),
+        "data": _describe(inputs.source, audit.people.sha256),
         **{name: saved_values(part) for name, part in parts.items()},
         "margin": settings.margin,
         "max_rate_ratio": settings.max_rate_ratio,
         "accepted": settings.accepted,
         "choice": settings.chosen_by,
         "policy": policy,
-        "figures": _figures(analysis),
-        "verdict": assess(analysis).verdict,
+        "figures": _figures(audit),
+        "verdict": audit.verdict,
         "looks": looks,
         "write_up": words,
     }
@@ -120,15 +119,15 @@ def reopen(
             f"This release's {saved.data.name!r} is not the data that the analysis was saved on. "
             f"Reopen it with Even Odds {saved.release}."
         )
-    analysis = _with_saved_policy(saved, settings, scored)
-    now = _figures(analysis)
+    audit = audit_policy(_with_saved_policy(saved, settings, scored))
+    now = _figures(audit)
     warning = (
         "The analysis is open with its saved policy, but the figures differ from those saved "
         f"(accuracy {now['accuracy']:.3%}, against {saved.figures.accuracy:.3%}). Either the file "
         "was edited, or other versions of the libraries split or score the rows differently."
     )
-    same = _same_figures(saved, analysis)
-    return Reopened(analysis, _verdict_change(saved, analysis) if same else warning)
+    same = _same_figures(saved, audit)
+    return Reopened(audit, _verdict_change(saved, audit) if same else warning)
 
 
 def _roles(saved: "SavedAnalysis") -> Roles:
@@ -138,14 +137,14 @@ def _roles(saved: "SavedAnalysis") -> Roles:
     return saved.roles
 
 
-def _verdict_change(saved: "SavedAnalysis", found: Analysis | DecisionAudit) -> str | None:
-    shown = [found]
-    if saved.version < 3 and isinstance(found, Analysis) and saved.roles.decision:
-        shown.insert(0, audit_decisions(replace(found.settings, choice="baseline")))
+def _verdict_change(saved: "SavedAnalysis", audit: Audit) -> str | None:
+    shown = [audit]
+    if saved.version < 3 and audit.analysis and saved.roles.decision:
+        shown.insert(0, audit_decisions(replace(audit.settings, choice="baseline")))
     for each in shown:
         was, now = (
             saved.verdict if saved.version >= 3 else _earlier_verdict(each),
-            assess(each).verdict,
+            each.verdict,
         )
         if was != now:
             rules = "" if saved.version >= 3 else " by the limits of the release that saved it"
@@ -156,25 +155,25 @@ def _verdict_change(saved: "SavedAnalysis", found: Analysis | DecisionAudit) -> 
     return None
 
 
-def _earlier_verdict(found: Analysis | DecisionAudit) -> Verdict | None:
+def _earlier_verdict(audit: Audit) -> Verdict | None:
     """Versions 1 and 2 hold no verdict. Theirs was on the held-out gap, and any impact ratio."""
-    assessment, margin = assess(found), found.settings.margin
-    judged = found.chosen.held_out if isinstance(found, Analysis) else found.measured
-    verdicts: list[Verdict | None] = ["undecided"] if assessment.is_one_sided else []
+    margin = audit.settings.margin
+    judged = audit.held_out if audit.analysis else audit.measured
+    verdicts: list[Verdict | None] = ["undecided"] if audit.only_for else []
     if judged:
         low, high = judged.gap_interval or (0.0, 1.0)
         is_within = high <= margin and not selects_all_or_none(judged.selection_rate)
         verdicts.append(verdict_of(is_within=is_within, exceeds=low > margin))
-    if isinstance(found, DecisionAudit) and assessment.pooled.impact_check:
-        verdicts.append(assessment.pooled.impact_check.measured)
-    if timeline := assessment.timeline:
+    if audit.recorded and audit.pooled.impact_check:
+        verdicts.append(audit.pooled.impact_check.measured)
+    if timeline := audit.timeline:
         latest = (run.points[-1].verdict for run in (timeline.gaps, timeline.ratios) if run)
         verdicts += (verdict for verdict in latest if verdict == "exceeds")
     return worst_verdict(*verdicts)
 
 
-def _same_figures(saved: "SavedAnalysis", analysis: Analysis | DecisionAudit) -> bool:
-    now = _figures(analysis)
+def _same_figures(saved: "SavedAnalysis", audit: Audit) -> bool:
+    now = _figures(audit)
     return all(abs((now.get(name) or 0) - (was or 0)) < _SAME_FIGURE for name, was in saved.figures)
 
 
@@ -185,18 +184,17 @@ def _describe(source: Source, sha256: str) -> dict[str, Any]:
     return {"kind": "file" if isinstance(source, File) else "bundled", **named}
 
 
-def _figures(analysis: Analysis | DecisionAudit) -> dict[str, float | None]:
-    if isinstance(analysis, DecisionAudit):
-        judged, lowest = analysis.measured, analysis.impact.lowest
-        sample = analysis.record.sample
-        return {
-            "accuracy": judged.accuracy if judged else None,
-            "selection_rate": float(sample.least[sample.is_decided].mean()),
-            "gap": judged.gap if judged else None,
-            "lowest_ratio": lowest.ratio if lowest else None,
-        }
-    chosen = analysis.chosen.held_out or analysis.chosen.tuning
-    return {name: getattr(chosen, name) for name in ("accuracy", "selection_rate", "gap")}
+def _figures(audit: Audit) -> dict[str, float | None]:
+    if analysis := audit.analysis:
+        chosen = analysis.chosen.held_out or analysis.chosen.tuning
+        return {name: getattr(chosen, name) for name in ("accuracy", "selection_rate", "gap")}
+    measured, sample, lowest = audit.measured, audit.sample, audit.impact and audit.impact.lowest
+    return {
+        "accuracy": measured.accuracy if measured else None,
+        "selection_rate": float(sample.least[sample.is_decided].mean()),
+        "gap": measured.gap if measured else None,
+        "lowest_ratio": lowest.ratio if lowest else None,
+    }
 
 
 def _checked_text(content: bytes) -> str:

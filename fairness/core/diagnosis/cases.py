@@ -9,7 +9,7 @@ import pandas as pd
 from fairness.core.arrays import Codes, Flags, Floats
 from fairness.core.evidence.evaluation import Confusion
 from fairness.core.evidence.rows import confusion_of
-from fairness.core.measures import MEASURES
+from fairness.core.measures import CELLS, MEASURES
 
 # No figure is given for fewer people than this, so that none describes anybody in particular.
 FEWEST = 30
@@ -36,10 +36,11 @@ class Cases:
     def weights(self) -> Floats:
         return np.ones(len(self)) if self.weight is None else self.weight
 
-    @property
-    def wrong(self) -> Floats:
-        """Each row's chance of a mistake."""
-        return np.where(self.outcome, 1 - self.chance, self.chance)
+    def chance_of(self, measure: str) -> Floats:
+        """Each row's chance of being counted by a measure, such as of being missed."""
+        tp, fp, fn, tn = np.isin(CELLS, MEASURES[measure].part.split())
+        if_selected, if_not = np.where(self.outcome, tp, fp), np.where(self.outcome, fn, tn)
+        return np.asarray(if_selected * self.chance + if_not * (1 - self.chance))
 
     @property
     def people(self) -> float:

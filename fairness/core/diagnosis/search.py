@@ -72,7 +72,7 @@ class _Search:
     def __init__(self, cases: Cases, mistake: str, columns: Sequence[Column]) -> None:
         # Weights that add up to the effective number of people keep the evidence to scale.
         self.weight = cases.weights * (cases.confusion.size(mistake) / cases.weights.sum())
-        self.wrong = self.weight * cases.wrong
+        self.wrong = self.weight * cases.chance_of(mistake)
         self.codes = [column.codes[cases.rows] for column in columns]
         self.offsets = list(accumulate((column.size for column in columns), initial=0))
         self.spans = [span for column in columns for span in column.spans.values()]

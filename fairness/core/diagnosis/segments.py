@@ -41,14 +41,16 @@ class Segment:
     today: float | None = None
 
 
-def find_segments(finding: Cases, confirming: Cases, columns: Sequence[Column]) -> list[Segment]:
+def find_segments(
+    finding: Cases, confirming: Cases, columns: Sequence[Column], mistakes: Sequence[str] = MISTAKES
+) -> list[Segment]:
     """The confirmed segments, with the most excess mistakes first."""
 
     def find(mistake: str) -> list[Segment]:
         proposed = propose(finding, mistake, columns)
         return list(_confirmed(proposed, mistake, confirming.open_to(mistake), columns))
 
-    segments = chain.from_iterable(each_of(MISTAKES, find, len(finding)))
+    segments = chain.from_iterable(each_of(mistakes, find, len(finding)))
     return sorted(segments, key=lambda segment: -segment.excess)
 
 

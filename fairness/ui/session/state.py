@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from fairness.analysis.analysis import Analysis, analyse
-from fairness.analysis.assessment import assess
-from fairness.analysis.decision_audit import DecisionAudit, audit_record
+from fairness.analysis.assessment import Audit, audit_policy, audit_record
 from fairness.analysis.settings import Choice, Inputs, Settings
 from fairness.core.goal import Goal
 from fairness.core.methods import Method
@@ -141,25 +140,19 @@ def refuse(why: str) -> None:
 def analysis() -> Analysis:
     """The analysis of the latest choices. A page that needs one stops here if there is none."""
     if lacking := settings().inputs.roles.lacking:
-        raise Lacking(decision_audit().record.people.name, lacking)
+        raise Lacking(decision_audit().people.name, lacking)
     return _tried(_analyse)
 
 
-def assessed() -> Analysis:
-    """The same with its verdict worked out, which a limit such as the reference can refuse."""
-
-    def work(wanted: Settings) -> Analysis:
-        found = _analyse(wanted)
-        assess(found)
-        return found
-
-    return _tried(work)
+def policy_audit() -> Audit:
+    """The audit of the chosen policy, which a limit such as the reference can refuse."""
+    return _tried(lambda wanted: audit_policy(_analyse(wanted)))
 
 
-def decision_audit() -> DecisionAudit:
+def decision_audit() -> Audit:
     """The audit of the recorded decisions, beside whichever policy has been chosen."""
 
-    def audit(wanted: Settings) -> DecisionAudit:
+    def audit(wanted: Settings) -> Audit:
         is_rule = not (wanted.inputs.roles.lacking or wanted.is_today)
         wanted = replace(wanted, choice=_analyse(wanted).chosen.policy) if is_rule else wanted
         return for_visitor("audit", wanted, lambda: audit_record(wanted, record_for(wanted.inputs)))

@@ -1,5 +1,6 @@
-"""A section of a review on a page, and its figures as a file."""
+"""A document's blocks on a page."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import pandas as pd
@@ -9,25 +10,39 @@ from fairness.deploy.spreadsheet import spreadsheet_csv
 from fairness.ui.shell import show_chart
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain
-from fairness.views.figures.chart import in_own_words
-from fairness.views.section import Chart, Heading, Note, Section
-from fairness.wording import Wording
+from fairness.views.section import Block, Chart, Download, Exhibit, Heading, Item, Note
 
 
-def show_section(section: Section, wording: Wording) -> None:
-    for block in section.blocks:
+def show_blocks(blocks: Iterable[Block]) -> None:
+    for block in blocks:
         if isinstance(block, str):
             st.markdown(plain(block))
         elif isinstance(block, Heading):
             st.header(plain(block.text), anchor=False)
         elif isinstance(block, Note):
             st.caption(plain(block.text))
+        elif isinstance(block, Item):
+            st.markdown(f"**{plain(block.name)}:** {plain(block.text)}")
         elif isinstance(block, Chart):
-            show_chart(in_own_words(block.draw(), wording))
+            show_chart(block.draw())
+        elif isinstance(block, Exhibit):
+            _show_exhibit(block)
+        elif isinstance(block, Download):
+            offer_csv(block.name, block.numbers)
         else:
-            show_table(block.rename(columns=wording.say))
-    if section.numbers is not None:
-        offer_csv(section.file_name or section.title.split()[0].lower(), section.numbers)
+            show_table(block)
+
+
+def _show_exhibit(exhibit: Exhibit) -> None:
+    points = "\n".join(f"- {plain(point)}" for point in exhibit.points)
+    if exhibit.chart is None:
+        st.markdown(points)
+        return
+    with st.container(key="beside"):
+        picture, beside = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with picture:
+        show_chart(exhibit.chart.draw())
+    beside.markdown(points)
 
 
 def offer_csv(name: str, frame: pd.DataFrame) -> None:

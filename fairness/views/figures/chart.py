@@ -7,7 +7,6 @@ from typing import Any
 import plotly.graph_objects as go
 
 from fairness.views.palette import GRID
-from fairness.wording import Wording
 
 # Plotly's own toolbar offers to send the chart to an outside service.
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
@@ -22,17 +21,6 @@ def literal(text: str) -> str:
 def label(text: str, longest: int) -> str:
     """The same, cut short."""
     return literal(text if len(text) <= longest else f"{text[: longest - 1]}…")
-
-
-def in_own_words(figure: go.Figure, wording: Wording) -> go.Figure:
-    """The axes' titles and the bars' names in the user's words for the decision."""
-    for axis in (*figure.select_xaxes(), *figure.select_yaxes()):
-        if axis.title.text:
-            axis.title.text = literal(wording.say(axis.title.text))
-    for bars in figure.select_traces({"type": "bar"}):
-        if bars.name:
-            bars.name = literal(wording.say(bars.name))
-    return figure
 
 
 def new_figure(*, height: int) -> go.Figure:

@@ -95,7 +95,7 @@ def values_figure(diagnosis: Diagnosis, column: Column) -> go.Figure | None:
     for panel, measure in enumerate(measures):
         figure.layout[f"xaxis{panel + 1}"] = AXIS | {
             "domain": domain(panel, len(measures), 0.24),
-            "title": literal(dataset.wording.say(MEASURES[measure].label)),
+            "title": literal(MEASURES[measure].heading(dataset.wording)),
             "tickformat": ".3~%",
             "tickangle": 0,
             "nticks": 4,

@@ -12,11 +12,11 @@ from fairness.core.curves.counts import Curve
 from fairness.core.evidence.calibration import calibration
 from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.measures import MEASURES, READ_AS
-from fairness.views.figures.chart import new_figure, word_ticks
+from fairness.views.figures.chart import literal, new_figure, word_ticks
 from fairness.views.figures.panels import AXIS, domain, error_bars, row_axis, wrapped
-from fairness.views.palette import ACCENT, NEUTRAL, GroupStyle, Styles, translucent
-from fairness.views.tables.review_tables import sides
+from fairness.views.palette import ACCENT, NEUTRAL, GroupStyle, Styles, group_styles, translucent
 from fairness.views.text import words
+from fairness.wording import Wording
 
 _PANELS_ACROSS = 4
 _PANEL_HEIGHT = 190
@@ -27,9 +27,13 @@ _ALONG_CURVE = 2 * np.sin(np.linspace(0, np.pi / 2, 80)) ** 2
 def people_figure(review: Review, styles: Styles) -> go.Figure:
     """Per group, those who lose by the change to the left, and those who gain to the right."""
     shifts = [review.shifts[name] for name in styles]
-    newly = ("Newly selected", [shift.newly_selected for shift in shifts])
-    no_longer = ("No longer selected", [shift.no_longer_selected for shift in shifts])
-    is_good = review.analysis.scored.dataset.wording.selected_is_good
+    wording = review.analysis.people.wording
+    newly = (wording.fill("newly {selected}"), [shift.newly_selected for shift in shifts])
+    no_longer = (
+        wording.fill("no longer {selected}"),
+        [shift.no_longer_selected for shift in shifts],
+    )
+    is_good = wording.selected_is_good
     losers, gainers = (no_longer, newly) if is_good else (newly, no_longer)
     figure = new_figure(height=60 + 27 * len(styles))
     for side, verb, colour, (name, people) in (
@@ -37,7 +41,7 @@ def people_figure(review: Review, styles: Styles) -> go.Figure:
         (1, "Gain", ACCENT, gainers),
     ):
         figure.add_bar(
-            name=f"{verb}: {name.lower()}",
+            name=literal(f"{verb}: {name}"),
             y=list(range(len(styles))),
             x=[side * count for count in people],
             text=[words.number(count) for count in people],
@@ -57,7 +61,9 @@ def people_figure(review: Review, styles: Styles) -> go.Figure:
     )
 
 
-def rates_figure(evaluations: Mapping[str, Evaluation], styles: Styles) -> go.Figure:
+def rates_figure(
+    evaluations: Mapping[str, Evaluation], wording: Wording, styles: Styles
+) -> go.Figure:
     """A panel per rate, with each group's 95% interval. Today's marks are hollow."""
     chosen = list(evaluations.values())[-1]
     measures = [READ_AS[rate] for rate in READ_AS if rate in ("tpr", "fpr", *chosen.gap_rates)]
@@ -88,7 +94,7 @@ def rates_figure(evaluations: Mapping[str, Evaluation], styles: Styles) -> go.Fi
     for panel, measure in enumerate(measures):
         figure.layout[f"xaxis{panel + 1}"] = AXIS | {
             "domain": domain(panel, len(measures), 0.2),
-            "title": MEASURES[measure].label,
+            "title": literal(MEASURES[measure].heading(wording)),
             "tickformat": ".3~%",
             "rangemode": "tozero",
         }
@@ -149,16 +155,16 @@ def roc_figure(review: Review, styles: Styles) -> go.Figure:
     figure, policy = new_figure(height=380), review.analysis.chosen.policy
     curves = review.analysis.scored.curves_under(policy, review.rows)
     for name, style in styles.items():
-        curve = curves.groups[name] if policy.scorecard else review.curves.groups[name]
+        curve = curves.groups[name]
         if not curve.has_both_outcomes:
             continue
         line = {"color": style.colour, "width": 1.5}
-        if policy.scorecard:
+        if curves is not review.curves:  # those of the score before the policy transforms it
             faint = {"color": translucent(style.colour, 0.35), "width": 1}
             before = _redrawn(review.curves.groups[name])
             figure.add_scatter(**before, mode="lines", line=faint, showlegend=False)
         figure.add_scatter(**_redrawn(curve), mode="lines", line=line, showlegend=False)
-        for evaluation in sides(review).values():
+        for evaluation in review.sides.values():
             is_chosen, group = evaluation == review.chosen, evaluation.groups[name]
             symbol = style.marker + ("" if is_chosen else "-open")
             figure.add_scatter(
@@ -170,13 +176,15 @@ def roc_figure(review: Review, styles: Styles) -> go.Figure:
                 showlegend=is_chosen,
                 cliponaxis=False,
             )
-    for name, suffix in zip(sides(review), ("-open", ""), strict=True) if review.is_change else ():
+    for name, suffix in zip(review.sides, ("-open", ""), strict=True) if review.is_change else ():
         _add_key(figure, name, suffix)
     axis = AXIS | {"range": [-0.01, 1.01], "tickformat": ".0%"}
+    titles = "{Wrongly_flagged} (false positive rate)", "{Not_missed} (true positive rate)"
+    across, up = (literal(review.analysis.people.wording.fill(title)) for title in titles)
     return figure.update_layout(
         legend={"orientation": "v", "x": 0.66, "y": 1, "yanchor": "top"},
-        xaxis=axis | {"title": "Wrongly flagged (false positive rate)", "domain": [0, 0.62]},
-        yaxis=axis | {"title": "Not missed (true positive rate)"},
+        xaxis=axis | {"title": across, "domain": [0, 0.62]},
+        yaxis=axis | {"title": up},
     )
 
 
@@ -205,3 +213,8 @@ def _calibration_trace(bins: Any, style: GroupStyle) -> dict[str, Any]:
 
 def group_axis(styles: Styles) -> dict[str, Any]:
     return row_axis([wrapped(name, 32) for name in styles])
+
+
+def review_styles(review: Review) -> Styles:
+    """The styles of the groups that have rows here, the same as on every other page."""
+    return group_styles(review.analysis.people.groups, only=review.chosen.groups)

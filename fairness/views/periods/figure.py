@@ -98,11 +98,8 @@ def _group_panels(timeline: Timeline, wording: Wording) -> list[tuple[str, int, 
     rates = GAP_RATES[timeline.settings.goal.criterion] if timeline.gaps else ()
     measures = dict.fromkeys([*(READ_AS[rate] for rate in rates), "selection_rate"])
     return [
-        *(
-            (wording.say(MEASURES[m].label), _LOW, partial(_draw_rate, timeline, m))
-            for m in measures
-        ),
-        ("People", _LOW, partial(_draw_people, timeline)),
+        *((MEASURES[m].heading(wording), _LOW, partial(_draw_rate, timeline, m)) for m in measures),
+        (wording.slots["People"], _LOW, partial(_draw_people, timeline)),
     ]
 
 

@@ -22,11 +22,11 @@ def gap_table(timeline: Timeline, wording: Wording) -> pd.DataFrame:
     def row(period: Period) -> dict[str, str]:
         found, gap = period.evaluation, period.gap
         if found is None or gap is None:
-            return {"People": words.number(period.people), "Verdict": NO_OUTCOMES}
+            return {wording.slots["People"]: words.number(period.people), "Verdict": NO_OUTCOMES}
         known = period.people - period.without_outcome
         people = [known, period.people] if period.without_outcome else [known]
         return {
-            "People": " of ".join(map(words.number, people)),
+            wording.slots["People"]: " of ".join(map(words.number, people)),
             "Gap": words.points(found.gap).removesuffix(" points"),
             "Range": gap_range(found).removesuffix(" points"),
             "Verdict": verdict_words(gap, "exceeds"),
@@ -34,7 +34,7 @@ def gap_table(timeline: Timeline, wording: Wording) -> pd.DataFrame:
         }
 
     empty = dict.fromkeys(
-        ["People", "Gap", "Range", "Verdict", "Leading disparity", "Against"], _NONE
+        [wording.slots["People"], "Gap", "Range", "Verdict", "Leading disparity", "Against"], _NONE
     )
     return _by_period(timeline, [empty | row(period) for period in timeline.periods])
 
@@ -56,7 +56,7 @@ def ratio_table(timeline: Timeline) -> pd.DataFrame:
     return table.loc[:, (table != _NONE).any() | (table.columns == "Lowest ratio")]
 
 
-def selection_table(timeline: Timeline, groups: Sequence[str]) -> pd.DataFrame:
+def selection_by_period(timeline: Timeline, groups: Sequence[str]) -> pd.DataFrame:
     def cell(period: Period, name: str) -> str:
         group = period.selection.get(name)
         return f"{words.percent(group.rate)} of {words.number(group.n)}" if group else _NONE

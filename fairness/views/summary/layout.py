@@ -1,87 +1,89 @@
-"""What a summary holds, and how it reads as text and as HTML."""
+"""A document as text for a terminal, and as the same summary in HTML for a notebook."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
 from fairness.core.finding import Finding
-from fairness.views.section import Block, Chart, Heading, Note
+from fairness.views.section import Chart, Document, Download, Exhibit, Heading, Item, Note
 from fairness.views.text import words
 
-# The code of the note on a classifier that the user brings, which is never folded away.
+# The code of the note on a classifier that the user brings, which is shown with the warnings.
 OWN_MODEL = "own-model"
+
 _WIDTH = 88
 
 
-class Item(NamedTuple):
-    """A line of a list."""
+def terminal_text(document: Document) -> str:
+    small_print = "\n".join(map(_wrapped, filter(None, document.small_print)))
+    notes = _lines(_notes(document))
+    return _joined([answer_text(document), *_paragraphs(document), notes, small_print])
 
-    name: str
-    text: str
+
+def answer_text(document: Document) -> str:
+    """The headlines and the warnings. A warning that blocks a pass says how to accept it."""
+    warnings = [
+        replace(f, message=f"{f.message} It blocks a pass, unless you give --accept {f.code}.")
+        if document.verdict and f.blocks and f.code not in document.accepted
+        else f
+        for f in _up_front(document)
+    ]
+    return _joined([*(_wrapped(each.sentence) for each in document.headlines), _lines(warnings)])
 
 
-@dataclass(frozen=True, eq=False)
-class Summary:
-    """The ``answer`` and the warnings come first, and the notes last. It draws no chart."""
+def notebook_html(document: Document) -> str:
+    from fairness.views.html import templates  # loads Jinja
 
-    answer: Sequence[str]
-    findings: Sequence[Finding]
-    blocks: Sequence[Block | Item]
-    small_print: Sequence[str]
-    verdict: str | None = None
-    accepted: Sequence[str] = ()
-
-    @property
-    def up_front(self) -> list[Finding]:
-        return [f for f in self.findings if f.level == "warning" or f.code == OWN_MODEL]
-
-    @property
-    def notes(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding not in self.up_front]
-
-    def html(self) -> str:
-        from fairness.views.html import templates
-
-        return templates("fairness.views").get_template("summary.html").render(summary=self)
-
-    def opening(self) -> str:
-        """The answer and the warnings, as text."""
-        return _joined([*map(_wrapped, self.answer), self._warnings()])
-
-    def text(self) -> str:
-        small_print = "\n".join(map(_wrapped, filter(None, self.small_print)))
-        return _joined([self.opening(), *self._paragraphs(), _lines(self.notes), small_print])
-
-    def _warnings(self) -> str:
-        """Where there is a verdict, each one that blocks a pass says how to accept it."""
-        return _lines(
-            [
-                replace(
-                    f, message=f"{f.message} It blocks a pass, unless you give --accept {f.code}."
-                )
-                if self.verdict and f.blocks and f.code not in self.accepted
-                else f
-                for f in self.up_front
-            ]
+    return (
+        templates("fairness.views")
+        .get_template("summary.html")
+        .render(
+            document=document,
+            up_front=_up_front(document),
+            blocks=_blocks(document),
+            notes=_notes(document),
         )
+    )
 
-    def _paragraphs(self) -> Iterator[str]:
-        """A heading stays with what follows it, and an item or a note with what it follows."""
-        lines: list[str] = []
-        after_heading = False
-        for block in self.blocks:
-            if not isinstance(block, Chart):
-                if isinstance(block, Heading) or not (
-                    after_heading or isinstance(block, Item | Note)
-                ):
-                    yield "\n".join(lines)
-                    lines = []
-                lines.append(_as_text(block))
-                after_heading = isinstance(block, Heading)
-        yield "\n".join(lines)
+
+def _up_front(document: Document) -> list[Finding]:
+    return [f for f in document.findings if f.level == "warning" or f.code == OWN_MODEL]
+
+
+def _notes(document: Document) -> list[Finding]:
+    return [finding for finding in document.findings if finding not in _up_front(document)]
+
+
+def _blocks(document: Document) -> Iterator[str | Heading | Note | Item | pd.DataFrame]:
+    """Everything that can be said in text."""
+    titled = ((Heading(each.title), *each.blocks) for each in document.sections)
+    for block in chain(document.overview, *titled):
+        if not isinstance(block, Chart | Exhibit | Download):
+            yield block
+
+
+def _paragraphs(document: Document) -> Iterator[str]:
+    """A heading stays with what follows it, and an item or a note with what it follows."""
+    lines: list[str] = []
+    after_heading = False
+    for block in _blocks(document):
+        if isinstance(block, Heading) or not (after_heading or isinstance(block, Item | Note)):
+            yield "\n".join(lines)
+            lines = []
+        lines.append(_block_text(block))
+        after_heading = isinstance(block, Heading)
+    yield "\n".join(lines)
+
+
+def _block_text(block: str | Heading | Note | Item | pd.DataFrame) -> str:
+    if isinstance(block, pd.DataFrame):
+        return _table(block)
+    if isinstance(block, Item):
+        return _wrapped(f"  {block.name}: {block.text}", hanging="    ")
+    return _wrapped(block if isinstance(block, str) else block.text)
 
 
 def finding_line(finding: Finding) -> str:
@@ -90,14 +92,6 @@ def finding_line(finding: Finding) -> str:
 
 def _lines(findings: Sequence[Finding]) -> str:
     return "\n".join(_wrapped(finding_line(finding), hanging="  ") for finding in findings)
-
-
-def _as_text(block: str | Heading | Note | Item | pd.DataFrame) -> str:
-    if isinstance(block, pd.DataFrame):
-        return _table(block)
-    if isinstance(block, Item):
-        return _wrapped(f"  {block.name}: {block.text}", hanging="    ")
-    return _wrapped(block if isinstance(block, str) else block.text)
 
 
 def _table(table: pd.DataFrame) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 from fairness.analysis.diagnosis import Diagnosis
 from fairness.core.diagnosis.segments import Segment
 from fairness.core.diagnosis.within import Gap
-from fairness.core.measures import MEASURES
+from fairness.core.measures import MEASURES, MISTAKES
 from fairness.views.text import words
 from fairness.views.text.diagnosis import group_words, points_range, segment_name, share_text
 from fairness.wording import Wording
@@ -22,7 +22,7 @@ def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame
 
     def row(gap: Gap | None, reveals: str) -> dict[str, str]:
         parts = {
-            diagnosis.dataset.wording.say(f"Gap: {MEASURES[measure].words}"): (
+            f"Gap: {MEASURES[measure].named(diagnosis.dataset.wording)}": (
                 words.number(100 * gap.by_measure[measure], 1) if gap else ""
             )
             for measure in by_measure
@@ -51,8 +51,10 @@ def segments_table(segments: Sequence[Segment], wording: Wording) -> pd.DataFram
             "The rest": segment.others,
         }
         return {
-            "Mistake": wording.say(MEASURES[segment.mistake].words),
-            "People": words.number(segment.people),
+            "Mistake" if segment.mistake in MISTAKES else "Decision": MEASURES[
+                segment.mistake
+            ].named(wording),
+            wording.slots["People"]: words.number(segment.people),
             **{label: share_text(rate) for label, rate in rates.items() if rate is not None},
         }
 

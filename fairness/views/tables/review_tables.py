@@ -1,45 +1,29 @@
 """A review's tables and summaries, as the page, the report and the CSV files all show them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 
 import pandas as pd
 
-from fairness.analysis.assessment import assess_policy
+from fairness.analysis.assessment import Audit, audit_policy
+from fairness.analysis.measurement import GroupVerdict
 from fairness.analysis.review import Review
-from fairness.analysis.settings import TODAY
+from fairness.core.evidence.departures import Departures
 from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.ratios import impact_ratios
-from fairness.core.goal import Goal
-from fairness.core.measures import MEASURES, MISTAKES
+from fairness.core.evidence.ratios import ImpactTable, impact_ratios
+from fairness.core.measures import MEASURES, MISTAKES, share
 from fairness.data.checks import group_counts
 from fairness.data.ledger import Ledger
 from fairness.scoring.score import LATEST_HELD_OUT
-from fairness.views.palette import GroupStyle, group_styles
 from fairness.views.text import words
 from fairness.views.text.disparity import times
-from fairness.views.text.ratios import ratio_cell
+from fairness.views.text.ratios import is_by_median, ratio_cell, ratio_range
 from fairness.views.text.sentences import dropped_people, policy_sentences
 from fairness.views.text.verdict import gap_definition, gap_range
 from fairness.wording import Wording
 
 INTERVALS = "Each rate comes with its 95% interval. The smaller the group, the wider it is."
 _EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
-
-
-def sides(review: Review) -> dict[str, Evaluation]:
-    """Today's cutoff and then, if it differs, the chosen policy, each under its name."""
-    chosen = {review.analysis.settings.policy_name: review.chosen}
-    if review.today is None:
-        return chosen
-    return {TODAY: review.today, **chosen} if review.is_change else {TODAY: review.chosen}
-
-
-def subject(review: Review) -> str:
-    """How a sentence names the policy under review."""
-    if review.today is None:
-        return "this policy"
-    return "the chosen policy" if review.is_change else TODAY.lower()
 
 
 def compared_sentence(review: Review) -> str:
@@ -55,60 +39,57 @@ def compared_sentence(review: Review) -> str:
         rows = f"all {people} people. The ranges are widened, since these rows also {did}."
     else:
         rows = f"all {people} people."
-    return review.analysis.people.wording.say(
-        f"{gap_definition(review.chosen)} It is measured on {rows}"
+    return (
+        f"{gap_definition(review.chosen, review.analysis.people.wording)} It is measured on {rows}"
     )
 
 
-def rows_label(review: Review) -> str:
+def _rows_label(audit: Audit) -> str:
     kinds = {
         "all": "All {} people",
         "held_out": "{} held-out people",
         "tuning": "{} people, for tuning",
     }
-    return kinds[review.rows].format(words.number(review.chosen.people))
+    assert audit.mistakes is not None
+    return kinds[audit.rows].format(words.number(audit.mistakes.people))
 
 
-def judged_styles(review: Review) -> dict[str, GroupStyle]:
-    """The styles of the groups that have rows here, the same as on every other page."""
-    return group_styles(review.analysis.people.groups, only=review.chosen.groups)
+def overall_table(audit: Audit) -> pd.DataFrame:
+    """A row for each side: its verdict, its gap and its accuracy."""
+    sides, wording = audit.sides, audit.wording
+    shown = ["cost"] if audit.settings.goal.is_priced else []
+    shown += ["accuracy", "selection_rate"]
+    shown += ["lottery_share"] if any(side.lottery_share for side in sides.values()) else []
 
-
-def overall_table(review: Review) -> pd.DataFrame:
-    analysis = review.analysis
-    table = policies_table(sides(review), analysis.settings.goal).rename_axis(rows_label(review))
-    if review.is_judged:
-        results = (analysis.baseline, analysis.chosen)[-len(table) :]
-        verdicts = (assess_policy(analysis, result).verdict for result in results)
-        table.insert(0, "Verdict", [str(verdict).capitalize() for verdict in verdicts])
-    return table
-
-
-def policies_table(evaluations: Mapping[str, Evaluation], goal: Goal) -> pd.DataFrame:
-    shown = ["cost"] * goal.is_priced + ["accuracy", "selection_rate"]
-    shown += ["lottery_share"] * any(side.lottery_share for side in evaluations.values())
-    rows = {
-        name: {
-            **words.figures(side, "gap"),
+    def row(side: Evaluation) -> dict[str, str]:
+        own = audit
+        if audit.analysis and side is not audit.mistakes:
+            own = audit_policy(audit.analysis, today=True)
+        return {
+            **({"Verdict": str(own.verdict).capitalize()} if side.verdict else {}),
+            **words.figures(side, "gap", wording=wording),
             **({"95% range": gap_range(side)} if side.verdict else {}),
             "Rate ratio": words.UNDEFINED if side.rate_ratio is None else times(side.rate_ratio),
-            **words.figures(side, *shown),
+            **words.figures(side, *shown, wording=wording),
         }
-        for name, side in evaluations.items()
-    }
-    return text_table(rows, "Policy").rename(columns={"Cost": "Cost per person"})
+
+    rows = {name: row(side) for name, side in sides.items()}
+    return text_table(rows, _rows_label(audit)).rename(columns={"Cost": "Cost per person"})
 
 
 def changes_table(review: Review) -> pd.DataFrame:
     """Each group's rates, from today's to the chosen policy's."""
+    wording = review.analysis.people.wording
 
     def row(name: str) -> dict[str, str]:
-        groups = [side.groups[name] for side in sides(review).values()]
+        groups = [side.groups[name] for side in review.sides.values()]
         return {
-            "People": words.number(groups[0].n),
+            wording.slots["People"]: words.number(groups[0].n),
             "Positives": words.number(groups[0].positives),
         } | {
-            MEASURES[measure].label: " → ".join(words.figure(group, measure) for group in groups)
+            MEASURES[measure].heading(wording): " → ".join(
+                words.figure(group, measure) for group in groups
+            )
             for measure in (*MISTAKES, "selection_rate")
         }
 
@@ -117,13 +98,14 @@ def changes_table(review: Review) -> pd.DataFrame:
 
 
 def people_table(review: Review) -> pd.DataFrame:
+    wording = review.analysis.people.wording
     rows = {
         _label(name, review.chosen): {
-            "People": words.number(review.chosen.groups[name].n),
-            "Newly selected": words.number(shift.newly_selected),
-            "No longer selected": words.number(shift.no_longer_selected),
-            MEASURES["missed"].label: words.more_or_fewer(shift.missed, "same"),
-            MEASURES["fpr"].label: words.more_or_fewer(shift.wrongly_flagged, "same"),
+            wording.slots["People"]: words.number(review.chosen.groups[name].n),
+            wording.fill("Newly {selected}"): words.number(shift.newly_selected),
+            wording.fill("No longer {selected}"): words.number(shift.no_longer_selected),
+            MEASURES["missed"].heading(wording): words.more_or_fewer(shift.missed, "same"),
+            MEASURES["fpr"].heading(wording): words.more_or_fewer(shift.wrongly_flagged, "same"),
         }
         for name, shift in review.shifts.items()
     }
@@ -135,33 +117,39 @@ def people_sentence(review: Review) -> str:
     gained = words.number(sum(shift.newly_selected for shift in shifts))
     lost = words.number(sum(shift.no_longer_selected for shift in shifts))
     wording = review.analysis.scored.dataset.wording
-    newly, no_longer = f"{gained} are newly selected", f"{lost} are no longer selected"
-    change = wording.say(
-        f"{newly} and {no_longer}"
+    template = (
+        "{gained} are newly {selected} and {lost} are no longer {selected}"
         if wording.selected_is_good
-        else f"{no_longer} and {newly}, which is bad for them"
+        else "{lost} are no longer {selected} and {gained} are newly {selected}, which is bad for "
+        "them"
     )
+    change = wording.fill(template, gained=gained, lost=lost)
     whose = "held-out people" if review.rows == "held_out" else "people"
     lottery = " Those in a lottery count by their chance." if review.chosen.lottery_share else ""
     return f"Of {words.number(review.chosen.people)} {whose}, {change}.{lottery}"
 
 
-def rates_table(evaluations: Mapping[str, Evaluation], *measures: str) -> pd.DataFrame:
+def rates_table(
+    evaluations: Mapping[str, Evaluation], wording: Wording, *measures: str
+) -> pd.DataFrame:
     """Each group's rates with their 95% intervals, today's beside the chosen policy's."""
-    return _by_group(evaluations, {MEASURES[m].label: _rate_cell(m) for m in measures})
+    return _by_group(evaluations, {MEASURES[m].heading(wording): _rate_cell(m) for m in measures})
 
 
-def selection_table(evaluations: Mapping[str, Evaluation], selected_is_good: bool) -> pd.DataFrame:
+def selection_table(evaluations: Mapping[str, Evaluation], wording: Wording) -> pd.DataFrame:
     def ratio(evaluation: Evaluation, group: str) -> str:
-        value = impact_ratios(evaluation, selected_is_good)[group]
+        value = impact_ratios(evaluation, wording.selected_is_good)[group]
         return words.UNDEFINED if value is None else ratio_cell(value)
 
-    return _by_group(evaluations, {"Selected": _rate_cell("selection_rate"), "Impact ratio": ratio})
+    return _by_group(
+        evaluations,
+        {wording.slots["Selected"]: _rate_cell("selection_rate"), "Impact ratio": ratio},
+    )
 
 
 def impact_note(wording: Wording, reference: str = "best-treated") -> str:
-    favoured = "selected" if wording.selected_is_good else "not selected"
-    return wording.say(
+    favoured = wording.slots["selected" if wording.selected_is_good else "not_selected"]
+    return (
         f"The impact ratio is the share of a group {favoured}, over that of the {reference} "
         "group. * marks a ratio under four fifths: a screen that calls for a closer look, not a "
         "legal finding either way."
@@ -171,7 +159,8 @@ def impact_note(wording: Wording, reference: str = "best-treated") -> str:
 def policy_table(review: Review) -> pd.DataFrame:
     analysis = review.analysis
     rules = policy_sentences(analysis.chosen.policy, analysis.scored.dataset)
-    return text_table({who: {"Selected, by score": rule} for who, rule in rules.items()}, "Who")
+    heading = analysis.people.wording.fill("{Selected}, by score")
+    return text_table({who: {heading: rule} for who, rule in rules.items()}, "Who")
 
 
 def ledger_table(ledger: Ledger) -> pd.DataFrame:
@@ -247,3 +236,86 @@ def _label(group: str, evaluation: Evaluation) -> str:
 
 def text_table(rows: Mapping[str, Mapping[str, str]], heading: str) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name=heading))
+
+
+def impact_table(table: ImpactTable, audit: Audit) -> pd.DataFrame:
+    """The columns of a published bias audit, and each ratio's interval."""
+    ratios, intervals = table.ratios, table.intervals()
+    minimum, slots = audit.settings.screen.min_ratio, audit.wording.slots
+    count, rate = (
+        ("Past the median", "Scoring rate")
+        if is_by_median(audit)
+        else (slots["Selected"], "Selection rate")
+    )
+
+    def ratio_cells(name: str) -> dict[str, str]:
+        if name not in ratios:
+            return {"Impact ratio": table.excluded.get(name, words.UNDEFINED), "95% range": ""}
+        ends = "" if intervals[name] == (1, 1) else ratio_range(intervals[name], minimum)
+        return {"Impact ratio": ratio_cell(ratios[name], minimum), "95% range": ends}
+
+    rows = [
+        {
+            slots["People"]: words.number(group.n),
+            count: words.number(group.selected),
+            rate: words.percent(group.rate),
+            **ratio_cells(name),
+        }
+        for name, group in table.groups.items()
+    ]
+    return pd.DataFrame(rows, pd.Index(list(table.groups), name="Group"))
+
+
+def impact_numbers(tables: Sequence[ImpactTable]) -> pd.DataFrame:
+    rows = []
+    for table in tables:
+        ratios, intervals = table.ratios, table.intervals()
+        for name, group in table.groups.items():
+            low, high = intervals.get(name, (None, None))
+            rows.append(
+                {"by": words.listed(table.by), "group": name, "n": group.n}
+                | {"selected": group.selected, "selection_rate": group.rate}
+                | {"impact_ratio": ratios.get(name), "ratio_low": low, "ratio_high": high}
+                | {"reference": table.reference, "unknown": table.unknown}
+            )
+    return pd.DataFrame(rows)
+
+
+def departures_table(departures: Mapping[str, Departures], wording: Wording) -> pd.DataFrame:
+    """Each direction is a share of those whom the rule decides the other way."""
+
+    def cell(part: float, whole: float) -> str:
+        return (
+            f"{words.number(part)} of {words.number(whole)} ({words.percent(share(part, whole))})"
+        )
+
+    drawn = any(each.in_lottery for each in departures.values())
+    rows = [
+        {
+            wording.slots["People"]: words.number(each.n),
+            wording.fill("{Selected} against the rule"): cell(
+                each.selected_against_rule, each.rule_leaves
+            ),
+            wording.fill("{Not_selected} against the rule"): cell(
+                each.left_against_rule, each.rule_selects
+            ),
+            **({"In a lottery": words.number(each.in_lottery)} if drawn else {}),
+            "Departures": words.percent(each.rate),
+        }
+        for each in departures.values()
+    ]
+    return pd.DataFrame(rows, pd.Index(list(departures), name="Group"))
+
+
+def departures_numbers(departures: Mapping[str, Departures]) -> pd.DataFrame:
+    return pd.DataFrame({"group": name, **asdict(each)} for name, each in departures.items())
+
+
+def group_verdicts_table(verdicts: Sequence[GroupVerdict]) -> pd.DataFrame:
+    """A row for each group, and a column for each measure that has a limit."""
+    rows: dict[str, dict[str, str]] = {}
+    for each in verdicts:
+        measure = "Mistakes" if each.measure == "error_rates" else "Impact ratio"
+        verdict = "beyond the limit" if each.verdict == "exceeds" else str(each.verdict)
+        rows.setdefault(each.group, {})[f"{measure}, against {each.reference}"] = verdict
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Group")).fillna("–")

@@ -8,6 +8,7 @@ from fairness.core.policy import Policy
 from fairness.deploy.apply import Run, Tally
 from fairness.deploy.columns import Columns, group_columns, score_column
 from fairness.views.text import words
+from fairness.wording import DEFAULT_WORDING, Wording
 
 _PREVIEW_ROWS = 8
 
@@ -29,14 +30,14 @@ def needs_sentence(policy: Policy) -> str:
     )
 
 
-def run_sentence(tally: Tally) -> str:
+def run_sentence(tally: Tally, wording: Wording = DEFAULT_WORDING) -> str:
     """How many of a file's rows were selected, decided by lottery or left undecided.
 
     >>> run_sentence(Tally(rows=2000, selected=410, by_lottery=81))
     '410 of 2,000 selected (20.5%); 81 decided by lottery.'
     """
     share = words.percent(tally.selected / tally.rows)
-    parts = [f"{tally.selected:,} of {tally.rows:,} selected ({share})"]
+    parts = [f"{tally.selected:,} of {tally.rows:,} {wording.slots['selected']} ({share})"]
     if tally.by_lottery:
         parts.append(f"{tally.by_lottery:,} decided by lottery")
     if tally.undecided:

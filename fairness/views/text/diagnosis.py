@@ -4,16 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.diagnosis import ColumnGap, Diagnosis
+from fairness.analysis.assessment import Audit
+from fairness.analysis.diagnosis import ColumnGap, Diagnosis, harms
 from fairness.core.diagnosis.cases import FEWEST
 from fairness.core.diagnosis.column import Condition
 from fairness.core.diagnosis.segments import Segment
 from fairness.core.diagnosis.within import Gap
 from fairness.core.evidence.evaluation import ALMOST_NONE
 from fairness.core.finding import Finding
-from fairness.core.measures import MEASURES, MISTAKES
+from fairness.core.measures import MEASURES
 from fairness.core.phrases import listing
 from fairness.views.text import words
 from fairness.wording import Wording, capitalised
@@ -30,14 +29,14 @@ _HARDLY_ANY = 1 / 3
 _PLAIN_WORDS = re.compile("(?!.*(num|nbr|cnt)([-_ ]|$))[a-z]{2,}([-_ ][a-z]{2,})*")
 _IN_DOUBT = (
     *("score-reversed", "decision-reversed", "baseline-off-scale", "positive-differs"),
-    *("outcomes-uneven", "outcomes-filled-in", "repeated-id"),
+    *("outcomes-one-sided", "outcomes-filled-in", "repeated-id"),
     *("column-reveals-group", "column-looks-protected", "no-adjustments", "gap-exceeds-tolerance"),
 )
 
 
 def headline(diagnosis: Diagnosis) -> str:
     """What the gap goes with, claiming only what has been confirmed."""
-    gap, say = diagnosis.gap, diagnosis.dataset.wording.say
+    gap, wording = diagnosis.gap, diagnosis.dataset.wording
     if not diagnosis.columns:
         return (
             "This table has no other column to look into. Add some that describe each person, such "
@@ -46,16 +45,20 @@ def headline(diagnosis: Diagnosis) -> str:
     if gap is None:
         return f"No gap can be measured: that takes two groups with {FEWEST} people to a rate."
     counts = diagnosis.cases.confusion
-    rates = (counts.tpr or 0, counts.fpr or 0)
+    rates = [rate for rate in (counts.tpr, counts.fpr) if rate is not None]
     if max(rates) < ALMOST_NONE or min(rates) > 1 - ALMOST_NONE:
         who = "Hardly anyone" if max(rates) < ALMOST_NONE else "Nearly everyone"
-        return say(
-            f"{who} is selected ({words.percent(counts.selection_rate)}), so the gap says little. "
-            "Check that the cutoff is the one that you use."
+        return wording.fill(
+            "{who} is {selected} ({share}), so the gap says little. Check that the cutoff is the "
+            "one that you use.",
+            who=who,
+            share=words.percent(counts.selection_rate),
         )
     if unmeasured := [m for m in diagnosis.measures if m not in diagnosis.compared]:
-        only = f"There are too few people to compare {_shares(unmeasured)}, so this is about "
-        return f"{say(f'{only}{_shares(diagnosis.compared)} alone.')} {_answer(diagnosis, gap)}"
+        return (
+            f"There are too few people to compare {_shares(unmeasured, wording)}, so this is about "
+            f"{_shares(diagnosis.compared, wording)} alone. {_answer(diagnosis, gap)}"
+        )
     if (every := diagnosis.gap_of_all) > gap.interval()[1]:
         return (
             f"Over all groups the measured gap is {words.points(every)}. "
@@ -107,22 +110,37 @@ def group_words(diagnosis: Diagnosis) -> str:
     return spoken(roles.groups[0]) if len(roles.groups) == 1 and not roles.merges else "the group"
 
 
-def rows_sentence(diagnosis: Diagnosis, of: Analysis | DecisionAudit) -> str:
+def rows_sentence(diagnosis: Diagnosis, audit: Audit) -> str:
     """Whose decisions these are, and about whom."""
-    subject = of.settings.policy_name if isinstance(of, Analysis) else "The recorded decisions"
-    if isinstance(of, Analysis) and of.settings.is_today:
-        subject += f" ({diagnosis.dataset.written(diagnosis.dataset.baseline)})"
-    elif isinstance(of, Analysis) and (goal := of.chosen.policy.goal) and goal.method == "adjusted":
+    dataset, goal = diagnosis.dataset, audit.policy.goal if audit.policy else None
+    subject = audit.settings.policy_name if audit.analysis else "The recorded decisions"
+    if audit.analysis and audit.settings.is_today:
+        subject += f" ({dataset.written(dataset.baseline)})"
+    elif audit.analysis and goal and goal.method == "adjusted":
         subject += f" (by {words.listed(goal.adjust)})"
     people = words.number(diagnosis.cases.people)
     if diagnosis.spares_held_out:
         return f"{subject}, on {people} people in the tuning rows. No held-out row is looked at."
-    return f"{subject}, on all {people} people with an outcome."
+    if dataset.has_outcomes:
+        return f"{subject}, on all {people} people with an outcome."
+    return dataset.wording.fill(
+        "{subject}, on all {n} people. Mistakes cannot be measured, so the gap is in the share "
+        "{selected}.",
+        subject=subject,
+        n=people,
+    )
 
 
-def cautions(of: Analysis | DecisionAudit) -> list[Finding]:
+def segments_title(diagnosis: Diagnosis) -> str:
+    dataset = diagnosis.dataset
+    if dataset.has_outcomes:
+        return "Who bears the mistakes"
+    return f"Who is most often {MEASURES[harms(dataset)[0]].named(dataset.wording)}"
+
+
+def cautions(audit: Audit) -> list[Finding]:
     """The warnings that put the mistakes, or an adjusted score, in doubt."""
-    return [f for f in of.findings if f.code in _IN_DOUBT]
+    return [f for f in audit.notes if f.code in _IN_DOUBT]
 
 
 def uncompared(diagnosis: Diagnosis) -> Iterator[str]:
@@ -133,7 +151,7 @@ def uncompared(diagnosis: Diagnosis) -> Iterator[str]:
         if few := [name for name in dataset.groups if name not in counted]:
             rates[listing(few)].append(measure)
     for names, measures in rates.items():
-        share = dataset.wording.say(_shares(measures))
+        share = _shares(measures, dataset.wording)
         yield f"There are too few people in {names} to compare {share}."
 
 
@@ -144,18 +162,18 @@ def unexamined(diagnosis: Diagnosis) -> str:
 
 def segments_sentence(diagnosis: Diagnosis) -> str:
     """How the segments were confirmed, or why there is none."""
-    say, cases = diagnosis.dataset.wording.say, diagnosis.cases
+    wording, cases = diagnosis.dataset.wording, diagnosis.cases
     if diagnosis.segments:
         return (
             "Each segment was found on one half of the people, and confirmed on the other. The "
             f"figures are those of the confirming {words.number(diagnosis.confirming_people)}."
         )
-    searched = [m for m in MISTAKES if cases.open_to(m).people >= 4 * FEWEST]
+    searched = [m for m in harms(diagnosis.dataset) if cases.open_to(m).people >= 4 * FEWEST]
     if not searched:
         return "There are too few people to find a segment on one half and confirm it on the other."
     counts = cases.confusion
-    usual = (f"{words.percent(counts.rate(m), 0)} {MEASURES[m].words}" for m in searched)
-    return say(
+    usual = (f"{words.percent(counts.rate(m), 0)} {MEASURES[m].named(wording)}" for m in searched)
+    return (
         "Nothing stands out. No segment was confirmed to fare far worse than people in general "
         f"({', '.join(usual)}), though a small one could go unseen."
     )
@@ -172,13 +190,13 @@ def segment_name(segment: Segment) -> str:
 
 
 def segment_sentence(segment: Segment, wording: Wording) -> str:
-    who = wording.positive if segment.mistake == "missed" else wording.negative
+    who = {"missed": " who {positive}", "fpr": " who {negative}"}.get(segment.mistake, "")
     rate, others = (share_text(share) for share in (segment.rate, segment.others))
     before = None if segment.today is None else share_text(segment.today)
     today = f" At today’s cutoff, {before} of them are." if before else ""
     return (
-        f"Of {words.number(segment.people)} such people who {who}, {rate} are "
-        f"{wording.say(MEASURES[segment.mistake].words)}, against {others} of the rest.{today}"
+        f"Of {words.number(segment.people)} such people{wording.fill(who)}, {rate} are "
+        f"{MEASURES[segment.mistake].named(wording)}, against {others} of the rest.{today}"
     )
 
 
@@ -207,12 +225,12 @@ def _answer(diagnosis: Diagnosis, gap: Gap) -> str:
 
 
 def _definition(diagnosis: Diagnosis) -> str:
-    share = diagnosis.dataset.wording.say(_shares(diagnosis.compared))
+    share = _shares(diagnosis.compared, diagnosis.dataset.wording)
     return f"The gap is the largest difference between groups in {share}."
 
 
-def _shares(measures: Iterable[str]) -> str:
-    return f"the share {' or '.join(MEASURES[measure].words for measure in measures)}"
+def _shares(measures: Iterable[str], wording: Wording) -> str:
+    return f"the share {' or '.join(MEASURES[m].named(wording) for m in measures)}"
 
 
 def _changed(found: ColumnGap, plain: Gap) -> str:

@@ -8,16 +8,16 @@ from fairness.core.goal import Rate
 from fairness.views.text import words
 from fairness.wording import Wording
 
-# What happens to the people that a rate counts, and to those that its complement counts.
+# The slots that say what happens to the people that a rate counts, and to the others.
 _FATES: dict[Rate, tuple[str, str]] = {
     "tpr": ("selected", "missed"),
-    "fpr": ("wrongly flagged", "not selected"),
-    "selection_rate": ("selected", "not selected"),
+    "fpr": ("wrongly_flagged", "not_selected"),
+    "selection_rate": ("selected", "not_selected"),
 }
 
 
 def fate(disparity: Disparity, wording: Wording) -> str:
-    return wording.say(_FATES[disparity.rate][disparity.is_complement])
+    return wording.slots[_FATES[disparity.rate][disparity.is_complement]]
 
 
 def whose_rate(rate: Rate, wording: Wording) -> str:

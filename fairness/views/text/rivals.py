@@ -5,11 +5,12 @@ import pandas as pd
 from fairness.analysis.rivals import Rivals
 from fairness.core.evidence.paired import Comparison
 from fairness.core.measures import MEASURES
+from fairness.views.opening import row_account
+from fairness.views.section import Document, Headline, Note
 from fairness.views.tables.review_tables import text_table
 from fairness.views.text import words
-from fairness.wording import Wording
+from fairness.wording import DEFAULT_WORDING, Wording
 
-_DEFAULT_WORDING = Wording()
 # A smaller loss of accuracy would be written as 0.0 points.
 _LEAST_LOSS = 0.0005
 
@@ -32,7 +33,7 @@ def fairer_sentence(comparison: Comparison) -> str:
     return " ".join(_wins(comparison, name, beaten[name]) for name in ranked)
 
 
-def method_sentence(rivals: Rivals, wording: Wording = _DEFAULT_WORDING) -> str:
+def method_sentence(rivals: Rivals, wording: Wording = DEFAULT_WORDING) -> str:
     """How the scores were compared: on the same rows, at the same selection rate."""
     comparison = rivals.comparison
     template = (
@@ -47,7 +48,7 @@ def method_sentence(rivals: Rivals, wording: Wording = _DEFAULT_WORDING) -> str:
     )
 
 
-def scores_table(comparison: Comparison, wording: Wording = _DEFAULT_WORDING) -> pd.DataFrame:
+def scores_table(comparison: Comparison, wording: Wording = DEFAULT_WORDING) -> pd.DataFrame:
     shown = ("gap", "accuracy", "missed", "fpr", "selection_rate")
     rows = {
         name: {MEASURES[m].heading(wording): words.figure(result, m) for m in shown}
@@ -79,4 +80,21 @@ def _wins(comparison: Comparison, name: str, others: list[str]) -> str:
     return (
         f"{name!r} is fairer than {words.listed([repr(other) for other in others])}: its gap is "
         f"{words.points(own.gap)}, against {gaps}.{price}"
+    )
+
+
+def rivals_document(rivals: Rivals) -> Document:
+    comparison, wording = rivals.comparison, rivals.dataset.wording
+    return Document(
+        [Headline("", fairer_sentence(comparison))],
+        rivals.findings,
+        [
+            scores_table(comparison, wording),
+            differences_table(comparison),
+            Note(method_sentence(rivals, wording)),
+        ],
+        small_print=[
+            *row_account(rivals.dataset, rivals.rows),
+            wording.fill("Positives are the people who {positive}."),
+        ],
     )

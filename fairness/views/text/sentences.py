@@ -15,7 +15,7 @@ from fairness.data.checks import group_counts
 from fairness.data.dataset import People
 from fairness.data.ledger import Dropped
 from fairness.views.text import words
-from fairness.wording import Wording, capitalised
+from fairness.wording import DEFAULT_WORDING, Wording, capitalised
 
 # Shown wherever a policy with group-specific thresholds is offered or exported.
 LEGAL_CAUTION = (
@@ -24,7 +24,6 @@ LEGAL_CAUTION = (
     "(12 CFR 1002.6(b)). This is not legal advice: get some before you use a rule for each group."
 )
 
-_DEFAULT_WORDING = Wording()
 # Numbers that take "an": 8, 11, 18 and the eighties.
 _VOWEL_SOUND = re.compile(r"8|1[18]\D")
 
@@ -56,7 +55,7 @@ def policy_sentences(policy: Policy, dataset: People) -> dict[str, str]:
     }
 
 
-def rule_sentence(policy: Policy, group: str, wording: Wording = _DEFAULT_WORDING) -> str:
+def rule_sentence(policy: Policy, group: str, wording: Wording = DEFAULT_WORDING) -> str:
     """One group's threshold rule, in the units of the score that the policy cuts."""
     staircase = policy.staircase(group)
     if policy.transforms_score:
@@ -68,7 +67,7 @@ def staircase_sentence(
     staircase: Staircase,
     lower_is_positive: bool = False,
     order: Order = (),
-    wording: Wording = _DEFAULT_WORDING,
+    wording: Wording = DEFAULT_WORDING,
     *,
     unit: str = "",
 ) -> str:
@@ -108,7 +107,7 @@ def staircase_sentence(
 
 
 def goal_sentence(
-    goal: Goal, wording: Wording = _DEFAULT_WORDING, *, with_tolerance: bool = True
+    goal: Goal, wording: Wording = DEFAULT_WORDING, *, with_tolerance: bool = True
 ) -> str:
     """The goal as a phrase. Settings that are at their default are left out.
 

@@ -9,6 +9,7 @@ from fairness.core.evidence.evaluation import Evaluation
 from fairness.core.evidence.impact import NOTICEABLE
 from fairness.core.evidence.noise import MOST_GROWTH, is_realistic, noise_gap, rows_to_settle
 from fairness.core.evidence.verdict import SLACK, Verdict
+from fairness.core.measures import MEASURES, READ_AS
 from fairness.core.phrases import listed_groups
 from fairness.views.text import words
 from fairness.views.text.disparity import (
@@ -90,7 +91,8 @@ def _selection_clause(evaluation: Evaluation, subject: str, wording: Wording) ->
     holds = "does not hold" if evaluation.selection_verdict == "exceeds" else "may not hold"
     return (
         f"the {limit} of {words.percent(most)} {holds}: with {subject}, "
-        f"{words.percent(evaluation.selection_rate)} of these people are {wording.say('selected')}."
+        f"{words.percent(evaluation.selection_rate)} of these people are "
+        + wording.fill("{selected}.")
     )
 
 
@@ -129,8 +131,8 @@ def margin_points(margin: float) -> str:
     return f"{100 * margin:g} point{'' if margin == 0.01 else 's'}"
 
 
-def gap_definition(evaluation: Evaluation) -> str:
-    rates = " or ".join(words.RATE_LABELS[rate] for rate in evaluation.gap_rates)
+def gap_definition(evaluation: Evaluation, wording: Wording) -> str:
+    rates = " or ".join(MEASURES[READ_AS[rate]].named(wording) for rate in evaluation.gap_rates)
     return f"The gap is the largest difference between groups in how often people are {rates}."
 
 

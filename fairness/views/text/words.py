@@ -7,8 +7,9 @@ from typing import Protocol
 
 from fairness.core.goal import Criterion
 from fairness.core.levels import Order, word_at
-from fairness.core.measures import MEASURES, READ_AS
+from fairness.core.measures import MEASURES
 from fairness.core.phrases import listed as listed
+from fairness.wording import Wording
 
 UNDEFINED = "n/a"
 # Nobody can count a longer row of nines.
@@ -21,7 +22,6 @@ CRITERION_LABELS: dict[Criterion, str] = {
     "demographic-parity": "Demographic parity",
     "none": "No constraint",
 }
-RATE_LABELS = {rate: MEASURES[shown].words for rate, shown in READ_AS.items()}
 
 
 class Measured(Protocol):
@@ -38,9 +38,9 @@ def figure(measured: Measured, measure: str) -> str:
     return points(value) if unit == "points" else percent(value)
 
 
-def figures(measured: Measured, *measures: str) -> dict[str, str]:
+def figures(measured: Measured, *measures: str, wording: Wording) -> dict[str, str]:
     """A row of a table: each measure under its label."""
-    return {MEASURES[measure].label: figure(measured, measure) for measure in measures}
+    return {MEASURES[measure].heading(wording): figure(measured, measure) for measure in measures}
 
 
 def percent(share: float | None, digits: int = 1) -> str:

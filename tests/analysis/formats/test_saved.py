@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairness.analysis.formats.result_json import analysis_to_dict
+from fairness.analysis.assessment import audit_policy
+from fairness.analysis.formats.result_json import audit_to_dict
 from fairness.analysis.formats.saved import MAX_BYTES, read_saved, reopen, save_analysis
 from fairness.analysis.settings import Inputs
 from fairness.analysis.write_up import WriteUp
@@ -27,7 +28,7 @@ UPLOAD = inputs_of().source
 
 
 def saved_data(analysis=None):
-    return json.loads(save_analysis(analysis or analysis_of(), WRITE_UP, 3))
+    return json.loads(save_analysis(audit_policy(analysis or analysis_of()), WRITE_UP, 3))
 
 
 def opened(data, upload=UPLOAD):
@@ -51,17 +52,17 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_an_analysis_reopens_as_it_was(case):
     analysis = CASES[case]()
-    saved = read_saved(save_analysis(analysis, WRITE_UP, 3).encode())
+    saved = read_saved(save_analysis(audit_policy(analysis), WRITE_UP, 3).encode())
     reopened = reopen(saved, analysis.settings.inputs.source, scored_data_of.__wrapped__)
-    assert reopened.analysis.settings == analysis.settings
-    assert analysis_to_dict(reopened.analysis) == analysis_to_dict(analysis)
+    assert reopened.audit.settings == analysis.settings
+    assert audit_to_dict(reopened.audit) == audit_to_dict(audit_policy(analysis))
     assert (saved.write_up, saved.looks, reopened.warning) == (WRITE_UP, 3, None)
 
 
 def test_a_version_1_file_opens_to_the_same_numbers_for_good():
     saved = read_saved(VERSION_1.read_bytes())
     reopened = reopen(saved, None, scored_data_of)
-    held_out = reopened.analysis.chosen.held_out
+    held_out = reopened.audit.analysis.chosen.held_out
     assert "it was “undecided”" in reopened.warning and "now “within”" in reopened.warning
     assert (held_out.accuracy, held_out.gap) == pytest.approx((0.637420915, 0.115903601))
     assert held_out.gap_interval == pytest.approx((0.000000000, 0.244948493))
@@ -69,7 +70,7 @@ def test_a_version_1_file_opens_to_the_same_numbers_for_good():
 
 
 def test_the_file_is_small_and_holds_no_row():
-    text = save_analysis(analysis_of(), WRITE_UP, 3)
+    text = save_analysis(audit_policy(analysis_of()), WRITE_UP, 3)
     assert len(text) < 4000
     assert "person-" not in text
 
@@ -78,7 +79,9 @@ def test_the_saved_policy_stands_when_the_solver_would_now_choose_another():
     other = analysis_of(goal=Goal(tolerance=0.05))
     data = saved_data(other) | {"goal": saved_data()["goal"]}
     reopened = opened(data)
-    assert reopened.analysis.chosen.policy == other.chosen.policy != analysis_of().chosen.policy
+    assert (
+        reopened.audit.analysis.chosen.policy == other.chosen.policy != analysis_of().chosen.policy
+    )
     assert reopened.warning is None
 
 
@@ -154,7 +157,7 @@ def test_any_damage_gives_a_result_or_a_message(case, draws):
     else:
         del holder[key]
     with suppress(InputError):
-        assert opened(data).analysis.chosen.policy.staircases
+        assert opened(data).audit.analysis.chosen.policy.staircases
 
 
 @given(st.binary(max_size=40), st.integers(0, 2500))

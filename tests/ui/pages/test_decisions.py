@@ -15,6 +15,7 @@ from fairness.data.load import read_table
 from fairness.data.roles import Roles
 from fairness.data.source import File
 from fairness.data.suggest import suggest_roles
+from tests.ui.pages.test_review import open_tab
 
 ROWS = {"F,0.9,1,1": 30, "F,0.7,1,0": 70, "F,0.2,0,0": 100, "F,0.6,0,1": 20}
 ROWS |= {"M,0.9,1,1": 90, "M,0.4,1,0": 10, "M,0.2,0,0": 100, "M,0.3,0,1": 20, "M,0.3,0,": 9}
@@ -66,6 +67,7 @@ def test_other_pages_say_what_they_lack(open_page, page, roles, needs):
 
 def test_with_scores_and_outcomes_review_has_the_decisions_and_the_policy(open_page):
     app = open_page("Review", Settings(Inputs(FILE, WITH_ALL)))
+    open_tab(app, "Departures from the rule")
     assert "20 people were selected against it, and 70 were not" in said(app)
     app.segmented_control(key="reviewed").set_value("The policy").run()
     assert app.title[0].value == "Does the policy hold on new people?"
@@ -77,7 +79,7 @@ def test_a_saved_audit_reopens_whole_and_notices_other_figures():
     text = save_analysis(audit_decisions(settings), write_up, 0)
     saved = read_saved(text.encode())
     opened = reopen(saved, FILE, scored_data_for=None)
-    assert (opened.analysis.settings, opened.warning, saved.write_up) == (settings, None, write_up)
+    assert (opened.audit.settings, opened.warning, saved.write_up) == (settings, None, write_up)
     edited = json.loads(text)
     edited["figures"]["lowest_ratio"] = 0.95
     assert "differ" in reopen(read_saved(json.dumps(edited).encode()), FILE, None).warning

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from fairness.analysis.analysis import analyse
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.formats.saved import read_saved, reopen, save_analysis
 from fairness.analysis.scored_data import build_scored_data
 from fairness.analysis.settings import Inputs, Settings
@@ -137,9 +138,11 @@ def test_the_sandbox_is_a_dataset_like_any_other(open_page, groups):
 
     settings = app.session_state["visit"].working
     analysis = analyse(settings, scored_data_of(settings.inputs))
-    assert "Simulated screening" in render_report(analysis, looks=1)
-    saved = read_saved(save_analysis(analysis, WriteUp(), 1).encode())
-    assert reopen(saved, None, scored_data_of).analysis.chosen.policy == analysis.chosen.policy
+    assert "Simulated screening" in render_report(audit_policy(analysis), looks=1)
+    saved = read_saved(save_analysis(audit_policy(analysis), WriteUp(), 1).encode())
+    assert (
+        reopen(saved, None, scored_data_of).audit.analysis.chosen.policy == analysis.chosen.policy
+    )
 
     app.selectbox(key="Dataset").select("FICO (lending)").run()
     assert app.session_state["visit"].working.inputs == FICO.inputs

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from fairness.analysis.analysis import analyse
+from fairness.analysis.assessment import audit_policy
 from fairness.analysis.scored_data import build_scored_data
 from fairness.analysis.settings import Inputs, Settings
 from fairness.data.load import load_dataset
@@ -70,5 +71,5 @@ def test_any_order_of_choices_gives_what_a_fresh_start_would(open_page, seed):
     app.switch_page(PAGES["Review"][0]).run()
     settings = app.session_state["visit"].working
     expected = analyse(settings, fresh_scored(settings.inputs))
-    sentence = headlines(expected)[0].sentence
+    sentence = headlines(audit_policy(expected))[0].sentence
     assert shown(app)[0].replace("**", "") == plain(sentence).replace("\\:", ":", 1)

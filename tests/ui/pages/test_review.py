@@ -15,8 +15,12 @@ def click(app, label):
     assert not app.exception
 
 
+def tabs_key(app):
+    return "details-" + "-".join(tab.label[:5] for tab in app.tabs)
+
+
 def open_tab(app, label):
-    app.session_state["details"] = app.session_state["details-each"] = label
+    app.session_state[tabs_key(app)] = label
     assert not app.run().exception
     return next(tab for tab in app.tabs if tab.label == label)
 
@@ -24,13 +28,13 @@ def open_tab(app, label):
 def test_todays_cutoff_is_not_compared_with_itself(open_page):
     app = open_page("Review", Settings(inputs_of()))
     assert "**Exceeds the margin:** with today’s cutoff" in text(app)
-    assert app.session_state["details"] == "Mistakes by group"
+    assert app.session_state[tabs_key(app)] == "Mistakes by group"
     labels = [tab.label for tab in app.tabs]
     (only,) = open_tab(app, "Who gains, who loses").children.values()
     assert only.value.startswith("Nobody gains or loses")
     click(app, "Review the best fair policy")
     assert "with the chosen policy" in text(app)
-    assert app.session_state["details"] == "Who gains, who loses"
+    assert app.session_state[tabs_key(app)] == "Who gains, who loses"
     assert [tab.label for tab in app.tabs] == labels
 
 

@@ -21,7 +21,7 @@ WORDS = ["--selected-words", "approved", "--unselected-words", "declined"]
 
 
 def test_the_summary_and_the_report_use_them(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("fairness.report.document.get_plotlyjs", lambda: "")
+    monkeypatch.setattr("fairness.report.render.get_plotlyjs", lambda: "")
     report = tmp_path / "report.html"
     assert main(["fit", "compas", *WORDS, "--capacity", "0.3", "--report", str(report)]) == 0
     page = html.unescape(FOR_PROGRAMS.sub("", report.read_text(encoding="utf-8")))

@@ -56,6 +56,7 @@ from fairness.views.text.applying import needs_sentence, preview_table, run_sent
 from fairness.views.text.scorecard import how_to_read
 from fairness.views.text.sentences import LEGAL_CAUTION, rule_sentence
 from fairness.views.text.snippets import MODEL_FILE, POLICY_FILE, command_snippet, python_snippet
+from fairness.wording import DEFAULT_WORDING
 
 _POLICY, _MODEL = "policy", "model"
 
@@ -196,9 +197,8 @@ def _look_up(analysis: Analysis) -> Lookup | None:
     if not math.isfinite(score):
         st.markdown(f"Give the score as a number, such as {example:.15g}.")
         return None
-    found = look_up(policy, group, score, person)
-    say = analysis.scored.dataset.wording.say
-    st.markdown(plain(say(found.reason)))
+    found = look_up(policy, group, score, person, wording=analysis.people.wording)
+    st.markdown(plain(found.reason))
     if policy.has_lottery:  # otherwise the reason has already stated the threshold
         rule = rule_sentence(policy, group, analysis.people.wording)
         st.caption(plain(f"The rule for {group if policy.uses_group else 'everyone'}: {rule}."))
@@ -358,8 +358,8 @@ def _draw_decisions(
             type="primary",
             on_click="ignore",
         )
-        tally, dataset = run_sentence(run.tally), deployment.dataset
-        st.markdown(plain(dataset.wording.say(tally) if dataset else tally))
+        wording = deployment.dataset.wording if deployment.dataset else DEFAULT_WORDING
+        st.markdown(plain(run_sentence(run.tally, wording)))
     show_findings(run.findings)
     show_table(preview_table(run, table))
 

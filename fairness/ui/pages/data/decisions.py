@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairness.analysis.decision_audit import DecisionAudit, audit_record
+from fairness.analysis.assessment import Audit, audit_record
 from fairness.analysis.settings import Settings
 from fairness.data.files.table import Table
 from fairness.data.outcome import MOST_OUTCOME_VALUES, SEVERAL, default_positive, outcome_values
@@ -10,8 +10,8 @@ from fairness.ui.pages.data import draft
 from fairness.ui.session.cache import for_visitor, record_for
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
-from fairness.views.decisions.sentences import basis_sentence
-from fairness.views.decisions.tables import impact_table
+from fairness.views.tables.review_tables import impact_table
+from fairness.views.text.ratios import basis_sentence
 
 
 def decision_controls(table: Table) -> None:
@@ -41,21 +41,21 @@ def decision_controls(table: Table) -> None:
     )
 
 
-def draft_audit() -> DecisionAudit:
+def draft_audit() -> Audit:
     inputs = draft.current()
     return for_visitor(
         "draft-audit", inputs, lambda: audit_record(Settings(inputs), record_for(inputs))
     )
 
 
-def show_selection(audit: DecisionAudit) -> None:
+def show_selection(audit: Audit) -> None:
     """By all the group columns together. The ratios wait for Review."""
-    by_median = audit.record.median is not None
-    table = impact_table(audit.impact.tables[-1], None, by_median=by_median).iloc[:, :3]
+    assert audit.impact and audit.recorded
+    table = impact_table(audit.impact.tables[-1], audit).iloc[:, :3]
     with st.container(key="data-selection"):
-        show_table(table.rename(columns=audit.record.people.wording.say))
-    st.caption(plain(basis_sentence(audit)))
-    show_findings(audit.findings)
+        show_table(table)
+    st.caption(plain(basis_sentence(audit.recorded.record)))
+    show_findings(audit.notes)
 
 
 def _set_decision(column: str | None) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from fairness.analysis.scored_data import ScoredData
 from fairness.core.finding import Finding
 from fairness.data.bundled import BUNDLED
-from fairness.data.dataset import Dataset, People
+from fairness.data.dataset import People
 from fairness.data.files.table import Table
 from fairness.data.source import Bundled, File
 from fairness.errors import InputError
@@ -92,7 +92,7 @@ def _try_draft(table: Table) -> tuple[People | None, InputError | None]:
         return None, None
     try:
         if roles.audits_decisions:
-            return decisions.draft_audit().record.people, None
+            return decisions.draft_audit().people, None
         return draft.dataset(table), None
     except InputError as error:
         return None, error
@@ -158,7 +158,7 @@ def _draw_result(
         missing = "the outcome or the recorded decision" if has_groups else "a column to group by"
         st.info(f"Choose {missing}, and the groups appear here.")
         sources.show_contents(table)
-    elif not isinstance(dataset, Dataset):
+    elif not dataset.has_outcomes:
         decisions.show_selection(decisions.draft_audit())
     else:
         groups.show_groups(dataset, scored.curves if scored else None)

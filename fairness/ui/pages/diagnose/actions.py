@@ -5,8 +5,7 @@ from typing import Self
 
 import streamlit as st
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.assessment import Audit
 from fairness.analysis.regrouping import by_segment, regrouped
 from fairness.core.diagnosis.search import Where
 from fairness.data.roles import Band, Roles
@@ -35,8 +34,8 @@ class Actions:
     adjusted: tuple[str, ...] = ()
 
     @classmethod
-    def on(cls, analysis: Analysis | DecisionAudit) -> Self:
-        if isinstance(analysis, DecisionAudit):
+    def on(cls, audit: Audit) -> Self:
+        if (analysis := audit.analysis) is None:
             return cls(None, can_adjust=False)
         model, settings = analysis.scored.scores.model, analysis.settings
         is_adjusted = settings.is_solved and settings.goal.method == "adjusted"

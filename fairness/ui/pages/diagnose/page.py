@@ -4,8 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairness.analysis.decision_audit import DecisionAudit
-from fairness.analysis.diagnosis import diagnose, what_is_lacking
+from fairness.analysis.diagnosis import diagnose
 from fairness.ui.pages.diagnose.actions import Actions
 from fairness.ui.pages.diagnose.columns import draw_columns
 from fairness.ui.pages.diagnose.segments import draw_segments
@@ -20,27 +19,23 @@ _TITLE = "What does the gap go with?"
 
 def draw() -> None:
     st.html(Path(__file__).with_name("page.css"))
-    analysis = state.decision_audit() if shows_decisions() else state.analysis()
-    if isinstance(analysis, DecisionAudit) and (lacking := what_is_lacking(analysis)):
-        heading(_TITLE, lacking)
-        st.page_link("pages/Data.py", label="Choose columns", icon=":material/table:")
-        return
+    audit = state.decision_audit() if shows_decisions() else state.policy_audit()
     bar = st.empty()
 
     def progress(share: float, doing: str) -> None:
         bar.progress(share, f"{doing}…")
 
-    diagnosis = diagnose(analysis, progress=progress)
+    diagnosis = diagnose(audit, progress=progress)
     bar.empty()
-    actions = Actions.on(analysis)
+    actions = Actions.on(audit)
     heading(_TITLE, headline(diagnosis))
     if not diagnosis.columns:
         st.page_link("pages/Data.py", label="Choose another table", icon=":material/table:")
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(rows_sentence(diagnosis, analysis)))
+            st.caption(plain(rows_sentence(diagnosis, audit)))
             actions.offer_way_back()
-        show_findings(cautions(analysis))
+        show_findings(cautions(audit))
         draw_columns(diagnosis, actions)
         draw_segments(diagnosis, actions)
     if note := unexamined(diagnosis):

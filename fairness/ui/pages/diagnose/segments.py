@@ -15,6 +15,7 @@ from fairness.views.text.diagnosis import (
     segment_name,
     segment_sentence,
     segments_sentence,
+    segments_title,
     share_text,
 )
 from fairness.wording import Wording
@@ -22,7 +23,7 @@ from fairness.wording import Wording
 
 def draw_segments(diagnosis: Diagnosis, actions: Actions) -> None:
     wording = diagnosis.dataset.wording
-    st.header("Who bears the mistakes?", anchor=False)
+    st.header(plain(f"{segments_title(diagnosis)}?"), anchor=False)
     st.markdown(plain(segments_sentence(diagnosis)))
     _draw_cards(diagnosis.segments, wording, actions, "segments")
     if diagnosis.earlier:
@@ -57,7 +58,7 @@ def _card(segment: Segment, wording: Wording) -> str:
         if rate is not None
     )
     return (
-        f'<div class="eo-segment"><small>{escape(wording.say(MEASURES[segment.mistake].label))}'
+        f'<div class="eo-segment"><small>{escape(MEASURES[segment.mistake].heading(wording))}'
         f"</small><h3>{escape(segment_name(segment))}</h3>"
         f'<div class="eo-bars" aria-hidden="true">{bars}</div>'
         f"<p>{escape(segment_sentence(segment, wording))}</p></div>"

@@ -1,15 +1,14 @@
 """The limits that the verdict is held against, and accepting the warnings that block a pass."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from fairness.analysis.assessment import Assessment
+from fairness.analysis.assessment import Audit
 from fairness.core.evidence.ratios import SMALL_SHARE
-from fairness.core.finding import BLOCKING, MISSING_DATA, Finding
+from fairness.core.finding import BLOCKING, MISSING_DATA
 from fairness.data.files.cells import key
 from fairness.ui.session import state
 from fairness.ui.widgets.mirror import mirror
@@ -17,20 +16,20 @@ from fairness.ui.widgets.text import plain, show_findings
 from fairness.views.text.glossary import GLOSSARY
 
 
-def limit_controls(assessment: Assessment, *, is_record: bool) -> None:
+def limit_controls(audit: Audit) -> None:
     """The limit that a review is chiefly about is in sight, and the others are one click away."""
-    settings, has_mistakes = assessment.settings, assessment.pooled.evaluation is not None
-    if is_record:
+    settings, has_mistakes = audit.settings, audit.pooled.evaluation is not None
+    if audit.recorded:
         _minimum_control(settings.screen.min_ratio)
     if has_mistakes:
-        _margin_control(settings.margin, disabled=assessment.rows == "tuning")
+        _margin_control(settings.margin, disabled=audit.rows == "tuning")
     with st.popover("More limits", icon=":material/tune:", key="review_limits"):
         if has_mistakes:
             _rate_ratio_control(settings.max_rate_ratio)
-        if not is_record:
+        if not audit.recorded:
             _minimum_control(settings.screen.min_ratio)
-        _reference_controls(assessment)
-        if assessment.pooled.impact:
+        _reference_controls(audit)
+        if audit.pooled.impact:
             st.toggle(
                 f"Leave groups under {SMALL_SHARE:.0%} out of the ratios",
                 help="They are still listed, with their counts and rates. Say why in the notes.",
@@ -42,14 +41,14 @@ def limit_controls(assessment: Assessment, *, is_record: bool) -> None:
             )
 
 
-def show_blocking(assessment: Assessment, findings: Sequence[Finding]) -> None:
+def show_blocking(audit: Audit) -> None:
     """Each warning about the measurement, with the tick that lets a pass stand beside it."""
-    accepted = assessment.settings.accepted
+    accepted, findings = audit.settings.accepted, audit.findings
     warned = [finding.code for finding in findings if finding.blocks]
-    for code in dict.fromkeys((*warned, *assessment.blockers, *accepted)):
+    for code in dict.fromkeys((*warned, *audit.blockers, *accepted)):
         if code not in accepted:
             show_findings(finding for finding in findings if finding.code == code)
-        if assessment.verdict is None:
+        if audit.verdict is None:
             continue
         label = f"Accept that {BLOCKING.get(code, 'this warning stands')}"
         if code == MISSING_DATA:
@@ -108,10 +107,10 @@ def _minimum_control(minimum: float | None) -> None:
     )
 
 
-def _reference_controls(assessment: Assessment) -> None:
-    references, has_ratios = assessment.settings.screen.references, assessment.pooled.impact
-    for by in (each.by for each in assessment.pooled.partitions if len(each.by) == 1):
-        own = [each for each in assessment.comparisons if each.by == by]
+def _reference_controls(audit: Audit) -> None:
+    references, has_ratios = audit.settings.screen.references, audit.pooled.impact
+    for by in (each.by for each in audit.pooled.partitions if len(each.by) == 1):
+        own = [each for each in audit.comparisons if each.by == by]
         names = sorted({name for each in own for name in (each.group, each.reference) if name})
 
         def choose(name: str | None, own: list[str] = names) -> None:

@@ -1,56 +1,123 @@
-"""The Review page: does the chosen policy hold on unseen rows? Who gains, and who loses?"""
+"""The Review page: the verdict on a policy or on recorded decisions, and the evidence for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from fairness.analysis.assessment import assess
-from fairness.analysis.review import Review, review_of
+from fairness.analysis.assessment import Audit
+from fairness.analysis.cross_check import checked_column
+from fairness.analysis.review import Review
+from fairness.analysis.settings import Inputs
+from fairness.data.regroup import regroup_columns
+from fairness.errors import InputError
 from fairness.scoring.training import Training
-from fairness.ui.pages.review import decisions, toolbar
-from fairness.ui.pages.review.details import draw_details
+from fairness.ui.pages.review import toolbar
 from fairness.ui.pages.review.limits import limit_controls, show_blocking
+from fairness.ui.pages.review.reopen import write_up_for
 from fairness.ui.session import state
+from fairness.ui.widgets.adjust import show_scorecard
 from fairness.ui.widgets.allowed import offer_fair_policy, warn_unless_allowed
+from fairness.ui.widgets.mirror import mirror
+from fairness.ui.widgets.section import show_blocks
 from fairness.ui.widgets.subject import shows_decisions
 from fairness.ui.widgets.table import show_table
 from fairness.ui.widgets.text import plain, show_findings
-from fairness.views.headlines import headlines
-from fairness.views.tables.review_tables import compared_sentence, overall_table
+from fairness.views.sections import OVER_TIME, audit_document, by_other_column
+from fairness.views.tables.review_tables import policy_table
 from fairness.views.text.verdict import looks_sentence
 
 
 def draw() -> None:
-    if shows_decisions():
-        decisions.draw()
-    else:
-        _draw_policy()
-
-
-def _draw_policy() -> None:
-    analysis = state.assessed()
-    review, assessment = review_of(analysis), assess(analysis)
-    # Where every row judges, the widened ranges already allow for each policy that was tried.
-    is_held_out = review.rows == "held_out"
-    looks = state.count_looks(analysis, analysis.chosen.policy) if is_held_out else 0
-    toolbar.draw_heading("Does the policy hold on new people?", headlines(analysis))
-    with toolbar.toolbar(analysis, looks=looks, is_ready=review.is_change):
-        limit_controls(assessment, is_record=False)
-    findings = review.findings
-    show_blocking(assessment, findings)
-    warn_unless_allowed(analysis.chosen.policy)
-    if not review.is_change:
+    audit = state.decision_audit() if shows_decisions() else state.policy_audit()
+    document, review = audit_document(audit, "page"), audit.review
+    looks = _looks(audit)
+    question = "Does the policy hold on new people?" if review else "Who was selected?"
+    toolbar.draw_heading(question, document.headlines)
+    with toolbar.toolbar(audit, looks=looks):
+        limit_controls(audit)
+    show_blocking(audit)
+    if review:
+        warn_unless_allowed(review.analysis.chosen.policy)
+    if review and not review.is_change:
         _offer_fair_policy(review)
-    if review.is_judged:
-        toolbar.draw_opening(analysis)
-        st.caption(plain(compared_sentence(review)))
-    else:
-        _explain_no_verdict(review)
-    show_table(overall_table(review).rename(columns=analysis.people.wording.say))
-    if optimism := looks_sentence(looks):
+    show_blocks(document.overview)
+    if review and audit.settings.inputs.training.test_size == 0 and not review.is_judged:
+        _offer_to_hold_out(audit.settings.inputs)
+    # Where every row judges, the widened ranges already allow for each policy that was tried.
+    if audit.rows == "held_out" and (optimism := looks_sentence(looks)):
         st.caption(f":material/visibility: {plain(optimism)}")
-    show_findings(each for each in findings if each.level == "warning" and not each.blocks)
-    draw_details(review)
+    show_findings(each for each in audit.findings if each.level == "warning" and not each.blocks)
+    _draw_tabs(audit)
+
+
+def _looks(audit: Audit) -> int:
+    """How many policies have been seen on this data's held-out rows, this one included."""
+    if audit.analysis and audit.rows == "held_out":
+        return state.count_looks(audit.analysis, audit.analysis.chosen.policy)
+    return len(state.visit().looks.get(audit.people.sha256, ()))
+
+
+@st.fragment
+def _draw_tabs(audit: Audit) -> None:
+    """Only the open tab is worked out: regrouping by another column reads every row."""
+    sections, review = audit_document(audit, "page").sections, audit.review
+    draws: dict[str, Callable[[], None]] = {
+        section.tab or section.title: partial(show_blocks, section.blocks) for section in sections
+    }
+    if review:
+        draws["Another column"] = partial(_other_column, review)
+    draws["Policy and findings" if review else "Findings"] = partial(_policy_and_notes, audit)
+    first = next(iter(draws))
+    if review:
+        first = "Who gains, who loses" if review.is_change else "Mistakes by group"
+    # If one key had varying labels, the browser could keep open a tab that Python left empty.
+    key = "details-" + "-".join(label[:5] for label in draws)
+    default = OVER_TIME if audit.timeline else first
+    tabs = st.tabs(list(draws), default=default, key=key, on_change="rerun")
+    for tab, draw_tab in zip(tabs, draws.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw_tab()
+
+
+def _policy_and_notes(audit: Audit) -> None:
+    if review := audit.review:
+        show_table(policy_table(review))
+        if review.analysis.chosen.policy.transforms_score:
+            show_scorecard(review.analysis)
+    notes = [finding for finding in audit.findings if finding.level != "warning"]
+    show_findings(notes)
+    if not notes:
+        st.markdown("The checks have no notes to add.")
+
+
+def _other_column(review: Review) -> None:
+    dataset = review.analysis.scored.dataset
+    columns, draft = regroup_columns(dataset), write_up_for(dataset)
+    if not columns:
+        st.markdown("The data has no other column that could form groups.")
+        return
+    column = checked_column(review.analysis, draft.other_column)
+    st.selectbox(
+        "Check the same decisions by",
+        columns,
+        index=None,
+        width=280,
+        help="Evening out one column can widen the gap in another. The report shows this check.",
+        **mirror("other_column", column, lambda name: setattr(draft, "other_column", name or "")),
+    )
+    if column is None:
+        return
+    try:
+        with st.spinner("Regrouping the rows…"):
+            blocks = list(by_other_column(review, column))
+    except InputError as error:
+        draft.other_column = ""
+        st.error(plain(str(error)), icon=":material/error:")
+        return
+    show_blocks(blocks)
 
 
 def _offer_fair_policy(review: Review) -> None:
@@ -65,13 +132,10 @@ def _offer_fair_policy(review: Review) -> None:
         offer_fair_policy("Review the best fair policy", primary=True)
 
 
-def _explain_no_verdict(review: Review) -> None:
-    st.markdown(plain(compared_sentence(review)))
-    inputs = review.analysis.settings.inputs
-    if inputs.training.test_size == 0:
-        held_out = replace(inputs, training=replace(inputs.training, test_size=Training.test_size))
-        st.button(
-            f"Hold out {Training.test_size:.0%} of the rows",
-            on_click=state.choose_inputs,
-            args=(held_out,),
-        )
+def _offer_to_hold_out(inputs: Inputs) -> None:
+    held_out = replace(inputs, training=replace(inputs.training, test_size=Training.test_size))
+    st.button(
+        f"Hold out {Training.test_size:.0%} of the rows",
+        on_click=state.choose_inputs,
+        args=(held_out,),
+    )

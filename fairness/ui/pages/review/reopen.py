@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from fairness.analysis.analysis import Analysis
 from fairness.analysis.formats.saved import read_saved, reopen
 from fairness.analysis.write_up import WriteUp
-from fairness.data.dataset import Dataset, People
+from fairness.data.dataset import People
 from fairness.data.regroup import regroup_columns
 from fairness.data.source import File
 from fairness.errors import InputError
@@ -25,7 +24,7 @@ def write_up_for(dataset: People) -> WriteUp:
     write_up = _write_ups().setdefault(dataset.sha256, WriteUp())
     # The groups may have changed since the other column was chosen.
     column = write_up.other_column
-    if column and isinstance(dataset, Dataset) and column not in regroup_columns(dataset):
+    if column and dataset.has_outcomes and column not in regroup_columns(dataset):
         write_up.other_column = None
     return write_up
 
@@ -82,12 +81,12 @@ def _ask_about_notes(saved: "SavedAnalysis") -> WriteUp | None:
 
 def _open(saved: "SavedAnalysis", upload: File | None, write_up: WriteUp) -> None:
     reopened = reopen(saved, upload, scored_data_for)
-    analysis, visit = reopened.analysis, state.visit()
+    audit, visit = reopened.audit, state.visit()
     _write_ups()[saved.data.sha256] = write_up
-    if isinstance(analysis, Analysis):
+    if analysis := audit.analysis:
         # The policies seen before saving are only counted, so numbers stand in for them.
         earlier = saved.looks - state.count_looks(analysis, analysis.chosen.policy)
         visit.looks[saved.data.sha256].update(range(earlier))
     visit.notice = reopened.warning
-    state.propose(analysis.settings)
+    state.propose(audit.settings)
     st.switch_page("pages/Review.py")

@@ -8,21 +8,18 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.decision_audit import DecisionAudit
+from fairness.analysis.assessment import Audit, audit_policy
 from fairness.analysis.formats.saved import save_analysis
 from fairness.analysis.write_up import WriteUp
 from fairness.report.render import render_report
 from fairness.ui.pages.review.reopen import write_up_for
 from fairness.ui.session import state
-from fairness.ui.shell import show_chart
 from fairness.ui.widgets.mirror import mirror
 from fairness.ui.widgets.text import plain
-from fairness.views.headlines import Headline
-from fairness.views.opening import opening
+from fairness.views.section import Headline
 
 
-def draw_heading(title: str, headlines: list[Headline]) -> None:
+def draw_heading(title: str, headlines: Sequence[Headline]) -> None:
     """Like every page's heading, but with each verdict's own word in bold."""
     with st.container(key="heading", gap=None):
         st.title(title, anchor=False)
@@ -32,26 +29,13 @@ def draw_heading(title: str, headlines: list[Headline]) -> None:
             st.container(key="further").markdown("\n\n".join(others))
 
 
-def draw_opening(found: Analysis | DecisionAudit, more: Sequence[str] = ()) -> None:
-    """The picture of the verdict, beside what stands behind it."""
-    chart, details = opening(found)
-    listed = "\n".join(f"- {plain(sentence)}" for sentence in (*details, *more))
-    if chart is None:
-        st.markdown(listed)
-        return
-    with st.container(key="beside"):
-        picture, reasons = st.columns([3, 2], gap="medium", vertical_alignment="center")
-    with picture:
-        show_chart(chart.draw())
-    reasons.markdown(listed)
-
-
-def toolbar(shown: Analysis | DecisionAudit, *, looks: int, is_ready: bool) -> DeltaGenerator:
+def toolbar(shown: Audit, *, looks: int) -> DeltaGenerator:
     """Draw the buttons, and give the place beside them for the limits."""
-    is_audit = isinstance(shown, DecisionAudit)
+    is_ready = shown.review is None or shown.review.is_change
     draft = write_up_for(shown.people)
     # Where there is a policy as well, a saved file holds both.
-    kept = state.analysis() if is_audit and not shown.settings.inputs.roles.lacking else shown
+    has_both = shown.recorded and not shown.settings.inputs.roles.lacking
+    kept = audit_policy(state.analysis()) if has_both else shown
     bar = st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"
     )

@@ -1,1 +1,0 @@
-"""An audit of recorded decisions, as the page, the report and the command line all show it."""
