@@ -131,10 +131,9 @@ def test_the_diagnosis_equals_the_commands(people, command):
 def test_an_alarm_in_the_latest_period_fails_the_check_and_leads_the_summary(people, command):
     late = (people["day"] >= "2025-10") & (people["sex"] == "Female")
     frame = people.assign(score=(0.25 + 0.5 * people["repaid"]).mask(late, 0.1))
-    assert analyse(frame, **ROLES, cutoff=0.5, max_rate_ratio=None, margin=0.4).verdict == "within"
-    found = analyse(
-        frame, **ROLES, cutoff=0.5, max_rate_ratio=None, margin=0.4, date="day", every="quarter"
-    )
+    audit = {"cutoff": 0.5, "max_rate_ratio": None, "margin": 0.4, "id": "person"}
+    assert analyse(frame, **ROLES, **audit).verdict == "within"
+    found = analyse(frame, **ROLES, **audit, date="day", every="quarter")
     line = f"audit {FLAGS} --cutoff 0.5 --margin 0.4 --date day --every quarter --check"
     assert command(frame, line)[0] == status_of(found.check) == 1
     assert not repr(found).startswith("Within")
