@@ -18,13 +18,13 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from fairness import fit_policy
-from fairness.analysis.chances import chances
-from fairness.analysis.scored_data import ScoredData, build_scored_data
-from fairness.analysis.settings import Inputs
-from fairness.core.goal import Goal
-from fairness.data.bundled import BUNDLED
-from fairness.data.load import load_dataset
-from fairness.scoring.features import feature_frame
+from fairness.audit.chances import chances
+from fairness.audit.scored_data import ScoredData, build_scored_data
+from fairness.audit.settings import Inputs
+from fairness.io.bundled import BUNDLED
+from fairness.io.load import load_dataset
+from fairness.models.features import feature_frame
+from fairness.policy.goal import Goal
 
 COLUMNS = BUNDLED["adult"].adjust
 # The gap is also given without the groups that have fewer held-out positives than this.

@@ -11,12 +11,12 @@ from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
-from fairness.core.curves.counts import build_curves
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import Goal
-from fairness.core.solvers.solve import solve
-from fairness.scoring.any_classifier import cross_fit, make_folds, scores_of
-from fairness.scoring.carry_over import tuning_scores
+from fairness.metrics.curves import build_curves
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.models.any_classifier import cross_fit, make_folds, scores_of
+from fairness.models.cross_fitting import tuning_scores
+from fairness.policy.goal import Goal
+from fairness.solve.solve import solve
 
 GOAL = Goal(capacity=0.4)
 NEW_PEOPLE = 20_000

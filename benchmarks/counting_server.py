@@ -6,7 +6,7 @@ from typing import Any
 
 from streamlit.web import cli
 
-from fairness.analysis import scored_data
+from fairness.audit import scored_data
 
 build_scored_data = scored_data.build_scored_data
 

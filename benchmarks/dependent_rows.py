@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.evidence.rows import Judged
-from fairness.core.goal import Goal
+from fairness.metrics.evaluation import Evaluation
+from fairness.metrics.rows import Judged
+from fairness.policy.goal import Goal
 
 # The share missed in each of two groups. Only positives are drawn, so theirs is the whole gap.
 MISSED = ((0.3, 0.3), (0.3, 0.45), (0.05, 0.15))

@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from fairness.core.arrays import Flags
-from fairness.core.diagnosis.cases import Cases
-from fairness.core.diagnosis.column import Column
-from fairness.core.diagnosis.segments import find_segments, members
-from fairness.core.diagnosis.within import compared_groups, confirmed_change, gap_within
-from fairness.core.measures import MISTAKES
+from fairness.arrays import Flags
+from fairness.audit.diagnosis.cases import Cases
+from fairness.audit.diagnosis.column import Column
+from fairness.audit.diagnosis.segments import find_segments, members
+from fairness.audit.diagnosis.within import compared_groups, confirmed_change, gap_within
+from fairness.metrics.measures import MISTAKES
 
 KINDS = ("plain", "survey weights", "counts", "repeated people")
 PLANTED = 200

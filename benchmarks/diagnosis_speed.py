@@ -14,10 +14,10 @@ import pandas as pd
 
 from benchmarks.large_files import BLOCK, ROLES
 from benchmarks.processes import timed
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.audit import analyse_source
-from fairness.analysis.diagnosis import diagnose
-from fairness.analysis.settings import Inputs, Settings
+from fairness.audit.audit import audit_policy
+from fairness.audit.diagnosis.diagnose import diagnose
+from fairness.audit.pipeline import analyse_source
+from fairness.audit.settings import Inputs, Settings
 
 
 def write_wide(path: Path, rows: int) -> None:

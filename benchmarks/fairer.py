@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fairness.core.arrays import Floats
-from fairness.core.evidence.paired import compare_cuts
-from fairness.core.evidence.rows import Judged
-from fairness.core.goal import Goal
+from fairness.arrays import Floats
+from fairness.metrics.paired import compare_cuts
+from fairness.metrics.rows import Judged
+from fairness.policy.goal import Goal
 
 Trial = tuple[Judged, dict[str, Floats]]
 

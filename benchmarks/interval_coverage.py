@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import betaincinv, ndtri
 
 from benchmarks import dependent_rows
-from fairness.core.evidence import intervals
-from fairness.core.evidence.intervals import TAIL, Rates, gap_interval
+from fairness.metrics import intervals
+from fairness.metrics.intervals import TAIL, Rates, gap_interval
 
 GROUPS = (2, 3, 5, 10)
 # Positives in the first group and in each other. Every group has three times as many negatives.
@@ -137,8 +137,8 @@ def main() -> None:
     print("| Fair rule called `exceeds`, worst | Mean width |\n|---|---|---|---|---|---|---|")
     for groups in GROUPS:
         print(row("Clopper-Pearson", groups, options.runs, options.seed), flush=True)
-    rivals = {"Wilson": wilson, "Jeffreys": jeffreys} if options.rivals else {}
-    for name, limits in rivals.items():
+    compared_scores = {"Wilson": wilson, "Jeffreys": jeffreys} if options.compared_scores else {}
+    for name, limits in compared_scores.items():
         with patch.object(intervals, "limits", limits):
             print(row(name, GROUPS[0], options.runs, options.seed), flush=True)
 

@@ -24,12 +24,12 @@ import pandas as pd
 
 from benchmarks.processes import ROOT
 from benchmarks.solver_speed import GROUPS, duration, print_table, simulate
-from fairness.data.files.reading import Reading
-from fairness.data.load import load_dataset, preset_roles
-from fairness.data.source import Bundled
-from fairness.scoring.score import score_dataset
-from fairness.scoring.split import hold_out_rows
-from fairness.scoring.training import Training
+from fairness.io.files.reading import ReadOptions
+from fairness.io.load import load_dataset, preset_roles
+from fairness.io.source import Bundled
+from fairness.models.score import score_dataset
+from fairness.models.split import hold_out_rows
+from fairness.models.training import Training
 
 WORKER = Path(__file__).with_name("peer_worker.py")
 TOOLS = {"evenodds": "Even Odds", "fairlearn": "Fairlearn", "error-parity": "error-parity"}
@@ -86,7 +86,9 @@ def compare_speed(run: Run, folder: Path, most_rows: int, limit: float) -> None:
 def save_splits(folder: Path, splits: int) -> dict[str, list[str]]:
     """Score Adult once, with models that see neither sex, race nor the row that they score."""
     adult = Bundled("adult")
-    dataset = load_dataset(adult, Reading(), replace(preset_roles(adult), groups=("sex", "race")))
+    dataset = load_dataset(
+        adult, ReadOptions(), replace(preset_roles(adult), groups=("sex", "race"))
+    )
     score = score_dataset(dataset, Training(test_size=0)).tuning.score
     groups = {name: pd.factorize(dataset.table[name], sort=True)[0] for name in ("sex", "race")}
     paths: dict[str, list[str]] = {"sex": [], "race": []}

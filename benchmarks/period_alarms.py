@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairness.core.arrays import Flags, Floats
-from fairness.core.evidence.intervals import Contrasts, Rates, gap_interval, tails
-from fairness.core.evidence.periods import looks_at
-from fairness.core.evidence.ratios import FOUR_FIFTHS
+from fairness.arrays import Flags, Floats
+from fairness.metrics.impact_ratios import FOUR_FIFTHS
+from fairness.metrics.intervals import Contrasts, Rates, gap_interval, tails
+from fairness.metrics.periods import looks_at
 
 MARGIN = 0.1
 LENGTHS = (4, 12, 36, 72)

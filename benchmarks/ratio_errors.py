@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from fairness.core.arrays import Flags, Floats
-from fairness.core.evidence.ratios import Impact, ImpactTable, Selection
-from fairness.core.evidence.rows import confusion_of
-from fairness.core.evidence.verdict import Standard
+from fairness.arrays import Flags, Floats
+from fairness.metrics.impact_ratios import Impact, ImpactTable, Selection
+from fairness.metrics.rows import confusion_of
+from fairness.metrics.verdict import Standard
 
 MINIMUM = 0.8
 

@@ -12,12 +12,12 @@ import numpy as np
 from scipy.special import ndtr
 
 from benchmarks.solver_speed import print_table
-from fairness.core.curves.counts import Curve, Curves, build_curves
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import Goal
-from fairness.core.policy import Policy
-from fairness.core.solvers.search import search
-from fairness.core.staircase import Staircase
+from fairness.metrics.curves import Curve, Curves, build_curves
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.policy.goal import Goal
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.solve.search import search
 
 # Each group's negatives and positives, and in each case how far its positives' scores lie above.
 SIZES = np.array([[270, 35], [270, 35], [800, 300], [2900, 400], [2200, 750]])
@@ -34,7 +34,7 @@ def sample(sizes: np.ndarray, skill: np.ndarray, random: np.random.Generator) ->
     return build_curves(outcome == 1, random.normal(outcome * skill[group]), group, NAMES)
 
 
-def wider(curve: Curve, fpr: float, tpr: float) -> Staircase:
+def wider(curve: Curve, fpr: float, tpr: float) -> ThresholdRule:
     corners = curve.hull.upper
     fprs, tprs = curve.points(corners).T
     end = min(np.searchsorted(fprs, fpr, "right"), len(corners) - 1)
@@ -46,9 +46,9 @@ def wider(curve: Curve, fpr: float, tpr: float) -> Staircase:
     return curve.mix(dict(enumerate(np.bincount(vertices, shares))))
 
 
-def true_rates(staircase: Staircase, skill: float) -> np.ndarray:
-    rises = np.diff(staircase.chances, prepend=0)
-    return ndtr(np.subtract.outer([0, skill], staircase.cutoffs)) @ rises
+def true_rates(rule: ThresholdRule, skill: float) -> np.ndarray:
+    rises = np.diff(rule.chances, prepend=0)
+    return ndtr(np.subtract.outer([0, skill], rule.cutoffs)) @ rises
 
 
 def trial(skill: np.ndarray, random: np.random.Generator) -> tuple[list[list[float]], bool]:
@@ -58,14 +58,14 @@ def trial(skill: np.ndarray, random: np.random.Generator) -> tuple[list[list[flo
     tuned = evaluate_curves(narrowest, tuning, Goal()).groups
     widened = {n: wider(tuning.groups[n], tuned[n].fpr, tuned[n].tpr) for n in NAMES[:2]}
     figures = []
-    for policy in (narrowest, Policy({**narrowest.staircases, **widened})):
-        rates = [true_rates(policy.staircase(n), s) for n, s in zip(NAMES, skill, strict=True)]
+    for policy in (narrowest, Policy({**narrowest.group_rules, **widened})):
+        rates = [true_rates(policy.rule_of(n), s) for n, s in zip(NAMES, skill, strict=True)]
         small = held_out.groups["a"]
-        in_lottery = small.in_lottery(policy.staircase("a")) / small.people
+        in_lottery = small.in_lottery(policy.rule_of("a")) / small.people
         shown = evaluate_curves(policy, held_out, Goal()).gap
         figures.append([shown, np.ptp(rates, axis=0).max(), in_lottery])
     low, high = tuned["a"].interval("tpr")
-    return figures, low <= true_rates(narrowest.staircase("a"), skill[0])[1] <= high
+    return figures, low <= true_rates(narrowest.rule_of("a"), skill[0])[1] <= high
 
 
 def main() -> None:

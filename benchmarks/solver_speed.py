@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 
 import fairness
 from benchmarks.peer_worker import best_time
-from fairness.core.curves.counts import build_curves
-from fairness.core.curves.crossings import find_crossings
-from fairness.core.goal import Goal
-from fairness.core.solvers.frontier import frontier
-from fairness.core.solvers.solve import solve
+from fairness.metrics.crossings import find_crossings
+from fairness.metrics.curves import build_curves
+from fairness.policy.goal import Goal
+from fairness.solve.search import frontier
+from fairness.solve.solve import solve
 
 GROUPS = (2, 10, 50)
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from fairness.analysis.audit import analyse_source
-from fairness.analysis.settings import Inputs, Settings
-from fairness.core.api import evaluate
-from fairness.data.roles import Roles
-from fairness.data.source import File
-from fairness.scoring.training import MODEL_LABELS, ModelName, Training
+from fairness.api import evaluate
+from fairness.audit.pipeline import analyse_source
+from fairness.audit.settings import Inputs, Settings
+from fairness.io.roles import Roles
+from fairness.io.source import File
+from fairness.models.training import MODEL_LABELS, ModelName, Training
 
 # The rows, the intercept of the outcome's log-odds, and the decimals that the features keep.
 CASES = {

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from fairness.errors import InputError
 
 if TYPE_CHECKING:
-    from fairness.core.api import FindingWarning, compare_scores, evaluate, fit_policy
-    from fairness.core.evidence.evaluation import Evaluation
-    from fairness.core.policy import Policy
+    from fairness.api import FindingWarning, compare_scores, evaluate, fit_policy
     from fairness.deploy.apply import apply_policy
     from fairness.estimator import FairThresholdClassifier
+    from fairness.metrics.evaluation import Evaluation
     from fairness.notebook.api import analyse
     from fairness.notebook.result import AnalysisResult
+    from fairness.policy.policy import Policy
 
 __all__ = [
     "AnalysisResult",
@@ -31,15 +31,15 @@ __all__ = [
 # The module of each public name. It is imported on first use, to keep `import fairness` fast.
 _LAZY = {
     "AnalysisResult": "fairness.notebook.result",
-    "Evaluation": "fairness.core.evidence.evaluation",
+    "Evaluation": "fairness.metrics.evaluation",
     "FairThresholdClassifier": "fairness.estimator",
-    "FindingWarning": "fairness.core.api",
-    "Policy": "fairness.core.policy",
+    "FindingWarning": "fairness.api",
+    "Policy": "fairness.policy.policy",
     "analyse": "fairness.notebook.api",
     "apply_policy": "fairness.deploy.apply",
-    "compare_scores": "fairness.core.api",
-    "evaluate": "fairness.core.api",
-    "fit_policy": "fairness.core.api",
+    "compare_scores": "fairness.api",
+    "evaluate": "fairness.api",
+    "fit_policy": "fairness.api",
 }
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from fairness.core.garbage import collect_seldom, set_libraries_aside
+from fairness.runtime import collect_seldom, set_libraries_aside
 
 
 def run() -> int:

@@ -20,28 +20,27 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from fairness.core.api import read_tuning, with_baseline
-from fairness.core.arrays import Codes, Flags, Floats
-from fairness.core.basis import Basis, ScoreSpread
-from fairness.core.curves.counts import build_curves
-from fairness.core.evidence.findings import leak_findings
-from fairness.core.finding import in_order, warn_of
-from fairness.core.goal import Criterion, Goal
-from fairness.core.inputs import (
+from fairness.api import read_tuning, with_baseline
+from fairness.arrays import Codes, Flags, Floats
+from fairness.errors import InputError
+from fairness.findings import in_order, warn_of
+from fairness.metrics.curves import build_curves
+from fairness.metrics.findings import leak_findings
+from fairness.metrics.sampling import number_people
+from fairness.models.any_classifier import cross_fit, make_folds, scores_of
+from fairness.models.cross_fitting import tuning_scores
+from fairness.models.row_ids import rows_as_ids, shared_draw
+from fairness.policy.goal import Criterion, Goal, MethodName
+from fairness.policy.inputs import (
     as_weights,
     check_lengths,
     encode_groups,
     index_findings,
     one_column,
 )
-from fairness.core.methods import Method
-from fairness.core.people import number_people
-from fairness.core.rules import salt_from_seed
-from fairness.core.solvers.solve import Solution, solve
-from fairness.errors import InputError
-from fairness.scoring.any_classifier import cross_fit, make_folds, scores_of
-from fairness.scoring.carry_over import tuning_scores
-from fairness.scoring.row_ids import rows_as_ids, shared_draw
+from fairness.policy.metadata import FitMetadata, ScoreSpread
+from fairness.policy.rules import salt_from_seed
+from fairness.solve.solve import Solution, solve
 
 _NO_GROUPS = "The policy has a rule for each group. Give sensitive_features."
 # A ``groups`` with fewer distinct values than this was probably meant as ``sensitive_features``.
@@ -89,7 +88,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
     >>> X, y = make_classification(1000, random_state=0)
     >>> groups = np.where(X[:, 0] > 0, "a", "b")
     >>> model = FairThresholdClassifier(LogisticRegression()).fit(X, y, sensitive_features=groups)
-    >>> list(model.policy_.staircases)
+    >>> list(model.policy_.group_rules)
     ['a', 'b']
     >>> model.score(X, y, sensitive_features=groups) > 0.9
     True
@@ -110,7 +109,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         self,
         estimator: Any = None,
         *,
-        method: Method = "optimal",
+        method: MethodName = "optimal",
         criterion: Criterion = "equalized-odds",
         tolerance: float | None = None,
         fp_cost: float = 1,
@@ -162,7 +161,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         goal = replace(
             goal, selection_rate=self.selection_rate, no_worse_off=bool(self.no_worse_off)
         )
-        if goal.way.adjusts:
+        if goal.method_info.adjusts:
             raise InputError(
                 "The estimator does not fit an adjusted score. Score rows that the model was not "
                 "trained on, and pass them to fit_policy(..., method='adjusted', adjust=columns)."
@@ -247,7 +246,7 @@ class FairThresholdClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
 
     def _baseline_cutoff(self, goal: Goal) -> float | None:
         """The baseline threshold: the given one, or else that of the classifier's ``predict``."""
-        if self.baseline is not None or not goal.needs_today:
+        if self.baseline is not None or not goal.needs_baseline:
             return self.baseline
         model = self.estimator_
         by_margin = hasattr(model, "decision_function") and not hasattr(model, "predict_proba")
@@ -329,7 +328,7 @@ def _choose_policy(
     else:
         _, curves, grouping, _ = read_tuning(outcome, scores, groups, weight)
     solution = solve(with_baseline(curves, goal, *baseline), goal)
-    policy = replace(solution.policy, grouping=grouping, basis=Basis(ScoreSpread.of(curves)))
+    policy = replace(solution.policy, grouping=grouping, basis=FitMetadata(ScoreSpread.of(curves)))
     return replace(solution, policy=policy)
 
 

@@ -1,5 +1,5 @@
-from fairness.ui.pages.apply import page as apply
-from fairness.ui.shell import page
+from fairness.app.pages import apply
+from fairness.app.shell import page
 
 with page("Apply"):
     apply.draw()

@@ -1,5 +1,5 @@
-from fairness.ui.pages.compare import page as compare
-from fairness.ui.shell import page
+from fairness.app.pages import compare
+from fairness.app.shell import page
 
 with page("Compare"):
     compare.draw()

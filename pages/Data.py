@@ -1,5 +1,5 @@
-from fairness.ui.pages.data.page import draw
-from fairness.ui.shell import page
+from fairness.app.pages.data.page import draw
+from fairness.app.shell import page
 
 with page("Data", data_pickers=False):
     draw()

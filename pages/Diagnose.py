@@ -1,5 +1,5 @@
-from fairness.ui.pages.diagnose.page import draw
-from fairness.ui.shell import page
+from fairness.app.pages.diagnose import draw
+from fairness.app.shell import page
 
 with page("Diagnose"):
     draw()

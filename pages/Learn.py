@@ -1,5 +1,5 @@
-from fairness.ui.pages.learn.page import show_learn
-from fairness.ui.shell import page
+from fairness.app.pages.learn import show_learn
+from fairness.app.shell import page
 
 with page("Learn", data_pickers=False):
     show_learn()

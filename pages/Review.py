@@ -1,5 +1,5 @@
-from fairness.ui.pages.review import page as review
-from fairness.ui.shell import page
+from fairness.app.pages.review import page as review
+from fairness.app.shell import page
 
 with page("Review"):
     review.draw()

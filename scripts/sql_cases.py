@@ -14,17 +14,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fairness.core.decisions import decide_rows
-from fairness.core.grouping import GroupColumn, Grouping
-from fairness.core.policy import Policy
-from fairness.core.precision import reaches
-from fairness.core.scorecard.bins import Bins
-from fairness.core.scorecard.scale import Scale
-from fairness.core.scorecard.table import Adjustments, Scorecard
-from fairness.core.staircase import Staircase, Step
-from fairness.deploy.columns import Columns
+from fairness.deploy.checks import Columns
 from fairness.deploy.dialects import Dialect
 from fairness.deploy.sql import counts_sql, policy_sql
+from fairness.policy.bins import Bins
+from fairness.policy.decisions import decide_rows
+from fairness.policy.grouping import GroupColumn, Grouping
+from fairness.policy.policy import Policy
+from fairness.policy.precision import reaches
+from fairness.policy.rules import Step, ThresholdRule
+from fairness.policy.scorecard import Adjustments, Scale, Scorecard
 
 TABLE = "new 'people'"
 GROUP, PERSON = 'gr"ou`p\\ 組', "person's id"
@@ -84,7 +83,7 @@ def awkward_table(rows: int) -> pa.Table:
 
 
 def cases() -> list[Case]:
-    staircases = [
+    group_rules = [
         _steps((0.07, 0.25), (0.1 + 0.2, 2 / 3), (0.57, 1)),
         _steps((-math.inf, 0.1), (0.29, 1)),
         _steps((1e-7, 0.5), (1 / 3, 0.9)),
@@ -92,7 +91,7 @@ def cases() -> list[Case]:
         _steps(),
     ]
     by_name = Policy(
-        dict(zip(SPELLINGS, staircases, strict=True)),
+        dict(zip(SPELLINGS, group_rules, strict=True)),
         grouping=Grouping(
             (GroupColumn(GROUP),), {name: tuple(zip(texts)) for name, texts in SPELLINGS.items()}
         ),
@@ -111,7 +110,7 @@ def cases() -> list[Case]:
     narrow = GroupColumn("single age", (25.1, 40.1))
     cells = list(product(("Yes", "No"), ("0", "1"), narrow.bands))
     typed = Policy(
-        {" ".join(each): staircases[n % 5] for n, each in enumerate(cells)},
+        {" ".join(each): group_rules[n % 5] for n, each in enumerate(cells)},
         grouping=Grouping(
             (GroupColumn("member"), GroupColumn("code"), narrow),
             {" ".join(each): (each,) for each in cells},
@@ -121,7 +120,7 @@ def cases() -> list[Case]:
     return [
         _policy_case("quoted and merged groups", by_name),
         _policy_case("bands, lower is positive", banded),
-        _policy_case("everyone, whole-number IDs", Policy(everyone=staircases[0]), person="n"),
+        _policy_case("everyone, whole-number IDs", Policy(everyone=group_rules[0]), person="n"),
         _policy_case("single-precision scores", replace(by_name, score_column="single")),
         _policy_case("decimal scores", replace(by_name, score_column="decimal")),
         _counts_case("counts", lower=False),
@@ -144,7 +143,7 @@ def _adjusted(scale: Scale, **options: bool) -> Policy:
         Adjustments(Bins("member", values=("Yes", "No")), (4, -2)),
         Adjustments(Bins("code", values=("0", "1")), (0, 5)),
     )
-    return Policy(everyone=Staircase.at(0.317), scorecard=Scorecard(scale, columns), **options)
+    return Policy(everyone=ThresholdRule.at(0.317), scorecard=Scorecard(scale, columns), **options)
 
 
 def _needed_scores() -> list[float]:
@@ -154,8 +153,8 @@ def _needed_scores() -> list[float]:
     return [score for score in needed if 0.01 < score < 0.99]
 
 
-def _steps(*steps: tuple[float, float]) -> Staircase:
-    return Staircase(tuple(Step(*step) for step in steps))
+def _steps(*steps: tuple[float, float]) -> ThresholdRule:
+    return ThresholdRule(tuple(Step(*step) for step in steps))
 
 
 def _policy_case(name: str, policy: Policy, person: str = PERSON) -> Case:

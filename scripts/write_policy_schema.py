@@ -6,7 +6,7 @@ python -m scripts.write_policy_schema
 import json
 from pathlib import Path
 
-from fairness.core.policy_schema import json_schema
+from fairness.policy.schema import json_schema
 
 if __name__ == "__main__":
     path = Path(__file__).parents[1] / "docs" / "policy.schema.json"

@@ -27,7 +27,7 @@ def open_page(monkeypatch):
     from streamlit.testing.v1 import AppTest
     from streamlit.testing.v1.element_tree import WidgetList
 
-    from fairness.ui.session.state import Visit
+    from fairness.app.session.state import Visit
 
     def by_name(widgets, key):
         """Finds a widget by its key, ignoring the serial number in a key such as `margin--3`."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairness.data.roles import Roles
+from fairness.io.roles import Roles
 
 ROLES = Roles("ill", ("sex",), score="score", id="id")
 

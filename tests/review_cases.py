@@ -6,16 +6,16 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from fairness.analysis.analysis import analyse
-from fairness.analysis.scored_data import build_scored_data
-from fairness.analysis.settings import Inputs, Settings
-from fairness.core.evidence.evaluation import Confusion, summarise
-from fairness.core.evidence.verdict import Standard
-from fairness.core.goal import Goal
-from fairness.data.load import build_dataset, read_table
-from fairness.data.roles import Roles
-from fairness.data.source import File
-from fairness.scoring.training import Training
+from fairness.audit.analysis import analyse
+from fairness.audit.scored_data import build_scored_data
+from fairness.audit.settings import Inputs, Settings
+from fairness.io.load import build_dataset, read_table
+from fairness.io.roles import Roles
+from fairness.io.source import File
+from fairness.metrics.evaluation import Confusion, summarise
+from fairness.metrics.verdict import Standard
+from fairness.models.training import Training
+from fairness.policy.goal import Goal
 
 ROLES = Roles("repaid", ("group",), score="score", id="id")
 

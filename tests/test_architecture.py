@@ -22,7 +22,7 @@ def test_no_module_imports_itself_by_any_route():
     graph = grimp.build_graph("fairness", cache_dir=None)
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
     order = list(TopologicalSorter(imports).static_order())  # raises CycleError, naming the cycle
-    assert order.index("fairness.core.policy_file") < order.index("fairness.core.policy")
+    assert order.index("fairness.policy.file") < order.index("fairness.policy.policy")
 
 
 def test_the_package_and_the_command_load_neither_streamlit_nor_scikit_learn():

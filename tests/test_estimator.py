@@ -26,7 +26,7 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from benchmarks.carry_over import population
 from fairness import FairThresholdClassifier, FindingWarning, InputError, evaluate, fit_policy
-from tests.core.samples import simulate
+from tests.samples import simulate
 
 ROWS = simulate(1000)
 X = np.column_stack([ROWS.score, np.random.default_rng(1).integers(3, size=1000)])

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, get_args
 
-from fairness.analysis.chances import follows_curves
-from fairness.analysis.scored_data import ScoredData
-from fairness.core.curves.counts import Curves
-from fairness.core.evidence.findings import TUNED_ON_FEW
-from fairness.core.finding import Finding
-from fairness.core.goal import Goal
-from fairness.core.levels import Order
-from fairness.core.policy import Policy
-from fairness.data.dataset import People
-from fairness.views.palette import GroupStyle, group_styles
-from fairness.views.text import words
-from fairness.views.text.price import Price
+from fairness.audit.chances import follows_curves
+from fairness.audit.scored_data import ScoredData
+from fairness.findings import Finding
+from fairness.io.dataset import Dataset
+from fairness.metrics.curves import Curves
+from fairness.metrics.findings import TUNED_ON_FEW
+from fairness.policy.goal import Goal
+from fairness.policy.levels import Order
+from fairness.policy.policy import Policy
+from fairness.render import words
+from fairness.render.palette import GroupStyle, group_styles
+from fairness.render.price import Price
 from fairness.wording import Wording
 
 # What a drag moves: one group's cutoff, one cutoff for all, or the point that all groups share.
@@ -86,7 +86,7 @@ class Board:
         return group_styles(self.palette_order or self.curves.groups)
 
 
-def can_drag(policy: Policy, dataset: People) -> bool:
+def can_drag(policy: Policy, dataset: Dataset) -> bool:
     """Whether the policy is one threshold rule on each curve of its board.
 
     A saved policy is not, if its groups are other than the dataset's.

@@ -13,24 +13,23 @@ from typing import Any
 
 import numpy as np
 
+from fairness.arrays import Floats
 from fairness.board.board import Board
 from fairness.board.roc_figure import Mark, crossing_marks, crossing_note, roc_figure
-from fairness.core.arrays import Floats
-from fairness.core.cache import cached
-from fairness.core.curves.counts import Curve, Curves
-from fairness.core.curves.crossings import Crossing, find_crossings
-from fairness.core.curves.region import shared_region
-from fairness.core.curves.thinning import evenly, merge_cutoffs, thin
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.evidence.intervals import SMALL_GROUP, tails
-from fairness.core.goal import GAP_RATES, Goal
-from fairness.core.levels import Order
-from fairness.core.measures import MEASURES, READ_AS
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
-from fairness.views.text import words
-from fairness.views.text.glossary import definition
-from fairness.views.text.sentences import decision_sentence
+from fairness.metrics.crossings import Crossing, find_crossings
+from fairness.metrics.curves import Curve, Curves, evenly, merge_cutoffs, thin
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.metrics.geometry import feasible_region
+from fairness.metrics.intervals import SMALL_GROUP, tails
+from fairness.metrics.measures import MEASURES, READ_AS
+from fairness.policy.goal import GAP_RATES, Goal
+from fairness.policy.levels import Order
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render import words
+from fairness.render.glossary import definition
+from fairness.render.policy import decision_sentence
+from fairness.runtime import cached
 
 MOST_BINS = 60
 MOST_TICKS = 6
@@ -134,7 +133,7 @@ def _build(board: Board) -> ChartData:
     own = {name: thin(curve, most) for name, curve in curves.groups.items()}
     default = np.array([_default_cutoff(board)])
     shared = merge_cutoffs([evenly(merge_cutoffs(own.values()), most), default])
-    axis, region = score_axis(curves), shared_region(curves)
+    axis, region = score_axis(curves), feasible_region(curves)
     crossings = () if board.unadjusted else find_crossings(curves, goal)
     marks = crossing_marks(curves, crossings, goal)
     sizes = [_sizes(curve) for curve in curves.constraining.values()]
@@ -212,7 +211,7 @@ def group_data(board: Board, name: str, cutoffs: Floats, axis: ScoreAxis) -> dic
             "fp": curve.fp[vertices].tolist(),
         },
         "bars": axis.bars(curve),
-        "reach": shared_region(Curves({name: curve})).tolist()
+        "reach": feasible_region(Curves({name: curve})).tolist()
         if reported_only and curve.has_both_outcomes
         else None,
     }
@@ -224,7 +223,7 @@ def _default_cutoff(board: Board) -> float:
 
 
 def _baseline_figures(board: Board) -> dict[str, Any]:
-    policy = Policy(everyone=Staircase.at(board.baseline))
+    policy = Policy(everyone=ThresholdRule.at(board.baseline))
     today = evaluate_curves(policy, board.unadjusted or board.curves, board.goal)
     [cutoff] = board.cutoff_labels([_default_cutoff(board)])
     compared = ("accuracy", "cost", "gap", "selection_rate")

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from fairness.arrays import Floats
 from fairness.board.board import Board
 from fairness.board.chart_data import (
     MOST_BINS,
@@ -27,13 +28,10 @@ from fairness.board.chart_data import (
 )
 from fairness.board.policy_state import rules, useful_limits
 from fairness.board.roc_figure import Mark, roc_figure
-from fairness.core.arrays import Floats
-from fairness.core.curves.counts import Curve, Curves
-from fairness.core.curves.reach import staircase_near
-from fairness.core.curves.region import shared_region
-from fairness.core.curves.thinning import thin
-from fairness.core.evidence.intervals import SMALL_GROUP
-from fairness.core.policy import Policy
+from fairness.metrics.curves import Curve, Curves, thin
+from fairness.metrics.geometry import feasible_region, rule_near
+from fairness.metrics.intervals import SMALL_GROUP
+from fairness.policy.policy import Policy
 
 # At least this many of a group's people lie between two of its published thresholds.
 POOLED = 10
@@ -61,7 +59,7 @@ def coarse_chart(board: Board, policies: Sequence[Policy]) -> dict[str, Any]:
     marks = [
         _placed_on(pooled.curves, mark) for mark in marks[: _ALL_CROSSING_RULES // len(cutoffs)]
     ]
-    region = shared_region(drawn.curves)
+    region = feasible_region(drawn.curves)
     figure = roc_figure(drawn, cutoffs, region, marks)
     # Confidence bands need unpooled counts, and the shared region is too large if it omits a group.
     left_out = {"bands", *(["region"] if set(hidden) - board.curves.reported_only else [])}
@@ -103,7 +101,7 @@ def coarse_rules(board: Board, policy: Policy) -> list[dict[str, Any]]:
         for step, cutoff in zip(rule["steps"], _shortened(board, policy, name), strict=True):
             if np.isfinite(cutoff):
                 step["cutoff"] = cutoff
-            if policy.staircase(name).has_lottery:
+            if policy.rule_of(name).has_lottery:
                 del step["tp"], step["fp"]
     return listed
 
@@ -123,7 +121,7 @@ def _shortened(board: Board, policy: Policy, group: str) -> list[float]:
         vertices = np.array([curve.vertices(shortest_first) for curve in curves])
         return float(shortest_first[(vertices == vertices[:, -1:]).all(axis=0).argmax()])
 
-    return [shortened(cutoff) for cutoff in policy.staircase(group).cutoffs.tolist()]
+    return [shortened(cutoff) for cutoff in policy.rule_of(group).cutoffs.tolist()]
 
 
 def _headcount(curve: Curve) -> Floats:
@@ -153,7 +151,7 @@ def _cutoffs(board: Board, policies: Sequence[Policy], axis: ScoreAxis) -> dict[
     floor = lowest if axis.discrete else round_steps(lowest, axis.edges[-1], MOST_BINS)[0]
 
     def spaced(name: str, curves: Sequence[Curve]) -> Floats:
-        plain = [policy for policy in policies if not policy.staircase(name).has_lottery]
+        plain = [policy for policy in policies if not policy.rule_of(name).has_lottery]
         fixed = np.unique([floor, *(c for each in plain for c in _shortened(board, each, name))])
         return _spaced(curves, fixed[np.isfinite(fixed)], _candidates(groups[name], axis, most))
 
@@ -233,4 +231,4 @@ def _policy_near(board: Board, drawn: Curves, mark: Mark) -> Policy:
     """The policy nearest to a crossing's rates that uses only the published thresholds."""
     rates = mark.crossing.fpr, mark.crossing.tpr
     curves = {**board.curves.groups, **drawn.groups}
-    return Policy({name: staircase_near(curve, *rates) for name, curve in curves.items()})
+    return Policy({name: rule_near(curve, *rates) for name, curve in curves.items()})

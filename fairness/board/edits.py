@@ -8,14 +8,14 @@ from typing import Any
 from fairness.board.board import Board, Move
 from fairness.board.chart_data import ChartData, chart_data
 from fairness.board.policy_state import held_out_figures, rules, useful_limits
-from fairness.core.curves.counts import Curves
-from fairness.core.curves.crossings import crossing_policy
-from fairness.core.curves.reach import policy_at
-from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.finding import Finding
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
-from fairness.views.text.price import Price
+from fairness.findings import Finding
+from fairness.metrics.crossings import crossing_policy
+from fairness.metrics.curves import Curves
+from fairness.metrics.evaluation import Evaluation
+from fairness.metrics.geometry import policy_at
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render.price import Price
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Exchange:
     def show(self, chart: ChartData, policy: Policy) -> bool:
         """Record the chart and policy about to be drawn. Return whether to send the chart too."""
         # Metadata that the page adds to a dragged policy must not count as a change by Python.
-        bare = Policy(policy.staircases, policy.everyone, scorecard=policy.scorecard)
+        bare = Policy(policy.group_rules, policy.everyone, scorecard=policy.scorecard)
         needs_chart = not self.has_chart or chart.id != self.chart_id
         if (chart.id, bare) != (self.chart_id, self.policy):
             self.chart_id, self.policy = chart.id, bare
@@ -88,9 +88,9 @@ def _edited(policy: Policy, edit: Mapping[str, Any], curves: Curves, chart: Char
         return crossing_policy(curves, chart.crossings[edit["crossing"]])
     if "point" in edit:
         return policy_at(curves, *edit["point"])
-    staircase = Staircase.at(float(edit["cutoff"]))
+    rule = ThresholdRule.at(float(edit["cutoff"]))
     if edit["group"] is None:
-        return replace(policy, staircases={}, everyone=staircase)
-    staircases = {name: policy.staircase(name) for name in curves.groups}
-    staircases[list(staircases)[edit["group"]]] = staircase
-    return replace(policy, staircases=staircases, everyone=None)
+        return replace(policy, group_rules={}, everyone=rule)
+    group_rules = {name: policy.rule_of(name) for name in curves.groups}
+    group_rules[list(group_rules)[edit["group"]]] = rule
+    return replace(policy, group_rules=group_rules, everyone=None)

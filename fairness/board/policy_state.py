@@ -4,23 +4,23 @@ import math
 from typing import Any
 
 from fairness.board.board import Board
-from fairness.core.curves.counts import Curve
-from fairness.core.evidence.evaluation import Confusion, Evaluation, spread
-from fairness.core.evidence.verdict import SLACK
-from fairness.core.measures import MEASURES, READ_AS
-from fairness.core.policy import Policy
-from fairness.core.solvers.advice import most_useful_cost
-from fairness.core.staircase import Staircase
-from fairness.views.text import words
-from fairness.views.text.sentences import staircase_sentence
-from fairness.views.text.verdict import gap_range
+from fairness.metrics.curves import Curve
+from fairness.metrics.evaluation import Confusion, Evaluation, spread
+from fairness.metrics.measures import MEASURES, READ_AS
+from fairness.metrics.verdict import SLACK
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render import words
+from fairness.render.policy import threshold_rule_sentence
+from fairness.render.verdict import gap_range
+from fairness.solve.advice import most_useful_cost
 from fairness.wording import Wording
 
 
 def rules(board: Board, policy: Policy) -> list[dict[str, Any]]:
     """Each group's threshold rule with exact counts, which the browser's thinned curves lack."""
     return [
-        _rule(board, curve, policy.staircase(name)) for name, curve in board.curves.groups.items()
+        _rule(board, curve, policy.rule_of(name)) for name, curve in board.curves.groups.items()
     ]
 
 
@@ -51,9 +51,9 @@ def _held_out_gap(evaluation: Evaluation, wording: Wording) -> str:
     return f"{gap}\n95%: {gap_range(evaluation)}\nin the share {rate_words}"
 
 
-def _rule(board: Board, curve: Curve, staircase: Staircase) -> dict[str, Any]:
-    tp, fp = curve.selected(staircase)
-    vertices = curve.vertices(staircase.cutoffs)
+def _rule(board: Board, curve: Curve, rule: ThresholdRule) -> dict[str, Any]:
+    tp, fp = curve.selected(rule)
+    vertices = curve.vertices(rule.cutoffs)
     steps = [
         {
             "cutoff": float(cutoff) if math.isfinite(cutoff) else "-Infinity",
@@ -61,15 +61,15 @@ def _rule(board: Board, curve: Curve, staircase: Staircase) -> dict[str, Any]:
             "tp": float(curve.tp[vertex]),
             "fp": float(curve.fp[vertex]),
         }
-        for (cutoff, chance), vertex in zip(staircase.steps, vertices, strict=True)
+        for (cutoff, chance), vertex in zip(rule.steps, vertices, strict=True)
     ]
     return {
         "tp": tp,
         "fp": fp,
         "steps": steps,
-        "inLottery": curve.in_lottery(staircase),
-        "sentence": staircase_sentence(
-            staircase, board.lower_is_positive, board.score_order, board.wording
+        "inLottery": curve.in_lottery(rule),
+        "sentence": threshold_rule_sentence(
+            rule, board.lower_is_positive, board.score_order, board.wording
         ),
     }
 

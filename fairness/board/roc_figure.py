@@ -11,18 +11,17 @@ from typing import Any
 
 import numpy as np
 
+from fairness.arrays import Floats
 from fairness.board.board import Board
-from fairness.core.arrays import Floats
-from fairness.core.curves.counts import Curve, Curves
-from fairness.core.curves.crossings import CLUMP_RADIUS, Clump, Crossing, merge_clumps
-from fairness.core.curves.thinning import thin
-from fairness.core.evidence.curve_noise import confidence_band, real_crossings
-from fairness.core.goal import Goal
-from fairness.core.measures import MEASURES
-from fairness.core.solvers.advice import most_useful_cost
-from fairness.views.figures.chart import PLOTLY_CONFIG, label, literal
-from fairness.views.palette import ACCENT, GRID, NEUTRAL, translucent
-from fairness.views.text import words
+from fairness.metrics.crossings import CLUMP_RADIUS, Clump, Crossing, merge_clumps
+from fairness.metrics.curves import Curve, Curves, thin
+from fairness.metrics.measures import MEASURES
+from fairness.metrics.noise import confidence_band, significant_crossings
+from fairness.policy.goal import Goal
+from fairness.render import words
+from fairness.render.figures.chart import PLOTLY_CONFIG, label, literal
+from fairness.render.palette import ACCENT, GRID, NEUTRAL, translucent
+from fairness.solve.advice import most_useful_cost
 
 # Ten groups' curves cross hundreds of times, so the clustering radius grows by this factor until
 # no more than this many marks are left.
@@ -70,7 +69,7 @@ def crossing_marks(curves: Curves, crossings: Sequence[Crossing], goal: Goal) ->
     radius = CLUMP_RADIUS
     while len(clumps := merge_clumps(crossings, radius)) > MOST_MARKS:
         radius *= CLUMP_GROWTH
-    real = compress(crossings, real_crossings(curves, crossings))
+    real = compress(crossings, significant_crossings(curves, crossings))
     with_real = {_clump_of(crossing, clumps, radius) for crossing in real}
     return [
         Mark(*clump, index in with_real, clump.crossing.cost <= most_useful_cost(curves, goal))

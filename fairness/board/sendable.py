@@ -7,22 +7,22 @@ from typing import Any
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from fairness.analysis.analysis import Analysis
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.options import compare_options
-from fairness.analysis.review import tuning_review
+from fairness.audit.alternatives import compare_options
+from fairness.audit.analysis import Analysis
+from fairness.audit.audit import audit_policy
+from fairness.audit.review import tuning_review
 from fairness.board.board import Board, can_drag, notices
 from fairness.board.bundle import ENTRY, board_module
 from fairness.board.coarse import POOLED, coarse_chart, coarse_rules, withheld
-from fairness.core.evidence.intervals import SMALL_GROUP
-from fairness.core.policy import Policy
+from fairness.metrics.intervals import SMALL_GROUP
+from fairness.policy.policy import Policy
+from fairness.render import words
+from fairness.render.headlines import headlines
+from fairness.render.html import templates
+from fairness.render.overview import without_row_numbers
+from fairness.render.policy import LEGAL_CAUTION, goal_sentence
+from fairness.render.price import price_of
 from fairness.version import VERSION
-from fairness.views.headlines import headlines
-from fairness.views.html import templates
-from fairness.views.opening import without_row_numbers
-from fairness.views.text import words
-from fairness.views.text.price import price_of
-from fairness.views.text.sentences import LEGAL_CAUTION, goal_sentence
 
 _BY_HAND = (
     "You set these cutoffs. The figures are exact for these people, but the policy has not been "
@@ -36,7 +36,7 @@ _AT_CROSSING = (
 
 def board_html(analysis: Analysis, *, title: str = "") -> str:
     """The draggable chart as a whole page, which opens on the chosen policy."""
-    dataset = analysis.people
+    dataset = analysis.dataset
     about = f"{analysis.settings.inputs.title}, by {words.listed(dataset.roles.groups)}"
     return (
         templates("fairness.board")
@@ -120,7 +120,7 @@ def _contents(analysis: Analysis, offered: dict[str, Analysis]) -> dict[str, Any
 
 def _chart(analysis: Analysis, policies: Sequence[Policy]) -> dict[str, Any]:
     board = Board.of(analysis.scored, analysis.settings.goal, policies[0])
-    chart = coarse_chart(board, [p for p in policies if can_drag(p, analysis.people)])
+    chart = coarse_chart(board, [p for p in policies if can_drag(p, analysis.dataset)])
     if not analysis.has_today:
         chart["chart"]["today"] |= dict.fromkeys(("accuracy", "cost", "gap", "selection_rate"))
     return chart | {"show": sorted(board.elements - {"bands"})}

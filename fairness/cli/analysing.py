@@ -9,23 +9,21 @@ from typing import Any
 
 from tqdm import tqdm
 
-from fairness.analysis.assessment import Audit
-from fairness.analysis.formats import options
-from fairness.analysis.formats.options import OPTIONS, named_source, read_options
-from fairness.analysis.formats.result_json import audit_to_dict
-from fairness.analysis.settings import Settings
-from fairness.analysis.write_up import SignOff
-from fairness.cli.data_flags import DECISIONS, add_data_flags
-from fairness.cli.setting_flags import add_setting_flags, flag_texts, given
-from fairness.core.evidence.ratios import Screen
-from fairness.core.goal import Goal
-from fairness.core.setting import declared
-from fairness.data.roles import read_cutoff
+from fairness.audit.audit import Audit
+from fairness.audit.formats import options
+from fairness.audit.formats.options import OPTIONS, named_source, read_options
+from fairness.audit.formats.result_json import audit_to_dict
+from fairness.audit.settings import Settings, SignOff
+from fairness.cli.flags import DECISIONS, add_data_flags, add_setting_flags, flag_texts, given
 from fairness.deploy.files import check_output, load_policy, write_whole
 from fairness.errors import InputError
-from fairness.scoring.scores import Progress
-from fairness.views.sections import audit_document
-from fairness.views.summary.layout import terminal_text
+from fairness.io.roles import read_cutoff
+from fairness.metrics.impact_ratios import ImpactSettings
+from fairness.models.scores import Progress
+from fairness.policy.goal import Goal
+from fairness.render.sections import audit_document
+from fairness.render.terminal import terminal_text
+from fairness.setting import declared
 
 
 def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
@@ -42,7 +40,7 @@ def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
     for setting in declared(Goal, Settings):
         if solving or not setting.solving:
             add_setting_flags(policy if setting.name == "method" else goal, [setting])
-    add_setting_flags(ratios, declared(Screen))
+    add_setting_flags(ratios, declared(ImpactSettings))
     add_setting_flags(parser.add_argument_group("the report's sign-off"), declared(SignOff))
     add_json_flag(output)
     output.add_argument("--report", type=Path, metavar="FILE", help="write the report (HTML)")

@@ -16,7 +16,7 @@ def add_command(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from fairness.ui.launch import launch
+    from fairness.app.launch import launch
 
     launch(args.address, args.port)
     return 0

@@ -8,20 +8,18 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from fairness.cli.data_flags import add_reading_flags
 from fairness.cli.deploy_flags import add_policy_flags, column_choice, print_findings
-from fairness.cli.setting_flags import given
-from fairness.data.bundled import BUNDLED, TABLES
-from fairness.data.files.kinds import FORMATS
-from fairness.data.files.opened import Batch
-from fairness.data.files.reading import Reading
+from fairness.cli.flags import add_reading_flags, given
 from fairness.deploy.apply import Run
 from fairness.deploy.batches import open_people
 from fairness.deploy.files import check_output, load_policy
 from fairness.deploy.model_file import load_model
 from fairness.deploy.output import write_decisions
 from fairness.errors import InputError
-from fairness.views.text.applying import run_sentence
+from fairness.io.bundled import BUNDLED, TABLES
+from fairness.io.files.opened import FORMATS, Batch
+from fairness.io.files.reading import ReadOptions
+from fairness.render.applying import run_sentence
 
 
 def add_command(commands: Any) -> None:
@@ -54,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     policy = load_policy(args.policy)
     applying = Run(
         policy,
-        open_people(data, Reading(**given(args, Reading))),
+        open_people(data, ReadOptions(**given(args, ReadOptions))),
         column_choice(args),
         model=args.model_file and load_model(args.model_file, policy),
         leave_undecided=args.leave_undecided,

@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
-from fairness.analysis.audit import examine
-from fairness.analysis.settings import Settings
+from fairness.audit.pipeline import examine
+from fairness.audit.settings import Settings
 from fairness.cli import analysing
 from fairness.errors import InputError
 

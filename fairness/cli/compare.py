@@ -4,19 +4,25 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-from fairness.analysis.formats.options import OPTIONS, named_source, read_inputs
-from fairness.analysis.formats.result_json import rivals_to_dict
-from fairness.analysis.rivals import compare_columns
-from fairness.analysis.settings import Settings, default_goal
+from fairness.audit.compared_scores import compare_columns
+from fairness.audit.formats.options import OPTIONS, named_source, read_inputs
+from fairness.audit.formats.result_json import compared_scores_to_dict
+from fairness.audit.settings import Settings, default_goal
 from fairness.cli.analysing import add_json_flag, as_json
-from fairness.cli.data_flags import DATES, DECISIONS, add_data_flags
-from fairness.cli.setting_flags import add_setting_flags, flag_texts, given
-from fairness.core.goal import Goal
-from fairness.core.setting import declared
-from fairness.data.load import read_for
+from fairness.cli.flags import (
+    DATES,
+    DECISIONS,
+    add_data_flags,
+    add_setting_flags,
+    flag_texts,
+    given,
+)
 from fairness.errors import InputError
-from fairness.views.summary.layout import terminal_text
-from fairness.views.text.rivals import rivals_document
+from fairness.io.load import read_for
+from fairness.policy.goal import Goal
+from fairness.render.compared_scores import compared_scores_document
+from fairness.render.terminal import terminal_text
+from fairness.setting import declared
 
 
 def add_command(commands: Any) -> None:
@@ -54,6 +60,10 @@ def run(args: argparse.Namespace) -> int:
         )
     goal, names = replace(default_goal(source), **given(args, Goal)), args.score or []
     settings = Settings(inputs, goal, **given(args, Settings))
-    rivals = compare_columns(read_for(source, reading, roles, also=names), settings, names)
-    print(as_json(rivals_to_dict(rivals)) if args.json else terminal_text(rivals_document(rivals)))
+    compared_scores = compare_columns(read_for(source, reading, roles, also=names), settings, names)
+    print(
+        as_json(compared_scores_to_dict(compared_scores))
+        if args.json
+        else terminal_text(compared_scores_document(compared_scores))
+    )
     return 0

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from fairness.core.finding import Finding
-from fairness.deploy.columns import Columns
+from fairness.deploy.checks import Columns
 from fairness.deploy.dialects import DIALECTS
-from fairness.views.summary.layout import finding_line
+from fairness.findings import Finding
+from fairness.render.terminal import finding_line
 
 
 def add_policy_flags(parser: argparse.ArgumentParser) -> None:

@@ -4,16 +4,15 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-from fairness.analysis.audit import examine
-from fairness.analysis.diagnosis import diagnose
-from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
+from fairness.audit.diagnosis.diagnose import diagnose
+from fairness.audit.formats.result_json import diagnosis_to_dict
+from fairness.audit.pipeline import examine
 from fairness.cli import analysing
-from fairness.cli.data_flags import add_data_flags
-from fairness.cli.setting_flags import add_setting_flags
-from fairness.core.goal import Goal
-from fairness.core.setting import declared
-from fairness.views.summary.diagnosis import diagnosis_document
-from fairness.views.summary.layout import terminal_text
+from fairness.cli.flags import add_data_flags, add_setting_flags
+from fairness.policy.goal import Goal
+from fairness.render.diagnosis_sections import diagnosis_document
+from fairness.render.terminal import terminal_text
+from fairness.setting import declared
 
 
 def add_command(commands: Any) -> None:

@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.audit import analyse_source
+from fairness.audit.audit import audit_policy
+from fairness.audit.pipeline import analyse_source
 from fairness.cli import analysing
 from fairness.deploy.files import write_together
 from fairness.deploy.model_file import model_bytes

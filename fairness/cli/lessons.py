@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fairness.analysis.scored_data import ScoredData, build_scored_data
-from fairness.analysis.settings import Inputs
+from fairness.audit.scored_data import ScoredData, build_scored_data
+from fairness.audit.settings import Inputs
 from fairness.cli.analysing import progress_bar
-from fairness.data.load import load_dataset
 from fairness.deploy.files import write_together
 from fairness.errors import InputError
+from fairness.io.load import load_dataset
 
 
 def add_command(commands: Any) -> None:

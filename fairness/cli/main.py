@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from fairness.cli.setting_flags import OneValue
+from fairness.cli.flags import OneValue
 from fairness.errors import InputError
 from fairness.version import VERSION
 

@@ -10,40 +10,43 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Flags, Floats
-from fairness.core.decisions import EXAMPLES, Decisions, decide_rows, describe_faults
-from fairness.core.draws import refuse_rounded
-from fairness.core.finding import Finding, in_order, warn_of
-from fairness.core.phrases import listing
-from fairness.core.policy import Policy
-from fairness.core.reasons import reasons
-from fairness.core.scorecard.table import unlisted_findings
-from fairness.data.files.cells import key, value_key
-from fairness.data.files.frames import as_parquet
-from fairness.data.files.labels import Labels
-from fairness.data.files.numbers import NumberColumn
-from fairness.data.files.opened import Batch
-from fairness.data.files.reading import Reading
+from fairness.arrays import Flags, Floats
 from fairness.deploy.batches import PeopleFile, open_people
 from fairness.deploy.checks import (
+    MODEL_SCORE,
     BandCheck,
+    Columns,
     DistributionCheck,
     FeatureCheck,
     LotteryCheck,
-    replaced_group_findings,
-)
-from fairness.deploy.columns import (
-    MODEL_SCORE,
-    Columns,
     group_columns,
     grouping_of,
     id_column,
+    replaced_group_findings,
     score_column,
 )
 from fairness.deploy.files import load_policy
 from fairness.deploy.model_file import load_model, model_scores
 from fairness.errors import InputError
-from fairness.scoring.scores import TrainedModel
+from fairness.findings import Finding, in_order, warn_of
+from fairness.io.files.cells import key, value_key
+from fairness.io.files.frames import as_parquet
+from fairness.io.files.labels import ValueLabels
+from fairness.io.files.numbers import NumberColumn
+from fairness.io.files.opened import Batch
+from fairness.io.files.reading import ReadOptions
+from fairness.models.scores import TrainedModel
+from fairness.policy.decisions import (
+    EXAMPLES,
+    Decisions,
+    decide_rows,
+    describe_faults,
+    refuse_rounded,
+)
+from fairness.policy.policy import Policy
+from fairness.policy.reasons import reasons
+from fairness.policy.scorecard import unlisted_findings
+from fairness.wording import listing
 
 
 def apply_policy(
@@ -113,7 +116,7 @@ def apply_policy(
     content = as_parquet(data) if isinstance(data, pd.DataFrame) else Path(data)
     run = Run(
         policy,
-        open_people(content, Reading(**reading)),
+        open_people(content, ReadOptions(**reading)),
         Columns(score, (group,) if isinstance(group, str) else tuple(group), id, prefix),
         model=None if model is None else load_model(model, policy),
         leave_undecided=leave_undecided,
@@ -339,11 +342,11 @@ class Run:
                 self._band_checks.setdefault(name, BandCheck(column)).add(numbers)
                 found[column.name] = cells.astype(object).where(np.isnan(numbers), numbers)
             else:
-                found[column.name] = self._labels(name).as_known(cells, grouping, column)
+                found[column.name] = self._labels(name).for_grouping(cells, grouping, column)
         return pd.DataFrame(found)
 
-    def _labels(self, name: str) -> Labels:
-        return self.people.layout.labels.get(name, Labels())
+    def _labels(self, name: str) -> ValueLabels:
+        return self.people.layout.labels.get(name, ValueLabels())
 
 
 def _needed_score(policy: Policy, columns: Columns) -> str:

@@ -7,20 +7,20 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
-from fairness.core.finding import Finding
-from fairness.data.files.cells import find_column, tidy
-from fairness.data.files.formats import file_format, open_file
-from fairness.data.files.opened import Content, Opened, count_line_ends, open_bytes
-from fairness.data.files.parquet import parquet_file
-from fairness.data.files.reading import NO_HEADER, Reading
-from fairness.data.files.table import marked_batches, other_sheets_note
 from fairness.errors import InputError
+from fairness.findings import Finding
+from fairness.io.files.cells import find_column, tidy
+from fairness.io.files.formats import file_format, open_file
+from fairness.io.files.opened import Content, OpenFile, count_line_ends, open_bytes
+from fairness.io.files.parquet import parquet_file
+from fairness.io.files.reading import NO_HEADER, ReadOptions
+from fairness.io.files.table import marked_batches, other_sheets_note
 
 _BLOCK_BYTES = 2**22
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PeopleFile(Opened):
+class PeopleFile(OpenFile):
     """An open file of the people to decide on, with what is needed to write it back out."""
 
     content: Content
@@ -80,7 +80,7 @@ class PeopleFile(Opened):
                 return None
 
 
-def open_people(content: Content, reading: Reading) -> PeopleFile:
+def open_people(content: Content, reading: ReadOptions) -> PeopleFile:
     """Open a file of any length, in any format that the reader takes."""
     opened = open_file(content, reading)
     batches = marked_batches(opened, keep_typed=True)

@@ -1,4 +1,4 @@
-"""Checks for faults that show only across a whole file, such as scores in the wrong units.
+"""Checking that new rows have the columns, scores and groups that a policy expects.
 
 A check is given each batch through ``add``, and reports through ``findings`` after the last one.
 """
@@ -7,21 +7,25 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Codes, Floats
-from fairness.core.basis import OTHER_SCALE
-from fairness.core.draws import rounded_id_error
-from fairness.core.finding import Finding
-from fairness.core.grouping import GroupColumn
-from fairness.core.phrases import listing
-from fairness.core.policy import Policy
-from fairness.data.files.cells import MISSING, holds_only, is_missing, key
+from fairness.arrays import Codes, Floats
 from fairness.deploy.batches import PeopleFile
 from fairness.errors import InputError
-from fairness.scoring.scores import TrainedModel
+from fairness.findings import Finding
+from fairness.io.files.cells import MISSING, holds_only, is_missing, key
+from fairness.models.scores import TrainedModel
+from fairness.policy.decisions import rounded_id_error
+from fairness.policy.grouping import GroupColumn, Grouping
+from fairness.policy.metadata import OTHER_SCALE
+from fairness.policy.policy import Policy
+from fairness.wording import listing
+
+# The column that is added when a model scores the rows.
+MODEL_SCORE = "model_score"
 
 _MAX_SAMPLE = 100_000
 # With fewer scores than this, all could be far out of range by chance, so the run only warns.
@@ -35,6 +39,61 @@ _PLAIN_ID_CHARACTERS = f"{string.ascii_letters}{string.digits}_-"
 _PLACEHOLDER_IDS = MISSING | {"none", "unknown", "missing", "tbd"}
 # Excel's number formats that show a whole number as it is stored.
 _PLAIN_FORMAT = re.compile(r"general|@|0|#", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Column names. The score and the groups default to those that the policy was fitted on.
+
+    ``prefix`` goes before the name of each added column.
+    """
+
+    score: str | None = None
+    groups: Sequence[str] = ()
+    id: str | None = None
+    prefix: str = ""
+
+
+def grouping_of(policy: Policy) -> Grouping:
+    """The policy's grouping. Without one, a column called "group" holds the groups' names."""
+    return policy.grouping or Grouping.of_names(policy.group_rules)
+
+
+def model_fingerprint(policy: Policy) -> str | None:
+    """The fingerprint of the trained model whose scores the policy was fitted on, if any."""
+    return policy.origin.model if policy.origin else None
+
+
+def score_column(policy: Policy, columns: Columns) -> str | None:
+    """The column to read scores from, or None if the policy's model must compute them."""
+    if columns.score is not None:
+        return columns.score
+    return None if model_fingerprint(policy) else policy.score_column or "score"
+
+
+def group_columns(policy: Policy, columns: Columns) -> tuple[str, ...]:
+    """One name for each of the policy's group columns; none for a policy that reads no group."""
+    if not policy.uses_group:
+        return ()
+    own = tuple(column.name for column in grouping_of(policy).columns)
+    if columns.groups and len(columns.groups) != len(own):
+        raise InputError(
+            f"The policy reads the group from {', '.join(map(repr, own))}. "
+            f"Name {len(own)} group column(s) in that order, not {len(columns.groups)}.",
+            setting="group",
+        )
+    return tuple(columns.groups) or own
+
+
+def id_column(policy: Policy, columns: Columns) -> str | None:
+    """The ID column, which only a policy with a lottery requires."""
+    if policy.has_lottery and columns.id is None:
+        raise InputError(
+            "The policy has a lottery, which is drawn on each person's ID. "
+            "Name the column that holds it.",
+            setting="id",
+        )
+    return columns.id
 
 
 class DistributionCheck:

@@ -3,8 +3,8 @@
 import csv
 from dataclasses import dataclass
 
-from fairness.core.draws import DRAW_DIGITS
 from fairness.errors import InputError
+from fairness.policy.decisions import DRAW_DIGITS
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from fairness.core.policy import Policy
 from fairness.errors import InputError
+from fairness.policy.policy import Policy
 
 # Far above any real policy, and low enough that a data file given by mistake is refused at once.
 MAX_POLICY_BYTES = 10_000_000

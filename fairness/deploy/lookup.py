@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairness.core.decisions import decide_rows
-from fairness.core.policy import Policy
-from fairness.core.reasons import reason, reasons
+from fairness.policy.decisions import decide_rows
+from fairness.policy.policy import Policy
+from fairness.policy.reasons import reason, reasons
 from fairness.wording import DEFAULT_WORDING, Wording
 
 

@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairness.core.arrays import Floats
-from fairness.core.policy import Policy
-from fairness.deploy.columns import model_of
+from fairness.arrays import Floats
+from fairness.deploy.checks import model_fingerprint
 from fairness.errors import InputError
-from fairness.scoring.features import feature_frame
-from fairness.scoring.predictor import CategoryInput, NumberInput, Predictor, extract_predictor
-from fairness.scoring.scores import TrainedModel
-from fairness.scoring.training import ModelName
+from fairness.models.features import feature_frame
+from fairness.models.predictor import CategoryInput, NumberInput, Predictor, extract_predictor
+from fairness.models.scores import TrainedModel
+from fairness.models.training import ModelName
+from fairness.policy.policy import Policy
 
 FORMAT_VERSION = 2
 
@@ -163,9 +163,9 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
 
 
 def _check_pair(model: TrainedModel, policy: Policy) -> None:
-    if model_of(policy) is None:
+    if model_fingerprint(policy) is None:
         raise InputError("The policy was made for a column of scores, not for a model's.")
-    if not model.has_fingerprint(model_of(policy)):
+    if not model.has_fingerprint(model_fingerprint(policy)):
         raise InputError(
             "The policy belongs to another model, and its cutoffs mean nothing on this one's "
             "scores. Use the model file that was saved with the policy."

@@ -12,12 +12,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairness.core.threads import ahead
-from fairness.data.files.cells import may_hold
-from fairness.data.files.opened import Batch
 from fairness.deploy.batches import PeopleFile
 from fairness.deploy.files import whole_file
 from fairness.errors import InputError
+from fairness.io.files.cells import may_hold
+from fairness.io.files.opened import Batch
+from fairness.runtime import ahead
 
 Decided = Iterable[tuple[Batch, pd.DataFrame]]
 

@@ -10,17 +10,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from fairness.core.draws import DRAW_RANGE
-from fairness.core.finding import Finding
-from fairness.core.grouping import GroupColumn, Spelling
-from fairness.core.levels import Order, spellings
-from fairness.core.phrases import listing
-from fairness.core.policy import Policy
-from fairness.core.precision import misplaced
-from fairness.core.scorecard.bins import folded
-from fairness.core.scorecard.table import Adjustments
-from fairness.core.staircase import Staircase
-from fairness.deploy.columns import (
+from fairness.deploy.checks import (
     Columns,
     group_columns,
     grouping_of,
@@ -29,6 +19,16 @@ from fairness.deploy.columns import (
 )
 from fairness.deploy.dialects import Dialect, double
 from fairness.errors import InputError
+from fairness.findings import Finding
+from fairness.policy.bins import folded
+from fairness.policy.decisions import DRAW_RANGE
+from fairness.policy.grouping import GroupColumn, Spelling
+from fairness.policy.levels import Order, spellings
+from fairness.policy.policy import Policy
+from fairness.policy.precision import misplaced
+from fairness.policy.rules import ThresholdRule
+from fairness.policy.scorecard import Adjustments
+from fairness.wording import listing
 
 COUNT_COLUMN = "people"
 DEFAULT_DIGITS = 3
@@ -77,8 +77,7 @@ def policy_sql(policy: Policy, dialect: Dialect, table: str, columns: Columns) -
             undecided = [(each, "NULL") for each in (unusable, *_misread(policy, dialect))]
             return _case([*undecided, (reached, outcome(1))], outcome(0))
         by_group = (
-            (who, _steps(staircase, score, policy.lower_is_positive, outcome))
-            for who, staircase in rules
+            (who, _steps(rule, score, policy.lower_is_positive, outcome)) for who, rule in rules
         )
         return _case([(unusable, "NULL"), *by_group])
 
@@ -175,8 +174,10 @@ def _word_index(dialect: Dialect, name: str, order: Order) -> str:
     return f"CASE {' '.join(branches)} END"
 
 
-def _rules(policy: Policy, dialect: Dialect, names: Sequence[str]) -> list[tuple[str, Staircase]]:
-    """Each staircase, with the condition for being in its group."""
+def _rules(
+    policy: Policy, dialect: Dialect, names: Sequence[str]
+) -> list[tuple[str, ThresholdRule]]:
+    """Each threshold rule, with the condition for being in its group."""
     if policy.everyone is not None:
         return [("TRUE", policy.everyone)]
     grouping = grouping_of(policy)
@@ -189,9 +190,9 @@ def _rules(policy: Policy, dialect: Dialect, names: Sequence[str]) -> list[tuple
     return [
         (
             f"{_BREAK}  OR ".join(map(matches, grouping.spellings.get(group, ()))) or "FALSE",
-            staircase,
+            rule,
         )
-        for group, staircase in policy.staircases.items()
+        for group, rule in policy.group_rules.items()
     ]
 
 
@@ -246,10 +247,10 @@ def _reaches(value: str, cutoff: float, lower: bool) -> str:
     return f"({plain} OR {listed})" if numbers[0] < cutoff else f"({plain} AND NOT {listed})"
 
 
-def _steps(staircase: Staircase, score: str, lower: bool, outcome: Callable[[float], str]) -> str:
+def _steps(rule: ThresholdRule, score: str, lower: bool, outcome: Callable[[float], str]) -> str:
     """A CASE over one group's steps, from the highest chance down."""
     branches, otherwise = [], outcome(0)
-    for cutoff, chance in reversed(staircase.steps):
+    for cutoff, chance in reversed(rule.steps):
         if cutoff == -math.inf:
             otherwise = outcome(chance)
         else:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from fairness.core.policy import Policy
+from fairness.policy.policy import Policy
 
 # Bounds are whole people, whole percentages or half points.
 _STEPS = {"people": 1, "percent": 100, "points": 200}

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fairness.lessons.lesson import Lesson, ScoredDataFor
-from fairness.lessons.noise import SAMPLES, noise
 from fairness.lessons.real_data import adjusted, crossing, hidden_column, price, trade_off
-from fairness.lessons.simulated import lottery, roc_curve, two_mistakes
+from fairness.lessons.simulated import SAMPLES, lottery, noise, roc_curve, two_mistakes
 
 
 @dataclass(frozen=True)

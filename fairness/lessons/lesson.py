@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from fairness.analysis.scored_data import ScoredData
-from fairness.analysis.settings import Inputs
+from fairness.audit.scored_data import ScoredData
+from fairness.audit.settings import Inputs
 from fairness.board.board import Board, Element, Move
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
 from fairness.lessons.challenge import Challenge
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
 
 # Gives the scored data of a bundled dataset, which may take a while.
 ScoredDataFor = Callable[[Inputs], ScoredData]
@@ -48,7 +48,7 @@ class Lesson:
 
 
 def one_cutoff(cutoff: float) -> Policy:
-    return Policy(everyone=Staircase.at(cutoff))
+    return Policy(everyone=ThresholdRule.at(cutoff))
 
 
 def rate(value: float | None) -> float:

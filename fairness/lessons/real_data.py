@@ -4,24 +4,24 @@ from dataclasses import asdict, replace
 
 import pandas as pd
 
-from fairness.analysis.adjusting import columns_reveal, scorecard_lines, suggested_columns
-from fairness.analysis.scored_data import ScoredData
-from fairness.analysis.settings import Inputs, default_goal
+from fairness.audit.adjusting import columns_reveal, scorecard_lines, suggested_columns
+from fairness.audit.scored_data import ScoredData
+from fairness.audit.settings import Inputs, default_goal
 from fairness.board.board import Board
-from fairness.core.curves.reach import policy_at
-from fairness.core.evidence.evaluation import Evaluation, evaluate_curves
-from fairness.core.goal import CRITERIA, Criterion, Goal
-from fairness.core.measures import MEASURES, MISTAKES
-from fairness.core.policy import Policy
-from fairness.core.scorecard.reasons import signed
 from fairness.lessons.challenge import ACCURACY, GAP, Challenge, LiveFigure, at_least, at_most
 from fairness.lessons.lesson import Lesson, Panel, ScoredDataFor, one_cutoff
-from fairness.scoring.training import Training
-from fairness.views.palette import ACCENT, NEUTRAL
-from fairness.views.tables.html import table_html
-from fairness.views.text import words
-from fairness.views.text.glossary import GLOSSARY
-from fairness.views.text.words import CRITERION_LABELS, figures, number, percent, points
+from fairness.metrics.evaluation import Evaluation, evaluate_curves
+from fairness.metrics.geometry import policy_at
+from fairness.metrics.measures import MEASURES, MISTAKES
+from fairness.models.training import Training
+from fairness.policy.goal import CRITERIA, Criterion, Goal
+from fairness.policy.policy import Policy
+from fairness.policy.reasons import signed
+from fairness.render import words
+from fairness.render.glossary import GLOSSARY
+from fairness.render.html import table_html
+from fairness.render.palette import ACCENT, NEUTRAL
+from fairness.render.words import CRITERION_LABELS, figures, number, percent, points
 from fairness.wording import DEFAULT_WORDING
 
 _FAIR_SINGLE_CUTOFF = Goal("single", tolerance=0.02)
@@ -133,7 +133,7 @@ def _worked_example(scored: ScoredData, before: Evaluation, after: Evaluation) -
         ]
     )
     steps = [
-        f"Train a weak model on {number(scored.dataset.ledger.training_only)} people.",
+        f"Train a weak model on {number(scored.dataset.row_counts.training_only)} people.",
         f"Draw these curves from {number(scored.curves.people)} others.",
         f"Take the best crossing: cutoffs near {women} for women and {men} for men.",
         f"Judge it on {number(_total(after, 'n'))} new, held-out people.",
@@ -225,7 +225,7 @@ def trade_off(scored_for: ScoredDataFor) -> Lesson:
     answer = scored.solve(_FAIR_GROUP_CUTOFFS).policy
     today, fair = (evaluate_curves(p, scored.curves, Goal()) for p in (scored.baseline, answer))
     black, white = today.groups[_BLACK], today.groups[_WHITE]
-    between = answer.staircase(_WHITE).steps[0].cutoff
+    between = answer.rule_of(_WHITE).steps[0].cutoff
     board = Board.of(scored, Goal())
     return Lesson(
         "COMPAS: Florida, 2013 and 2014",

@@ -1,26 +1,29 @@
-"""A simulated screening test, and the lessons on it. The sandbox uses the same simulation."""
+"""The lessons on simulated people."""
 
 import math
 from functools import cache
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
-from fairness.analysis.settings import Inputs
+from fairness.arrays import Floats
+from fairness.audit.settings import Inputs
 from fairness.board.board import Board
-from fairness.core.curves.counts import build_curves
-from fairness.core.evidence.evaluation import Confusion, evaluate_curves
-from fairness.core.goal import Goal
-from fairness.core.measures import MEASURES
-from fairness.core.policy import Policy
-from fairness.core.solvers.search import search
-from fairness.data.dataset import Dataset
-from fairness.data.load import load_dataset, preset_roles
-from fairness.data.source import Simulated, SimulatedGroup
+from fairness.io.dataset import Dataset
+from fairness.io.load import load_dataset, preset_roles
+from fairness.io.source import Simulated, SimulatedGroup
 from fairness.lessons.challenge import ACCURACY, GAP, Challenge, LiveFigure, at_least, at_most
 from fairness.lessons.lesson import Lesson, Panel, one_cutoff, rate
-from fairness.views.tables.html import table_html
-from fairness.views.text.words import number, percent
+from fairness.metrics.crossings import find_crossings
+from fairness.metrics.curves import build_curves
+from fairness.metrics.evaluation import Confusion, evaluate_curves
+from fairness.metrics.measures import MEASURES
+from fairness.policy.goal import Goal
+from fairness.policy.policy import Policy
+from fairness.render.html import table_html
+from fairness.render.words import number, percent, points
+from fairness.solve.search import search
 from fairness.wording import Wording
 
 SOURCE = "Simulated screening test"
@@ -48,6 +51,14 @@ _MEANINGS = pd.DataFrame(
 _UNCROSSED_GROUPS = Simulated(
     (SimulatedGroup(40, 0.5, 0.93), SimulatedGroup(40, 0.5, 0.75)), seed=383
 )
+
+SAMPLES = 20
+
+_GROUP = SimulatedGroup(200, 0.4, 0.8)
+# Scores are rounded to these, so that every sample's gap can be looked up at any cutoff.
+_CUTOFFS = np.arange(102) / 100
+# The challenge is met at this many consecutive thresholds, so that a drag can hit one.
+_TARGET_WIDTH = 5
 
 
 def simulated_inputs(source: Simulated) -> Inputs:
@@ -183,3 +194,53 @@ def lottery() -> Lesson:
         move="shared",
         show=("roc", "region", "rates", "histograms"),
     )
+
+
+@cache
+def noise(sample: int) -> Lesson:
+    board = _board(sample)
+    gaps = np.array([_gaps(_board(each)) for each in range(SAMPLES)])
+    typical = float(np.median(gaps[:, np.searchsorted(_CUTOFFS, board.baseline)]))
+    meetings = len(find_crossings(board.curves, Goal()))
+    strip = {"cutoffs": _CUTOFFS.tolist(), "gaps": gaps.round(5).tolist(), "shown": sample}
+    middling = np.abs(_CUTOFFS - board.baseline) <= 0.15
+    return Lesson(
+        f"Simulated: sample {sample + 1} of {SAMPLES}",
+        (
+            f"These two groups of {number(_GROUP.size)} come from the very same population. In "
+            "truth they have one curve, and any shared cutoff is perfectly fair.",
+            "But a sample is not the truth. In this one the curves meet "
+            f"{'once' if meetings == 1 else f'{meetings} times'}, and gaps open and close as you "
+            "drag. Draw a new sample, and they turn up somewhere else.",
+        ),
+        _look_unfair(gaps[sample]),
+        f"At a cutoff of {board.baseline:g}, this fair test typically shows a gap of "
+        f"{points(typical)}, and hunting finds more. So judge a policy on **held-out** people, "
+        "and read the interval around its gap.",
+        board,
+        start=one_cutoff(_CUTOFFS[middling][gaps[sample, middling].argmin()]),
+        move="all",
+        show=("roc", "crossings", "bands", "rates"),
+        panels=(Panel("samples", strip),),
+    )
+
+
+def _look_unfair(gaps: Floats) -> Challenge:
+    least = sliding_window_view(gaps, _TARGET_WIDTH).min(axis=1)
+    return Challenge(
+        "Find a cutoff that makes this fair test look unfair. Then draw a new sample.",
+        (at_least(GAP, least.max()),),
+        one_cutoff(_CUTOFFS[least.argmax() + _TARGET_WIDTH // 2]),
+    )
+
+
+@cache
+def _board(sample: int) -> Board:
+    return simulated_board(Simulated((_GROUP, _GROUP), seed=sample + 1), digits=2)
+
+
+def _gaps(board: Board) -> Floats:
+    """The gap of equalized odds at each of the cutoffs."""
+    first, second = (c.points(c.vertices(_CUTOFFS)) for c in board.curves.groups.values())
+    gaps: Floats = np.abs(first - second).max(axis=1)
+    return gaps

@@ -16,15 +16,14 @@ from fairness.board.board import Board, Move
 from fairness.board.bundle import board_module
 from fairness.board.chart_data import chart_data
 from fairness.board.policy_state import rules, useful_limits
-from fairness.core.curves.crossings import crossing_policy
-from fairness.core.curves.reach import nearest_reachable, policy_at
-from fairness.core.curves.region import shared_region
-from fairness.core.policy import Policy
 from fairness.lessons.course import COURSE
 from fairness.lessons.lesson import WEB, Lesson, ScoredDataFor
+from fairness.metrics.crossings import crossing_policy
+from fairness.metrics.geometry import feasible_region, nearest_in_hull, policy_at
+from fairness.policy.policy import Policy
+from fairness.render.glossary import glossary_html
+from fairness.render.html import templates
 from fairness.version import VERSION
-from fairness.views.html import templates
-from fairness.views.text.glossary import glossary_html
 
 SCRIPT, STYLES, PLOTLY = "evenodds-lessons.js", "evenodds-lessons.css", "plotly.min.js"
 PAGES = {name: f"{name}.html" for name in (*COURSE, "glossary")} | {
@@ -92,8 +91,8 @@ def _resting_points(lesson: Lesson) -> list[tuple[float, float]]:
     curves, steps = lesson.board.curves, np.arange(0, 1, _SPACING)
     grid = np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)
     for curve in curves.groups.values():
-        grid = grid[np.isclose(nearest_reachable(curve, grid), grid).all(axis=1)]
-    corners = shared_region(curves)
+        grid = grid[np.isclose(nearest_in_hull(curve, grid), grid).all(axis=1)]
+    corners = feasible_region(curves)
     edges = [
         np.linspace(start, end, int(np.hypot(*(end - start)) / _SPACING) + 1, endpoint=False)
         for start, end in pairwise([*corners, corners[0]])

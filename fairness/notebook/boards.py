@@ -5,7 +5,7 @@ from html import escape
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NoReturn
 
-from fairness.analysis.analysis import Analysis
+from fairness.audit.analysis import Analysis
 from fairness.board.board import can_drag
 from fairness.board.sendable import board_html
 from fairness.errors import InputError

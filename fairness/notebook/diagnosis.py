@@ -5,15 +5,15 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness.analysis.assessment import Audit
-from fairness.analysis.diagnosis import diagnose
-from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
-from fairness.core.phrases import listing
+from fairness.audit.audit import Audit
+from fairness.audit.diagnosis.diagnose import diagnose
+from fairness.audit.formats.result_json import diagnosis_to_dict
 from fairness.errors import InputError
-from fairness.views.figures.diagnosis import columns_figure, values_figure
-from fairness.views.summary.diagnosis import diagnosis_document
-from fairness.views.summary.layout import notebook_html, terminal_text
-from fairness.views.text import diagnosis as text
+from fairness.render import diagnosis as text
+from fairness.render.diagnosis_sections import diagnosis_document
+from fairness.render.figures.diagnosis import columns_figure, values_figure
+from fairness.render.terminal import notebook_html, terminal_text
+from fairness.wording import listing
 
 
 class DiagnosisResult:

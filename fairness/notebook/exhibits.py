@@ -6,19 +6,18 @@ from functools import partial
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness.analysis.assessment import Audit
-from fairness.analysis.review import Review, review_of, tuning_review
-from fairness.analysis.scored_data import RowSet
-from fairness.core.evidence.evaluation import Evaluation
-from fairness.core.finding import Finding
+from fairness.audit.audit import Audit
+from fairness.audit.review import Review, review_of, tuning_review
+from fairness.audit.scored_data import RowSet
 from fairness.errors import InputError
-from fairness.views.figures import group_figures
-from fairness.views.figures.gap_figure import gap_figure
-from fairness.views.figures.ratio_figure import ratio_figure
-from fairness.views.palette import group_styles
-from fairness.views.periods.figure import timeline_figure
-from fairness.views.periods.tables import period_numbers
-from fairness.views.tables.review_tables import (
+from fairness.findings import Finding
+from fairness.metrics.evaluation import Evaluation
+from fairness.render.figures import groups as group_figures
+from fairness.render.figures.limits import gap_figure, ratio_figure
+from fairness.render.figures.periods import timeline_figure
+from fairness.render.palette import group_styles
+from fairness.render.periods import period_numbers
+from fairness.render.tables import (
     departures_numbers,
     figures_table,
     impact_numbers,
@@ -57,7 +56,7 @@ def figures(audit: Audit, rows: RowSet | None) -> Figures:
     drawn: Figures = {}
     if audit.recorded and impact:
         table = impact.leading[0] if impact.leading else impact.tables[0]
-        minimum = audit.settings.screen.min_ratio
+        minimum = audit.settings.impact_settings.min_ratio
         drawn["impact"] = partial(ratio_figure, table, group_styles(table.groups), minimum)
     if not sides:
         return drawn | _period_figure(audit, rows)

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairness.core.arrays import Flags, Floats
-from fairness.core.finding import Finding
-from fairness.core.inputs import NO, as_text
-from fairness.core.phrases import listing
-from fairness.data.files.cells import value_key
-from fairness.data.outcome import default_positive
+from fairness.arrays import Flags, Floats
 from fairness.errors import InputError
-from fairness.scoring.any_classifier import scores_of
-from fairness.views.summary.layout import OWN_MODEL
+from fairness.findings import Finding
+from fairness.io.files.cells import value_key
+from fairness.io.outcome import default_positive
+from fairness.models.any_classifier import scores_of
+from fairness.policy.inputs import NO, as_text
+from fairness.render.terminal import OWN_MODEL
+from fairness.wording import listing
 
 _INSTEAD = "or put its scores in a column and name that with score="
 

@@ -8,26 +8,25 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 
-from fairness.analysis.assessment import Audit
-from fairness.analysis.audit import examine
-from fairness.analysis.diagnosis import before_solving
-from fairness.analysis.formats.result_json import audit_to_dict
-from fairness.analysis.scored_data import RowSet
-from fairness.analysis.settings import Settings
-from fairness.analysis.write_up import SignOff
+from fairness.audit.audit import Audit
+from fairness.audit.diagnosis.diagnose import before_solving
+from fairness.audit.formats.result_json import audit_to_dict
+from fairness.audit.pipeline import examine
+from fairness.audit.scored_data import RowSet
+from fairness.audit.settings import Settings, SignOff
 from fairness.board.sendable import board_html
-from fairness.core.finding import Finding
-from fairness.core.policy import Policy
-from fairness.core.setting import declared, read_texts
-from fairness.data.source import File
 from fairness.deploy.files import check_output, write_whole
 from fairness.errors import InputError
+from fairness.findings import Finding
+from fairness.io.source import File
 from fairness.notebook import exhibits
 from fairness.notebook.boards import BoardPage, notebook_board
 from fairness.notebook.diagnosis import DiagnosisResult
+from fairness.policy.policy import Policy
+from fairness.render.sections import audit_document
+from fairness.render.terminal import answer_text, notebook_html, terminal_text
 from fairness.report.render import render_report
-from fairness.views.sections import audit_document
-from fairness.views.summary.layout import answer_text, notebook_html, terminal_text
+from fairness.setting import declared, read_texts
 
 if TYPE_CHECKING:
     from fairness.notebook.widget import BoardWidget

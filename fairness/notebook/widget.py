@@ -10,14 +10,14 @@ import anywidget
 import traitlets
 from plotly.offline import get_plotlyjs
 
-from fairness.analysis.analysis import Analysis, analyse
+from fairness.audit.analysis import Analysis, analyse
 from fairness.board.board import Board, notices
 from fairness.board.bundle import board_module
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
-from fairness.core.policy import Policy
-from fairness.views.text import words
-from fairness.views.text.price import price_of
+from fairness.policy.policy import Policy
+from fairness.render import words
+from fairness.render.price import price_of
 
 _HERE = Path(__file__).parent
 

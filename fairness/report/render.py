@@ -9,22 +9,21 @@ import pandas as pd
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from fairness.analysis.assessment import Audit
-from fairness.analysis.cross_check import checked_column
-from fairness.analysis.formats.command import POLICY_FILE, repeating_command
-from fairness.analysis.write_up import SignOff
+from fairness.audit.audit import Audit
+from fairness.audit.formats.command import POLICY_FILE, repeating_command
+from fairness.audit.review import checked_column
+from fairness.audit.settings import SignOff
 from fairness.board.sendable import board_section
-from fairness.scoring.training import MODEL_LABELS
+from fairness.models.training import MODEL_LABELS
+from fairness.render import words
+from fairness.render.document import GROUPS_A_PAGE
+from fairness.render.glossary import definition
+from fairness.render.html import table_html, templates
+from fairness.render.ratios import basis_sentence
+from fairness.render.sections import audit_document
+from fairness.render.tables import row_counts_table
+from fairness.render.verdict import looks_sentence
 from fairness.version import VERSION
-from fairness.views.html import templates
-from fairness.views.section import GROUPS_A_PAGE
-from fairness.views.sections import audit_document
-from fairness.views.tables.html import table_html
-from fairness.views.tables.review_tables import ledger_table
-from fairness.views.text import words
-from fairness.views.text.glossary import definition
-from fairness.views.text.ratios import basis_sentence
-from fairness.views.text.verdict import looks_sentence
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
 _TERMS = (
@@ -66,7 +65,7 @@ def render_report(
         sign_off=sign_off,
         today=date.today().isoformat(),
         optimism=audit.rows == "held_out" and looks_sentence(looks),
-        ledger=ledger_table(audit.people.ledger),
+        row_counts=row_counts_table(audit.people.row_counts),
         terms=dict(definition(term, audit.wording) for term in _TERMS),
         provenance=_provenance(audit),
         command=repeating_command(audit),

@@ -12,11 +12,11 @@ from fairness.board.board import Board
 from fairness.board.chart_data import CHARTS_PER_CURVES, chart_data, score_axis
 from fairness.board.policy_state import rules
 from fairness.board.roc_figure import MOST_MARKS, crossing_marks
-from fairness.core.curves.crossings import find_crossings
-from fairness.core.goal import Goal
-from fairness.core.solvers.solve import solve
+from fairness.metrics.crossings import find_crossings
+from fairness.policy.goal import Goal
+from fairness.solve.solve import solve
 from fairness.wording import Wording
-from tests.core.samples import Rows, from_rankings, samples, simulate
+from tests.samples import Rows, from_rankings, samples, simulate
 
 WORDING = Wording("repay", "default")
 

@@ -5,16 +5,16 @@ import pytest
 from fairness.board.board import Board
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import Goal
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.policy.goal import Goal
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
 from fairness.wording import Wording
-from tests.core.samples import simulate
+from tests.samples import simulate
 
 CURVES = simulate(600, skill=(1, 1)).curves()
 CHART = chart_data(Board(CURVES, Wording("repay", "default")))
-TODAY = Policy(everyone=Staircase.at(0.5))
+TODAY = Policy(everyone=ThresholdRule.at(0.5))
 
 
 @pytest.fixture
@@ -37,7 +37,9 @@ def test_edits_that_arrive_together_all_apply_and_none_applies_twice(exchange):
 
 
 def test_moving_all_together_needs_no_group(exchange):
-    assert send(exchange, {"group": None, "cutoff": "1e-7"}) == Policy(everyone=Staircase.at(1e-7))
+    assert send(exchange, {"group": None, "cutoff": "1e-7"}) == Policy(
+        everyone=ThresholdRule.at(1e-7)
+    )
 
 
 @pytest.mark.parametrize("edit", [{"point": [0.3, 0.5]}, {"crossing": 1}])
@@ -46,7 +48,7 @@ def test_a_shared_point_or_a_crossing_makes_the_rates_equal(exchange, edit):
 
 
 def test_a_policy_from_elsewhere_drops_the_edits_still_on_their_way(exchange):
-    exchange.show(CHART, Policy(everyone=Staircase.at(0.7)))
+    exchange.show(CHART, Policy(everyone=ThresholdRule.at(0.7)))
     assert send(exchange, {"group": 0, "cutoff": "0.25"}) is None
 
 

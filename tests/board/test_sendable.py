@@ -10,7 +10,7 @@ import pytest
 
 from fairness.board.coarse import POOLED
 from fairness.board.sendable import board_html, board_section
-from fairness.core.policy import Policy
+from fairness.policy.policy import Policy
 from tests.review_cases import analysis_of, inputs_of, scored_table
 
 

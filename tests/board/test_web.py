@@ -10,25 +10,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fairness.analysis.settings import Inputs
+from fairness.audit.settings import Inputs
 from fairness.board.board import Board
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import CRITERIA, Goal
-from fairness.core.measures import MEASURES
-from fairness.core.policy import Policy
-from fairness.core.solvers.solve import solve
-from fairness.core.staircase import Staircase
 from fairness.lessons.challenge import LiveFigure
-from fairness.views.text import words
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.metrics.measures import MEASURES
+from fairness.policy.goal import CRITERIA, Goal
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render import words
+from fairness.solve.solve import solve
 from fairness.wording import Wording, capitalised
-from tests.core.samples import from_rankings, simulate
 from tests.review_cases import analysis_of, scored_data_of
+from tests.samples import from_rankings, simulate
 
 TESTS = Path(__file__).parents[1]
 WORDING = Wording("repay", "default")
-TODAY = Policy(everyone=Staircase.at(0.5))
+TODAY = Policy(everyone=ThresholdRule.at(0.5))
 LITTLE_USE = {"little-gain", "no-tolerance-helps", "tolerance-would-help"}
 
 

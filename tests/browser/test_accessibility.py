@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from fairness.ui.sidebar import PAGES
+from fairness.app.sidebar import PAGES
 from scripts.dashboard import settle
 from scripts.gestures import choose_under_more, go_to
 

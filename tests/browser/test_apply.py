@@ -1,8 +1,8 @@
 import pandas as pd
 
-from fairness.data.bundled import TABLES
 from fairness.deploy.files import load_policy
 from fairness.deploy.model_file import load_model, model_scores
+from fairness.io.bundled import TABLES
 from scripts.dashboard import settle
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from fairness.views.text import words
+from fairness.render import words
 from scripts.dashboard import APP, serve
 from scripts.gestures import answered, centre, drag, hold
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from fairness.data.bundled import BUNDLED
+from fairness.io.bundled import BUNDLED
 from scripts.gestures import answered, go_to, pick
 
 

@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from fairness.cli.main import main
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import Goal
 from fairness.lessons.course import COURSE
 from fairness.lessons.lesson import one_cutoff
-from fairness.lessons.noise import noise
-from fairness.views.text.words import points
+from fairness.lessons.simulated import noise
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.policy.goal import Goal
+from fairness.render.words import points
 from tests.browser.conftest import new_context
 from tests.browser.test_learn import DRAGS, drag_to, slider
 

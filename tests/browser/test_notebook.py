@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fairness import analyse
-from fairness.views.text.words import percent
+from fairness.render.words import percent
 from scripts.gestures import drag
 
 HOSTILE = '"><img src=data:, onerror=document.title=1>'
@@ -46,7 +46,7 @@ def test_a_drag_on_the_widget_comes_back_to_python(page, analysis):
     page.evaluate("data => answer(data)", board.get_state("_data")["_data"])
 
     expect(page.locator(".eo-root")).to_have_attribute("data-settled", "true")
-    [(cutoff, _)] = board.policy.staircase(HOSTILE).steps
+    [(cutoff, _)] = board.policy.rule_of(HOSTILE).steps
     assert float(handle.get_attribute("aria-valuenow")) == cutoff < 0.5
     accuracy = analysis.judge(board.policy).held_out.accuracy
     expect(page.get_by_test_id("live-accuracy")).to_have_text(percent(accuracy))

@@ -10,12 +10,12 @@ from fairness.board.board import USUAL_ELEMENTS, Board
 from fairness.board.bundle import ENTRY
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
-from fairness.views.text.words import percent
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render.words import percent
 from fairness.wording import Wording
-from tests.core.samples import simulate
+from tests.samples import simulate
 
 SHOW = """async (data) => {
   const { showBoard } = await import("/main.js");
@@ -35,7 +35,7 @@ def serve_file(route):
 
 def test_an_element_data_and_a_way_to_send_edits_are_all_that_a_host_gives(page):
     board, exchange = Board(simulate(600).curves(), Wording("repay", "default")), Exchange()
-    today = Policy(everyone=Staircase.at(0.5))
+    today = Policy(everyone=ThresholdRule.at(0.5))
     layout = {"show": sorted(USUAL_ELEMENTS), "scripts": [], "height": "32rem"}
     host = {"key": "board", "plotly": "/plotly.min.js", "layout": layout, "extras": []}
     page.route("**/*", serve_file)

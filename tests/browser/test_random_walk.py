@@ -15,11 +15,10 @@ from functools import cache
 from playwright.sync_api import expect
 
 from fairness.cli.main import main
-from fairness.core.goal import CRITERIA
-from fairness.core.methods import WAYS
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
-from fairness.views.text.words import CRITERION_LABELS, percent, points
+from fairness.policy.goal import CRITERIA, METHOD_TABLE
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render.words import CRITERION_LABELS, percent, points
 from scripts.dashboard import settle
 from scripts.gestures import answered, download, go_to, pick
 from tests.review_cases import scored_table
@@ -197,7 +196,7 @@ class Walk:
     def step_use_row(self):
         self.be_on("Compare")
         method = self.chance.choice(["single", "optimal"])
-        self.page.get_by_role("button", name=WAYS[method].best).click()
+        self.page.get_by_role("button", name=METHOD_TABLE[method].best).click()
         self.chosen.method, self.chosen.by_hand, self.kind = method, None, method
 
     def step_move_cutoff(self):
@@ -214,7 +213,7 @@ class Walk:
             for each in handles.all()
         }
         path = self.folder / f"{self.chance.getrandbits(32)}.json"
-        policy = Policy({name: Staircase.at(float(cutoff)) for name, cutoff in cutoffs.items()})
+        policy = Policy({name: ThresholdRule.at(float(cutoff)) for name, cutoff in cutoffs.items()})
         path.write_text(policy.to_json(), encoding="utf-8")
         self.chosen.by_hand = str(path)
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.formats.saved import save_analysis
-from fairness.analysis.write_up import WriteUp
+from fairness.audit.audit import audit_policy
+from fairness.audit.formats.saved import save_analysis
+from fairness.audit.settings import WriteUp
 from fairness.report.render import render_report
 from scripts.dashboard import settle
 from scripts.gestures import go_to, pick

@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from fairness.analysis.analysis import judge
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.options import compare_options
+from fairness.audit.alternatives import compare_options
+from fairness.audit.analysis import judge
+from fairness.audit.audit import audit_policy
 from fairness.board.sendable import board_html
-from fairness.core.evidence.verdict import Standard
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
+from fairness.metrics.verdict import Standard
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render import words
 from fairness.report.render import render_report
-from fairness.views.text import words
 from scripts.dashboard import settle
 from scripts.gestures import centre, download, drag
 from tests.browser.conftest import new_context
@@ -67,7 +67,7 @@ def assert_shows(page, analysis, policy):
         "accuracy": [words.percent(figures.accuracy)],
         "gap": [
             words.points(
-                figures.disparities.leading(analysis.people.wording.selected_is_good).difference
+                figures.disparities.leading(analysis.dataset.wording.selected_is_good).difference
             )
         ],
         "selected": [words.percent(figures.selection_rate)],
@@ -134,7 +134,7 @@ def test_each_policy_worked_out_beforehand_has_pythons_figures(opened, analysis)
     page.locator(".eo-handle").first.press("PageUp")
     first, second = cutoffs(page)
     assert first == second != adjusted.everyone.steps[0].cutoff
-    assert_shows(page, analysis, replace(adjusted, everyone=Staircase.at(first)))
+    assert_shows(page, analysis, replace(adjusted, everyone=ThresholdRule.at(first)))
 
 
 def test_the_report_has_the_chart_on_screen_but_not_on_paper(opened, analysis):

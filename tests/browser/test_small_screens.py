@@ -1,6 +1,6 @@
 """A phone, where the sidebar is closed, and a projector."""
 
-from fairness.ui.sidebar import PAGES
+from fairness.app.sidebar import PAGES
 from scripts.dashboard import settle
 
 WIDTH = 390

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from fairness.data.bundled import BUNDLED
+from fairness.io.bundled import BUNDLED
 from scripts.dashboard import settle
 from scripts.gestures import answered, download, go_to, pick
 from tests.review_cases import scored_table

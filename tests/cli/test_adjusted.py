@@ -14,20 +14,19 @@ import pytest
 from scipy.special import expit
 
 import fairness
-from fairness.analysis.adjusting import suggested_columns, with_columns
-from fairness.analysis.analysis import analyse
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.audit import analyse_source
-from fairness.analysis.formats.command import repeating_command
-from fairness.analysis.formats.link import read_query, write_query
-from fairness.analysis.formats.saved import read_saved, reopen, save_analysis
-from fairness.analysis.review import review_of
-from fairness.analysis.settings import Inputs, Settings
-from fairness.analysis.write_up import WriteUp
+from fairness.audit.adjusting import suggested_columns, with_columns
+from fairness.audit.analysis import analyse
+from fairness.audit.audit import audit_policy
+from fairness.audit.formats.command import repeating_command
+from fairness.audit.formats.link import read_query, write_query
+from fairness.audit.formats.saved import read_saved, reopen, save_analysis
+from fairness.audit.pipeline import analyse_source
+from fairness.audit.review import review_of
+from fairness.audit.settings import Inputs, Settings, WriteUp
 from fairness.cli.main import main
-from fairness.core.goal import Goal
-from fairness.core.staircase import Staircase
 from fairness.errors import InputError
+from fairness.policy.goal import Goal
+from fairness.policy.rules import ThresholdRule
 
 FIT = "fit loans.csv --outcome repaid --group sex --score score --method adjusted"
 COLUMNS = "--adjust job --adjust Hours"
@@ -169,7 +168,9 @@ def test_a_scorecard_that_does_not_hold_on_held_out_rows_is_called_out(adult):
 @pytest.mark.parametrize("dragged", [False, True])
 def test_links_and_saved_analyses_reopen_it(adult, dragged):
     if dragged:
-        by_hand = fairness.Policy(everyone=Staircase.at(1), scorecard=adult.chosen.policy.scorecard)
+        by_hand = fairness.Policy(
+            everyone=ThresholdRule.at(1), scorecard=adult.chosen.policy.scorecard
+        )
         adult = analyse(replace(adult.settings, choice=by_hand), adult.scored)
     assert read_query(write_query(adult.settings)) == adult.settings
     saved = read_saved(save_analysis(audit_policy(adult), WriteUp(), 1).encode())

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
+from fairness.app import launch
 from fairness.cli.main import main
-from fairness.ui import launch
 
 
 @pytest.fixture

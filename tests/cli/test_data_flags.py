@@ -5,18 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from fairness.analysis.formats.command import data_arguments
-from fairness.analysis.formats.options import OPTIONS, named_source, read_inputs
-from fairness.cli.data_flags import add_data_flags
-from fairness.cli.setting_flags import flag_texts
-from fairness.core.policy import Policy
-from fairness.data.bundled import BUNDLED
-from fairness.data.files.reading import Reading
-from fairness.data.load import load_dataset
-from fairness.data.roles import Band, Merge, Roles
-from fairness.data.source import Bundled, File
+from fairness.audit.formats.command import data_arguments
+from fairness.audit.formats.options import OPTIONS, named_source, read_inputs
+from fairness.cli.flags import add_data_flags, flag_texts
 from fairness.errors import InputError
-from fairness.scoring.training import Training
+from fairness.io.bundled import BUNDLED
+from fairness.io.files.reading import ReadOptions
+from fairness.io.load import load_dataset
+from fairness.io.roles import Band, Merge, Roles
+from fairness.io.source import Bundled, File
+from fairness.models.training import Training
+from fairness.policy.policy import Policy
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +36,7 @@ def choices(arguments, policy=None):
 
 def test_flags_override_the_presets_of_a_bundled_dataset():
     roles = replace(BUNDLED["adult"].roles, groups=("race",))
-    assert choices("adult --group race") == (Bundled("adult"), Reading(), roles, Training())
+    assert choices("adult --group race") == (Bundled("adult"), ReadOptions(), roles, Training())
     assert choices("adult --outcome sex --group race")[2].positive is None
     assert choices("fico")[3].test_size == 0
 
@@ -63,13 +62,18 @@ def test_every_choice_survives_the_round_trip(people):
         left_out=("A", "D"),
         reported_only=("E",),
     )
-    reading = Reading("\t", ",", 0, "cp1252", "Sheet 2")
+    reading = ReadOptions("\t", ",", 0, "cp1252", "Sheet 2")
     trained = Training("forest", ("a,b", "c"), 0.25, 7)
     for chosen in [
         (people, reading, roles, Training(test_size=0.0)),
-        (people, Reading(" "), Roles("y", ("g",), weight="w"), trained),
-        (Bundled(), Reading(), BUNDLED["adult"].roles, Training(preset="worked-example")),
-        (Bundled("compas"), Reading(), replace(BUNDLED["compas"].roles, outcome="x"), Training()),
+        (people, ReadOptions(" "), Roles("y", ("g",), weight="w"), trained),
+        (Bundled(), ReadOptions(), BUNDLED["adult"].roles, Training(preset="worked-example")),
+        (
+            Bundled("compas"),
+            ReadOptions(),
+            replace(BUNDLED["compas"].roles, outcome="x"),
+            Training(),
+        ),
     ]:
         assert choices(data_arguments(*chosen)) == chosen
 

@@ -3,9 +3,9 @@ import shlex
 
 import pytest
 
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.diagnosis import diagnose
-from fairness.analysis.formats.diagnosis_json import diagnosis_to_dict
+from fairness.audit.audit import audit_policy
+from fairness.audit.diagnosis.diagnose import diagnose
+from fairness.audit.formats.result_json import diagnosis_to_dict
 from fairness.cli.main import main
 from tests.diagnosis_cases import patients
 from tests.review_cases import analysis_of, inputs_of
@@ -56,6 +56,6 @@ def test_decisions_without_an_outcome_are_diagnosed_by_who_is_selected(run):
 
 
 def test_a_column_that_surely_widens_the_gap_is_listed_however_far_down(run, monkeypatch):
-    monkeypatch.setattr("fairness.views.summary.diagnosis._SHOWN_COLUMNS", 0)
+    monkeypatch.setattr("fairness.render.diagnosis_sections._SHOWN_COLUMNS", 0)
     run(f"fit {FILE} --save-policy policy.json")
     assert "\nward " in run(f"diagnose {FILE} --policy policy.json")

@@ -39,7 +39,7 @@ def run(table, tmp_path, monkeypatch, capsys):
 def test_fit_gives_the_policy_of_the_python_function(run, table):
     result = run("fit", "loans.csv", *ROLES, "--test-size", "0", "--json")
     policy = fairness.fit_policy(table.repaid, table.score, sensitive_features=table.team)
-    assert fairness.Policy.from_json(json.dumps(result["policy"])).staircases == policy.staircases
+    assert fairness.Policy.from_json(json.dumps(result["policy"])).group_rules == policy.group_rules
     assert result["rows"] == {"read": 3000, "used": 3000, "dropped": {}}
     assert result["tuning"]["gap"] == pytest.approx(0, abs=1e-9)
     assert result["tuning"]["verdict"] is result["held_out"] is None
@@ -130,7 +130,7 @@ def test_bad_input_gets_one_message(run, flags, cause):
 )
 def test_the_dashboard_is_the_default_command(monkeypatch, arguments, expected):
     launches = []
-    monkeypatch.setattr("fairness.ui.launch.launch", lambda *where: launches.append(where))
+    monkeypatch.setattr("fairness.app.launch.launch", lambda *where: launches.append(where))
     assert main(arguments) == 0
     assert launches == [expected]
 

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.audit import analyse_source
-from fairness.analysis.formats.saved import read_saved, save_analysis
-from fairness.analysis.settings import Inputs, Settings
-from fairness.analysis.write_up import WriteUp
-from fairness.data.roles import Roles
-from fairness.data.source import File
-from fairness.scoring.training import Training
+from fairness.audit.audit import audit_policy
+from fairness.audit.formats.saved import read_saved, save_analysis
+from fairness.audit.pipeline import analyse_source
+from fairness.audit.settings import Inputs, Settings, WriteUp
+from fairness.io.roles import Roles
+from fairness.io.source import File
+from fairness.models.training import Training
 
 RULE = "--outcome y --group g --score s --count n --date when"
 AUDIT = f"audit t.csv {RULE} --cutoff 0.5"

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 import fairness
-from fairness.analysis.formats.options import read_options
-from fairness.analysis.formats.saved import read_saved, reopen
-from fairness.core.finding import ADVISORY, BLOCKING
-from fairness.data.source import File
-from fairness.notebook.keywords import keyword_texts
+from fairness.audit.formats.options import read_options
+from fairness.audit.formats.saved import read_saved, reopen
+from fairness.findings import ADVISORY, BLOCKING
+from fairness.io.source import File
+from fairness.notebook.api import keyword_texts
 from tests.review_cases import scored_data_of, scored_table
 
 ROOT = Path(__file__).parents[2]

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from fairness.cli.main import main
-from fairness.core.grouping import Grouping
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase, Step
+from fairness.policy.grouping import Grouping
+from fairness.policy.policy import Policy
+from fairness.policy.rules import Step, ThresholdRule
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def save_policy(tmp_path, monkeypatch):
     """Writes policy.json in an empty working folder. In its lottery, ID 007 wins and 7 loses."""
     monkeypatch.chdir(tmp_path)
     usual = Policy(
-        {"F": Staircase((Step(0.2, 0.6), Step(0.7, 1.0))), "NA": Staircase.at(0.5)},
+        {"F": ThresholdRule((Step(0.2, 0.6), Step(0.7, 1.0))), "NA": ThresholdRule.at(0.5)},
         grouping=Grouping.of_names(["F", "NA"], "sex"),
         score_column="score",
         salt="pepper",

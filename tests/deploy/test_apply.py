@@ -13,16 +13,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairness.core.grouping import GroupColumn, Grouping
-from fairness.core.policy import Policy
-from fairness.core.staircase import Staircase
-from fairness.data.files import delimited, parquet
-from fairness.data.files.reading import Reading
 from fairness.deploy import batches
 from fairness.deploy.apply import Run
-from fairness.deploy.columns import Columns
+from fairness.deploy.checks import Columns
 from fairness.deploy.files import load_policy
 from fairness.deploy.output import write_decisions
+from fairness.io.files import delimited, parquet
+from fairness.io.files.reading import ReadOptions
+from fairness.policy.grouping import GroupColumn, Grouping
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
 
 APPLY = "apply policy.json in.csv --id id --output out.csv"
 PEOPLE = "id,sex,score\n007,F,0.40\n7,F,0.40\n8,NA,0.5\n"
@@ -55,10 +55,10 @@ def test_any_text_survives(notes, separator):
     rows = [["score", "note"], *(["1", note] for note in notes)]
     text = io.StringIO(newline="")
     csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(rows)
-    people = batches.open_people(text.getvalue().encode(), Reading(separator, header_row=1))
+    people = batches.open_people(text.getvalue().encode(), ReadOptions(separator, header_row=1))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "out.csv")
-        write_decisions(path, people, Run(Policy(everyone=Staircase.at(0)), people, Columns()))
+        write_decisions(path, people, Run(Policy(everyone=ThresholdRule.at(0)), people, Columns()))
         written = csv.reader(io.StringIO(read(path), newline=""), delimiter=separator)
     assert [row[:2] for row in written] == rows
 

@@ -10,16 +10,16 @@ import pyarrow.parquet as pq
 import pytest
 
 from fairness import FindingWarning, InputError, apply_policy
-from fairness.core.basis import Basis, ScoreSpread
-from fairness.core.grouping import GroupColumn, Grouping
-from fairness.core.staircase import Staircase
-from fairness.data.files import delimited, parquet
-from fairness.data.files.reading import Reading
 from fairness.deploy import checks
 from fairness.deploy.files import load_policy
+from fairness.io.files import delimited, parquet
+from fairness.io.files.reading import ReadOptions
+from fairness.policy.grouping import GroupColumn, Grouping
+from fairness.policy.metadata import FitMetadata, ScoreSpread
+from fairness.policy.rules import ThresholdRule
 
 APPLY = "apply policy.json in.csv --id id --output out.csv"
-SHARES = Basis(ScoreSpread(0.0, (0.25, 0.5, 0.75), 1.0))
+SHARES = FitMetadata(ScoreSpread(0.0, (0.25, 0.5, 0.75), 1.0))
 
 
 def write(separator=",", **columns):
@@ -79,7 +79,7 @@ def test_a_models_features_get_the_same_refusals(evenodds, trained, cells, messa
 
 def test_doubts_are_settled_by_the_whole_column_in_any_batches(evenodds, save_policy, monkeypatch):
     monkeypatch.setattr(delimited, "_BATCH_CELLS", 300)
-    save_policy(staircases={"F": Staircase.at(1000)})
+    save_policy(group_rules={"F": ThresholdRule.at(1000)})
     write(";", score=["1.200"] * 300 + ["1.5"])
     assert "0 of 301 selected" in evenodds(APPLY)
     write(";", score=["1.200"] * 300 + ["950"])
@@ -91,7 +91,7 @@ def test_doubts_are_settled_by_the_whole_column_in_any_batches(evenodds, save_po
 
 @pytest.mark.parametrize("saver", ["to_parquet", "to_excel"])
 def test_a_stored_number_does_not_depend_on_the_decimal_mark(save_policy, saver):
-    save_policy(staircases={"F": Staircase.at(1000)})
+    save_policy(group_rules={"F": ThresholdRule.at(1000)})
     getattr(pd.DataFrame({"sex": "F", "score": [1.234, 1000.5]}), saver)("in.xlsx", index=False)
     assert apply_policy("policy.json", "in.xlsx", decimal=",")["decision"].tolist() == [0, 1]
 
@@ -151,7 +151,7 @@ def test_ids_that_are_not_one_persons_matter_only_in_a_lottery(evenodds, monkeyp
 
 
 def test_a_totals_row_that_could_pass_for_a_person_is_pointed_out(evenodds, save_policy):
-    save_policy(staircases={}, everyone=Staircase.at(0.5), basis=SHARES)
+    save_policy(group_rules={}, everyone=ThresholdRule.at(0.5), basis=SHARES)
     write(id=[1, 2, "Total"], score=["90%", "80%", "170"])
     warning = evenodds(APPLY)
     assert "Row 4 seems to be a row of totals" in warning
@@ -209,7 +209,9 @@ def test_parquet_batches_stay_small_whatever_their_dictionaries_hold(evenodds, m
         "note": ["n" * 500] * rows,
     }
     pq.write_table(pa.table(columns), "in.parquet")
-    batches = [batch.typed for batch in parquet.open_parquet(Path("in.parquet"), Reading()).batches]
+    batches = [
+        batch.typed for batch in parquet.open_parquet(Path("in.parquet"), ReadOptions()).batches
+    ]
     assert max(batch.nbytes for batch in batches) < 2**19
     evenodds("apply policy.json in.parquet --id id --output out.parquet")
     given, written = pq.read_table("in.parquet"), pq.read_table("out.parquet").select(range(4))

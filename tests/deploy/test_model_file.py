@@ -11,15 +11,15 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from fairness.analysis.scored_data import build_scored_data
-from fairness.analysis.settings import Inputs
-from fairness.core.policy import Policy
-from fairness.data.load import load_dataset
-from fairness.data.roles import Roles
-from fairness.data.source import File
+from fairness.audit.scored_data import build_scored_data
+from fairness.audit.settings import Inputs
 from fairness.deploy.model_file import load_model, model_bytes, model_scores
 from fairness.errors import InputError
-from fairness.scoring.training import MODEL_LABELS, Training
+from fairness.io.load import load_dataset
+from fairness.io.roles import Roles
+from fairness.io.source import File
+from fairness.models.training import MODEL_LABELS, Training
+from fairness.policy.policy import Policy
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASED = FIXTURES / "released-1"

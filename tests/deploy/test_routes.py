@@ -14,13 +14,12 @@ from hypothesis import strategies as st
 
 from fairness import FindingWarning, InputError, Policy, apply_policy
 from fairness.cli.main import main
-from fairness.core.scorecard.bins import Bins
-from fairness.core.scorecard.scale import Scale
-from fairness.core.scorecard.table import Adjustments, Scorecard
-from fairness.core.staircase import Staircase
-from fairness.deploy.columns import Columns
+from fairness.deploy.checks import Columns
 from fairness.deploy.dialects import DIALECTS
 from fairness.deploy.sql import policy_sql
+from fairness.policy.bins import Bins
+from fairness.policy.rules import ThresholdRule
+from fairness.policy.scorecard import Adjustments, Scale, Scorecard
 
 GROUPS = [(True, False), ("yes", "no"), ("TRUE", "FALSE"), (1, 2), (1.0, 2.0), ("F", "M")]
 SAVERS = {"csv": "to_csv", "xlsx": "to_excel", "parquet": "to_parquet"}
@@ -133,7 +132,7 @@ def test_an_audit_counts_the_people_whom_apply_selects(evenodds):
 @pytest.mark.parametrize("listed", ["2024-01-05", "2024-01-05 00:00:00"])
 def test_a_day_gets_its_adjustment_whether_stored_as_text_or_as_a_moment(tmp_path, listed):
     points = Adjustments(Bins("day", values=(listed,)), (10,))
-    policy = Policy(everyone=Staircase.at(0.0), scorecard=Scorecard(Scale(), (points,)))
+    policy = Policy(everyone=ThresholdRule.at(0.0), scorecard=Scorecard(Scale(), (points,)))
     table = pd.DataFrame({"score": 0.4, "day": pd.to_datetime(["2024-01-05", "2024-01-06"])})
     for kind, saver in SAVERS.items():
         getattr(table, saver)(file := tmp_path / f"people.{kind}", index=False)

@@ -4,7 +4,7 @@ import io
 import pandas as pd
 import pytest
 
-from fairness.deploy.spreadsheet import spreadsheet_csv
+from fairness.deploy.downloads import spreadsheet_csv
 
 
 def cells(frame, **style):

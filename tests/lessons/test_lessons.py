@@ -7,20 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fairness.analysis.scored_data import build_scored_data
-from fairness.core.curves.crossings import find_crossings
-from fairness.core.curves.reach import policy_at
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import Goal
-from fairness.core.policy import Policy
-from fairness.core.solvers.solve import solve
-from fairness.data.load import load_dataset
-from fairness.data.source import Simulated, SimulatedGroup
+from fairness.audit.scored_data import build_scored_data
+from fairness.io.load import load_dataset
+from fairness.io.source import Simulated, SimulatedGroup
 from fairness.lessons.course import COURSE
 from fairness.lessons.lesson import one_cutoff
-from fairness.lessons.noise import SAMPLES
-from fairness.lessons.simulated import simulated_board
-from fairness.views.text.words import percent, points
+from fairness.lessons.simulated import SAMPLES, simulated_board
+from fairness.metrics.crossings import find_crossings
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.metrics.geometry import policy_at
+from fairness.policy.goal import Goal
+from fairness.policy.policy import Policy
+from fairness.render.words import percent, points
+from fairness.solve.solve import solve
 
 PLAN = Path(__file__).parents[2] / "docs" / "teaching.md"
 EVERY_VARIANT = [(name, v) for name, topic in COURSE.items() for v in range(topic.variants)]
@@ -123,7 +122,7 @@ def test_the_lottery_is_needed_since_the_curves_never_cross():
     better, worse = lesson.board.curves.groups.values()
     assert find_crossings(lesson.board.curves, Goal()) == ()
     assert better.auc > worse.auc
-    assert lesson.challenge.answer.staircase("Group A").has_lottery
+    assert lesson.challenge.answer.rule_of("Group A").has_lottery
 
 
 def test_the_prices_are_the_exact_optima_of_the_fico_tables():
@@ -153,7 +152,7 @@ def test_every_way_of_matching_the_mistakes_parts_the_precisions():
     assert min(gaps) > 2 * precision_gap(lesson.start)
     assert "not rearrested, 45% and 23% were flagged" in text(lesson)
     assert "a score of 5 flags" in lesson.takeaway
-    rules = lesson.challenge.answer.staircases.values()
+    rules = lesson.challenge.answer.group_rules.values()
     assert sorted(rule.chance(np.array([5.0]))[0] for rule in rules) == [0, 1]
 
 
@@ -171,7 +170,7 @@ def test_the_teaching_plans_answers_are_the_engines():
     people, trade_off, kept = build("mistakes"), build("trade-off"), profits_kept()
     nobody_missed = judged(people, one_cutoff(min(people.panels[0].data["positives"])))
     without, with_sex = (judged(build("one-cutoff", v), one_cutoff(0.5)).gap for v in (0, 1))
-    high, low = (rule.cutoffs[0] for rule in trade_off.challenge.answer.staircases.values())
+    high, low = (rule.cutoffs[0] for rule in trade_off.challenge.answer.group_rules.values())
     before, after = map(precision_gap, (trade_off.start, trade_off.challenge.answer))
     dearest = min(kept, key=kept.get)
     answers = [

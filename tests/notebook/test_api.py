@@ -17,10 +17,10 @@ from sklearn.svm import LinearSVC
 
 import fairness
 from fairness import InputError, analyse
-from fairness.analysis.write_up import SignOff
+from fairness.audit.settings import SignOff
 from fairness.cli import analysing
-from fairness.core.setting import declared
-from fairness.notebook.keywords import KEYWORDS
+from fairness.notebook.api import KEYWORDS
+from fairness.setting import declared
 
 ROLES = {"outcome": "repaid", "group": "sex", "score": "score"}
 FLAGS = "--outcome repaid --group sex --score score"

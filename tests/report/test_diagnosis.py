@@ -2,10 +2,10 @@ import html
 
 import pytest
 
-from fairness.analysis.audit import examine
-from fairness.analysis.settings import Settings
+from fairness.audit.pipeline import examine
+from fairness.audit.settings import Settings
+from fairness.render import diagnosis_sections as diagnosis
 from fairness.report.render import render_report
-from fairness.views.summary import diagnosis
 from tests.diagnosis_cases import patients
 from tests.review_cases import inputs_of
 

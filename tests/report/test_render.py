@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import pytest
 
-from fairness.analysis.assessment import audit_policy
-from fairness.analysis.review import review_of
-from fairness.analysis.settings import Inputs
-from fairness.core.goal import Goal
-from fairness.core.policy import Policy
-from fairness.data.load import preset_roles
-from fairness.data.source import Simulated, SimulatedGroup
+from fairness.audit.audit import audit_policy
+from fairness.audit.review import review_of
+from fairness.audit.settings import Inputs
+from fairness.io.load import preset_roles
+from fairness.io.source import Simulated, SimulatedGroup
+from fairness.policy.goal import Goal
+from fairness.policy.policy import Policy
+from fairness.render.headlines import headlines
+from fairness.render.html import table_html
+from fairness.render.tables import overall_table, people_table
 from fairness.report import render
-from fairness.views.headlines import headlines
-from fairness.views.tables.html import table_html
-from fairness.views.tables.review_tables import overall_table, people_table
 from tests.review_cases import analysis_of, coarse_inputs, inputs_of, scored_table
 
 

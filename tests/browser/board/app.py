@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
+from fairness.app.widgets.board import ExtraPanel, drag_chart
 from fairness.board.board import USUAL_ELEMENTS, Board
-from fairness.core.curves.counts import build_curves
-from fairness.core.evidence.evaluation import evaluate_curves
-from fairness.core.goal import Goal
-from fairness.core.policy import Policy
-from fairness.core.solvers.solve import solve
-from fairness.core.staircase import Staircase
-from fairness.ui.widgets.board import ExtraPanel, drag_chart
-from fairness.views.text import words
+from fairness.metrics.curves import build_curves
+from fairness.metrics.evaluation import evaluate_curves
+from fairness.policy.goal import Goal
+from fairness.policy.policy import Policy
+from fairness.policy.rules import ThresholdRule
+from fairness.render import words
+from fairness.solve.solve import solve
 from fairness.wording import Wording
 
 NAMES = ["<b>x</b> ![a](b)", ">50K %{x}", "No positives", "Only reported"]
@@ -55,7 +55,7 @@ def account(board, policy):
         shown[cell] = [words.number(getattr(group, cell)) for group in groups]
     return {
         "shown": shown,
-        "steps": [policy.staircase(name).steps for name in NAMES],
+        "steps": [policy.rule_of(name).steps for name in NAMES],
         "uses_group": policy.uses_group,
         "precision": words.percent(result.groups[NAMES[0]].precision),
     }
@@ -67,7 +67,9 @@ def keep(policy):
 
 def main():
     board = awkward_board()
-    policy = st.session_state.setdefault("policy", Policy(everyone=Staircase.at(board.baseline)))
+    policy = st.session_state.setdefault(
+        "policy", Policy(everyone=ThresholdRule.at(board.baseline))
+    )
     st.button("Solve", on_click=lambda: keep(solve(board.curves, board.goal).policy))
     drag_chart(
         board,

@@ -1,0 +1,436 @@
+"""The Apply page: how do I run the policy on new people?
+
+From the top: the policy's downloads, one person's decision, and tabs that decide on many people
+from a file, the command line, Python or SQL.
+"""
+
+import io
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from hashlib import sha256
+from pathlib import PurePath
+from typing import Any, Self
+
+import pandas as pd
+import streamlit as st
+
+from fairness.app.session import state
+from fairness.app.session.cache import for_visitor
+from fairness.app.shell import heading, show_chart
+from fairness.app.widgets.errors import IN_SQL, ON_APPLY, show_error
+from fairness.app.widgets.mirror import remembered
+from fairness.app.widgets.policy_notices import offer_fair_policy, show_price, warn_unless_allowed
+from fairness.app.widgets.text import plain, show_findings, show_table
+from fairness.app.widgets.uploads import Upload, kept_file, pick_kept_file
+from fairness.audit.adjusting import scorecard_lines
+from fairness.audit.analysis import Analysis
+from fairness.deploy.apply import Run
+from fairness.deploy.batches import open_people
+from fairness.deploy.checks import (
+    MODEL_SCORE,
+    Columns,
+    group_columns,
+    model_fingerprint,
+    score_column,
+)
+from fairness.deploy.dialects import DIALECTS
+from fairness.deploy.downloads import SAMPLE_ROWS, sample_file, spreadsheet_csv
+from fairness.deploy.files import read_policy
+from fairness.deploy.lookup import Lookup, look_up
+from fairness.deploy.model_file import model_bytes, read_model
+from fairness.deploy.sql import policy_sql, sql_findings
+from fairness.errors import InputError
+from fairness.io.dataset import Dataset
+from fairness.io.files.cells import find_column, parse_numbers
+from fairness.io.files.formats import check_size
+from fairness.io.files.layout import sniff_decimal
+from fairness.io.files.opened import FORMATS
+from fairness.io.files.reading import SEPARATORS, ReadOptions
+from fairness.models.scores import TrainedModel
+from fairness.policy.bins import Bins
+from fairness.policy.levels import Order
+from fairness.policy.policy import Policy
+from fairness.render.applying import (
+    MODEL_FILE,
+    POLICY_FILE,
+    command_snippet,
+    needs_sentence,
+    preview_table,
+    python_snippet,
+    run_sentence,
+)
+from fairness.render.figures.rule import example_person, rule_figure
+from fairness.render.palette import group_styles
+from fairness.render.policy import LEGAL_CAUTION, rule_sentence
+from fairness.render.scorecard import how_to_read, scorecard_figure
+from fairness.wording import DEFAULT_WORDING
+
+_POLICY, _MODEL = "policy", "model"
+
+_TITLE = "How do I run it on new people?"
+
+_FIELD_PIXELS = 170
+
+
+@dataclass(frozen=True)
+class Deployment:
+    """A policy, with its model if it has one, and the data that it was made on if that is open."""
+
+    policy: Policy
+    model: TrainedModel | None
+    dataset: Dataset | None = None
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        return cls(analysis.chosen.policy, analysis.scored.scores.model, analysis.scored.dataset)
+
+    @property
+    def id_name(self) -> str:
+        return (self.dataset.roles.id if self.dataset else None) or "id"
+
+
+def _pick_saved() -> tuple[str, Deployment] | None:
+    """A saved policy's name and content, if one was given. It may still lack its model."""
+    with st.expander("Run a saved policy instead", expanded=kept_file(_POLICY) is not None):
+        left, right = st.columns(2)
+    with left:
+        file = pick_kept_file("The policy file", _POLICY)
+    if file is None:
+        return None
+    policy = read_policy(file.content, file.name)
+    with right:
+        given = (
+            pick_kept_file("The model file saved with it", _MODEL)
+            if model_fingerprint(policy)
+            else None
+        )
+    return file.name, Deployment(policy, _model_in(given, policy) if given else None)
+
+
+def _model_in(file: Upload, policy: Policy) -> TrainedModel:
+    read = partial(read_model, io.BytesIO(file.content), file.name, policy)
+    return for_visitor("saved-model", (file.key, model_fingerprint(policy)), read, keep=1)
+
+
+def draw() -> None:
+    top = st.container()
+    try:
+        saved = _pick_saved()
+    except InputError as error:
+        with top:
+            heading(_TITLE, "A saved file could not be used. Replace it, or remove it.")
+        show_error(error)
+        return
+    if saved:
+        with top:
+            heading(_TITLE, needs_sentence(saved[1].policy))
+        _draw_saved(*saved)
+    else:
+        with top:
+            analysis = state.analysis()
+            heading(_TITLE, needs_sentence(analysis.chosen.policy))
+            _draw_downloads(analysis)
+        with st.container():
+            warn_unless_allowed(analysis.chosen.policy)
+            show_price(analysis)
+            _draw_caution(analysis.chosen.policy)
+        _draw_rule(analysis)
+        _draw_tabs(Deployment.of(analysis))
+
+
+def _draw_saved(name: str, deployment: Deployment) -> None:
+    policy = deployment.policy
+    made_on = f", made on {policy.origin.dataset}" if policy.origin else ""
+    st.markdown(f"**{plain(name)}**{plain(made_on)}, stands in for the open analysis here.")
+    rules = {who: rule_sentence(policy, who) for who in policy.group_rules or ["Everyone"]}
+    st.markdown("\n".join(f"- **{plain(who)}**: {plain(rule)}" for who, rule in rules.items()))
+    _draw_caution(policy)
+    if model_fingerprint(policy) and deployment.model is None:
+        st.info("This policy decides on its own model’s scores. Add the model file above.")
+    else:
+        _draw_tabs(deployment)
+
+
+def _draw_caution(policy: Policy) -> None:
+    if policy.uses_group:
+        st.caption(f":material/gavel: {plain(LEGAL_CAUTION)}")
+
+
+def _draw_tabs(deployment: Deployment) -> None:
+    tabs = {
+        "A file": _draw_file,
+        "Command line": _draw_command,
+        "Python": _draw_python,
+        "SQL": _draw_sql,
+    }
+    for tab, draw_tab in zip(st.tabs(list(tabs), key="apply-way"), tabs.values(), strict=True):
+        with tab:
+            draw_tab(deployment)
+
+
+def _draw_downloads(analysis: Analysis) -> None:
+    settings, model = analysis.settings, analysis.scored.scores.model
+    download = partial(st.download_button, icon=":material/download:", on_click="ignore")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        policy = analysis.chosen.policy.to_json()
+        download("Download the policy", policy, POLICY_FILE, "application/json", type="primary")
+        if model is not None:
+            download("Download the model", partial(model_bytes, model), MODEL_FILE)
+        if settings.is_today:
+            st.caption("This is today’s cutoff, with nothing done about the gap.", width="content")
+            offer_fair_policy("Use the best fair policy")
+
+
+def _draw_rule(analysis: Analysis) -> None:
+    if analysis.chosen.policy.scorecard:
+        _draw_scorecard(analysis)
+        return
+    picture, form = st.container(key="beside").columns([3, 2], gap="medium")
+    with form.container(border=True):
+        person = _look_up(analysis)
+    styles = group_styles(analysis.scored.dataset.groups)
+    with picture:
+        who = plain(analysis.dataset.wording.fill("who is {selected} at each score."))
+        st.markdown(f"**{analysis.settings.policy_name}:** {who}")
+        show_chart(rule_figure(analysis.chosen.policy, analysis.scored.curves, styles, person))
+
+
+def _look_up(analysis: Analysis) -> Lookup | None:
+    """A form that explains one decision. Its fields have no key, so a new policy resets them."""
+    policy, groups = analysis.chosen.policy, list(analysis.scored.curves.groups)
+    group, example = example_person(policy, analysis.scored.curves)
+    st.markdown("**Look up one person**")
+    with st.container(horizontal=True):
+        if policy.uses_group:
+            group = st.selectbox("Group", groups, groups.index(group))
+        score = _ask_score(policy.score_order, example)
+        person = st.text_input("ID", "1001", width=120) if policy.has_lottery else ""
+    if not math.isfinite(score):
+        st.markdown(f"Give the score as a number, such as {example:.15g}.")
+        return None
+    found = look_up(policy, group, score, person, wording=analysis.dataset.wording)
+    st.markdown(plain(found.reason))
+    if policy.has_lottery:  # otherwise the reason has already stated the threshold
+        rule = rule_sentence(policy, group, analysis.dataset.wording)
+        st.caption(plain(f"The rule for {group if policy.uses_group else 'everyone'}: {rule}."))
+    return found
+
+
+def _ask_score(order: Order, example: float) -> float:
+    if order:
+        return float(order.index(st.selectbox("Score", order, int(example), width=140)))
+    typed = st.text_input("Score", f"{example:.15g}", width=100)
+    return float(parse_numbers(pd.Series([typed]), sniff_decimal([[typed]]) or ".")[0])
+
+
+def _draw_scorecard(analysis: Analysis) -> None:
+    """The scorecard, beside a form that looks up one person in it."""
+    policy, scored = analysis.chosen.policy, analysis.scored
+    assert policy.scorecard is not None
+    picture, form = st.container(key="beside").columns([3, 2], gap="medium")
+    with picture:
+        rule = rule_sentence(policy, "", analysis.dataset.wording)
+        st.markdown(f"**{analysis.settings.policy_name}:** {plain(rule)}.")
+        if lines := scorecard_lines(policy, scored):
+            show_chart(scorecard_figure(lines))
+            st.caption(plain(how_to_read(policy)))
+    with form.container(border=True):
+        st.markdown("**Look up one person**")
+        _, example = example_person(scored.baseline, scored.curves)
+        with st.container(horizontal=True):
+            score = _ask_score(policy.score_order, example)
+            cells = {c.bins.column: [_ask_cell(c.bins)] for c in policy.scorecard.columns}
+        if math.isfinite(score):
+            st.markdown(plain(look_up(policy, "", score, "", cells).reason))
+        else:
+            st.markdown(f"Give the score as a number, such as {example:.15g}.")
+
+
+def _ask_cell(bins: Bins) -> float | str:
+    """Ask for one of a column's bins, and return a value that falls in it."""
+    cells = (*bins.edges, bins.edges[-1] + abs(bins.edges[-1]) + 1) if bins.edges else bins.values
+    label = st.selectbox(plain(bins.column), bins.labels, width=_FIELD_PIXELS)
+    return cells[bins.labels.index(label)]
+
+
+def _draw_file(deployment: Deployment) -> None:
+    file = _choose_file(deployment)
+    if file is None:
+        return
+    choices = st.container(horizontal=True, vertical_alignment="bottom")
+    result = st.container()
+    rare = st.expander("How the file is read").container(horizontal=True)
+    try:
+        with rare:
+            prefix = st.text_input(
+                "Prefix for added columns", placeholder="None", **_remembered("prefix", "")
+            )
+            reading = _choose_reading(file.key)
+        names = for_visitor("names", (file.key, reading), partial(_column_names, file, reading))
+        with choices:
+            columns = _choose_columns(deployment, names, file.key)
+            leave = st.toggle(
+                "Leave rows undecided rather than stop", **_remembered("leave", False)
+            )
+            explain = st.toggle("Give each decision’s reason", **_remembered("explain", False))
+        with result:
+            if columns is None:
+                st.info("Choose the columns above to see the decisions.")
+            else:
+                columns = replace(columns, prefix=prefix)
+                _draw_decisions(
+                    deployment, file, reading, columns, leave_undecided=leave, explain=explain
+                )
+    except InputError as error:
+        with result:
+            show_error(error, ON_APPLY)
+
+
+def _choose_file(deployment: Deployment) -> Upload | None:
+    label = f"Drop in a table of new people: {FORMATS}"
+    if upload := pick_kept_file(label, "new people"):
+        return upload
+    dataset = deployment.dataset
+    offer = f"No file at hand? Try the first {SAMPLE_ROWS:,} rows of this dataset"
+    if dataset and not dataset.weight_is_count and st.toggle(offer, **_remembered("sample", False)):
+        content = sample_file(dataset)
+        return Upload(sha256(content).hexdigest(), "sample", content)
+    for_visitor("decisions", None, lambda: None, keep=1)  # frees the previous file's decisions
+    return None
+
+
+def _remembered(name: str, default: object) -> dict[str, Any]:
+    return remembered(f"apply-{name}", default)
+
+
+def _choose_reading(key: str) -> ReadOptions:
+    choose = partial(st.selectbox, index=None, placeholder="Automatic")
+    separator = choose("Separator", list(SEPARATORS), **_remembered(f"separator-{key}", None))
+    decimal = choose("Decimal mark", [".", ","], **_remembered(f"decimal-{key}", None))
+    header_row = st.number_input(
+        "Header row (0 for none)",
+        0,
+        value=None,
+        placeholder="Automatic",
+        **_remembered(f"header-{key}", None),
+    )
+    encoding = st.text_input("Encoding", placeholder="utf-8", **_remembered(f"encoding-{key}", ""))
+    sheet = st.text_input("Sheet", placeholder="Automatic", **_remembered(f"sheet-{key}", ""))
+    return ReadOptions(
+        SEPARATORS.get(separator or ""), decimal, header_row, encoding or "utf-8", sheet or None
+    )
+
+
+def _choose_columns(deployment: Deployment, names: Sequence[str], key: str) -> Columns | None:
+    """None until every column that the policy reads has been found or chosen."""
+    policy, chosen = deployment.policy, []
+
+    def choose(label: str, expected: str) -> str:
+        found = None
+        with suppress(InputError):
+            found = find_column(names, expected)
+        kept = _remembered(f"{label}-{expected}-{key}-{hash(tuple(names))}", found)
+        name = st.selectbox(label, names, None, width=190, **kept)
+        chosen.append(name)
+        return name or ""
+
+    score = score_column(policy, Columns())
+    groups = group_columns(policy, Columns())
+    columns = Columns(
+        score=None if score is None else choose("Score", score),
+        groups=tuple(choose(plain(f"Group ({name})"), name) for name in groups),
+        id=choose("ID", deployment.id_name) if policy.has_lottery else None,
+    )
+    return None if None in chosen else columns
+
+
+def _draw_decisions(
+    deployment: Deployment, file: Upload, reading: ReadOptions, columns: Columns, **options: bool
+) -> None:
+    policy, model = deployment.policy, deployment.model
+
+    def decide() -> tuple[Run, pd.DataFrame]:
+        people = open_people(file.content, reading)
+        run = Run(policy, people, columns, model=model, **options)
+        return run, _decide_with_progress(run)
+
+    key = (file.key, policy, reading, columns, *options.items())
+    run, table = for_visitor("decisions", key, decide, keep=1)
+    found = run.people.reading
+    style = {"separator": found.separator or ",", "decimal": found.decimal or "."}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Download the decisions",
+            partial(spreadsheet_csv, table, **style),
+            f"{PurePath(file.name).stem}-decisions.csv",
+            "text/csv",
+            help="For a spreadsheet: text that would start a formula gains an apostrophe.",
+            icon=":material/download:",
+            type="primary",
+            on_click="ignore",
+        )
+        wording = deployment.dataset.wording if deployment.dataset else DEFAULT_WORDING
+        st.markdown(plain(run_sentence(run.tally, wording)))
+    show_findings(run.findings)
+    show_table(preview_table(run, table))
+
+
+def _column_names(file: Upload, reading: ReadOptions) -> list[str]:
+    with st.spinner("Reading the file…"):
+        check_size(file.content)
+        return open_people(file.content, reading).layout.names
+
+
+def _decide_with_progress(run: Run) -> pd.DataFrame:
+    bar, parts = st.progress(0.0, "Deciding…"), []
+    try:
+        for batch, added in run:
+            cells = batch.cells.set_axis(run.people.header, axis="columns")
+            parts.append(pd.concat([cells, added], axis="columns"))
+            bar.progress(run.share_done, "Deciding…")
+    finally:
+        bar.empty()
+    return pd.concat(parts)
+
+
+def _draw_command(deployment: Deployment) -> None:
+    st.code(command_snippet(deployment.policy, deployment.id_name), "sh", wrap_lines=True)
+    st.caption("It takes a file of any length, and copies every cell as it is.")
+
+
+def _draw_python(deployment: Deployment) -> None:
+    st.code(python_snippet(deployment.policy, deployment.id_name), "python", wrap_lines=True)
+
+
+def _draw_sql(deployment: Deployment) -> None:
+    policy = deployment.policy
+    with st.container(horizontal=True):
+        dialect = st.selectbox(
+            "Engine",
+            DIALECTS,
+            format_func=lambda name: DIALECTS[name].label,
+            **remembered("sql-engine", next(iter(DIALECTS))),
+        )
+        table = _ask_name("Table", "people")
+        score = _ask_name("Score column", policy.score_column or MODEL_SCORE)
+        person = _ask_name("ID column", deployment.id_name) if policy.has_lottery else ""
+    if policy.score_column is None:
+        st.info(
+            "SQL needs a score column, and a database cannot run the model that was trained here. "
+            "Score the rows with it first, and store the scores in the table."
+        )
+    try:
+        query = policy_sql(policy, DIALECTS[dialect], table, Columns(score, id=person or None))
+    except InputError as error:
+        show_error(error, IN_SQL)
+        return
+    show_findings(sql_findings(policy))
+    st.code(query, "sql", wrap_lines=True)
+    st.caption("An unknown group, a missing score, or a missing ID in a lottery gives NULL.")
+
+
+def _ask_name(label: str, usual: str) -> str:
+    return st.text_input(label, **remembered(f"sql-{label}-{usual}", usual)) or ""

@@ -1,0 +1,269 @@
+"""The Diagnose page: what does the gap go with, and who bears the mistakes?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Self
+
+import streamlit as st
+
+from fairness.app.session import state
+from fairness.app.session.cache import table_for
+from fairness.app.shell import heading, show_chart
+from fairness.app.widgets.mirror import mirror
+from fairness.app.widgets.subject import shows_decisions
+from fairness.app.widgets.text import plain, show_findings, show_table
+from fairness.audit.audit import Audit
+from fairness.audit.diagnosis.cases import FEWEST
+from fairness.audit.diagnosis.diagnose import ColumnGap, Diagnosis, diagnose
+from fairness.audit.diagnosis.regrouping import bands_for, by_segment, regrouped
+from fairness.audit.diagnosis.search import Where
+from fairness.audit.diagnosis.segments import Segment
+from fairness.errors import InputError
+from fairness.io.roles import Band, Roles
+from fairness.metrics.curves import MAX_GROUPS
+from fairness.metrics.measures import MEASURES
+from fairness.render import words
+from fairness.render.diagnosis import (
+    EARLIER,
+    NO_EXCUSE,
+    cautions,
+    chart_note,
+    column_sentence,
+    columns_table,
+    headline,
+    rows_sentence,
+    segment_name,
+    segment_sentence,
+    segments_sentence,
+    segments_title,
+    share_text,
+    table_note,
+    uncompared,
+    unexamined,
+)
+from fairness.render.figures.chart import PLOTLY_CONFIG
+from fairness.render.figures.diagnosis import columns_figure, values_figure
+from fairness.render.palette import MOST_GROUPS
+from fairness.wording import Wording
+
+_TITLE = "What does the gap go with?"
+
+
+@dataclass(frozen=True)
+class _Regrouping:
+    """What to go back to, for as long as the roles are those that a click led to."""
+
+    before: Roles
+    features: tuple[str, ...] | None
+    after: Roles
+
+
+@dataclass(frozen=True)
+class Actions:
+    """``features`` are the trained model's, and ``adjusted`` the scorecard's columns."""
+
+    features: tuple[str, ...] | None
+    can_adjust: bool
+    adjusted: tuple[str, ...] = ()
+
+    @classmethod
+    def on(cls, audit: Audit) -> Self:
+        if (analysis := audit.analysis) is None:
+            return cls(None, can_adjust=False)
+        model, settings = analysis.scored.scores.model, analysis.settings
+        is_adjusted = settings.is_solved and settings.goal.method == "adjusted"
+        adjusted = settings.goal.adjust if is_adjusted else ()
+        return cls(model.features if model else None, can_adjust=True, adjusted=adjusted)
+
+    def group_by_column(self, name: str, bands: tuple[Band, ...]) -> None:
+        self._regroup(state.settings().inputs.roles.grouped_by([name], bands))
+
+    def group_by_segment(self, where: Where) -> None:
+        inputs = state.settings().inputs
+        try:
+            self._regroup(by_segment(inputs.roles, table_for(inputs.source, inputs.reading), where))
+        except InputError as error:
+            state.refuse(str(error))
+
+    def adjust_on(self, name: str) -> None:
+        settings = state.settings()
+        try:
+            goal = replace(settings.goal, adjust=(*self.adjusted, name))
+        except InputError as error:
+            state.refuse(str(error))
+        else:
+            state.propose(replace(settings, goal=goal).solved_by("adjusted"))
+
+    def offer_way_back(self) -> None:
+        if earlier := _leading_here():
+            label = plain(f"Group by {words.listed(earlier.before.groups)} again")
+            st.button(label, icon=":material/undo:", on_click=_go_back, args=(earlier,))
+
+    def _regroup(self, roles: Roles) -> None:
+        inputs = state.settings().inputs
+        first = _leading_here() or _Regrouping(inputs.roles, inputs.training.features, roles)
+        _regroupings().append(replace(first, after=roles))
+        state.choose_inputs(regrouped(inputs, roles, self.features))
+
+
+def _regroupings() -> list[_Regrouping]:
+    return state.kept("regroupings", list)
+
+
+def _leading_here() -> _Regrouping | None:
+    roles = state.settings().inputs.roles
+    return next((r for r in reversed(_regroupings()) if r.after == roles != r.before), None)
+
+
+def _go_back(to: _Regrouping) -> None:
+    inputs = state.settings().inputs
+    training = replace(inputs.training, features=to.features)
+    state.choose_inputs(replace(inputs, roles=to.before, training=training))
+
+
+def draw_columns(diagnosis: Diagnosis, actions: Actions) -> None:
+    if diagnosis.gap is None:
+        return
+    found = {each.column.name: each for each in diagnosis.columns}
+    names = list(found)
+    chosen = found.get(_choice().get("column", ""), diagnosis.columns[0])
+    with st.container(key="beside"):
+        ranking, detail = st.columns(2, gap="large")
+    with ranking:
+        _draw_ranking(diagnosis, names, chosen.column.name)
+        st.caption(plain(" ".join([chart_note(diagnosis), *uncompared(diagnosis)])))
+        st.markdown(NO_EXCUSE)
+    with detail:
+        st.selectbox("Column", names, **mirror("diagnosed", chosen.column.name, _choose))
+        _draw_column(diagnosis, chosen, actions)
+    with st.expander("Every column’s figures"):
+        show_table(columns_table(diagnosis))
+        st.caption(plain(table_note(diagnosis, len(names))))
+
+
+def _draw_ranking(diagnosis: Diagnosis, names: list[str], chosen: str) -> None:
+    st.markdown("**The gap among people with the same …** Click a column.")
+    # A new chart for each choice forgets its last click, so that any row can be clicked again.
+    key = f"ranking_{names.index(chosen)}_{state.visit().epoch}"
+    st.plotly_chart(
+        columns_figure(diagnosis, chosen),
+        key=key,
+        config=PLOTLY_CONFIG,
+        on_select=partial(_choose_clicked, key, names),
+        selection_mode="points",
+    )
+
+
+def _draw_column(diagnosis: Diagnosis, found: ColumnGap, actions: Actions) -> None:
+    column = found.column
+    st.markdown(plain(column_sentence(found, diagnosis)))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        too_many = len(column.values) > MAX_GROUPS
+        st.button(
+            "Group by this column",
+            icon=":material/workspaces:",
+            disabled=too_many,
+            help=f"It has more than {MAX_GROUPS} values." if too_many else None,
+            on_click=actions.group_by_column,
+            args=(column.name, bands_for(column)),
+        )
+        if column.name in actions.adjusted:
+            st.page_link("app.py", label="See the adjustments", icon=":material/tune:")
+        elif actions.can_adjust:
+            st.button(
+                "Adjust the score on it",
+                icon=":material/tune:",
+                on_click=actions.adjust_on,
+                args=(column.name,),
+            )
+    if figure := values_figure(diagnosis, column):
+        show_chart(figure)
+    largest = f" and the {MOST_GROUPS} largest groups" * (
+        len(diagnosis.dataset.groups) > MOST_GROUPS
+    )
+    st.caption(f"The commonest values{largest}, with 95% ranges. A rate needs {FEWEST} people.")
+
+
+def _choice() -> dict[str, str]:
+    return state.kept("diagnose", dict)
+
+
+def _choose(name: str) -> None:
+    _choice()["column"] = name
+
+
+def _choose_clicked(key: str, names: list[str]) -> None:
+    for point in st.session_state[key]["selection"]["points"][:1]:
+        _choose(names[point["y"] - 1])
+
+
+def draw_segments(diagnosis: Diagnosis, actions: Actions) -> None:
+    wording = diagnosis.dataset.wording
+    st.header(plain(f"{segments_title(diagnosis)}?"), anchor=False)
+    st.markdown(plain(segments_sentence(diagnosis)))
+    _draw_cards(diagnosis.segments, wording, actions, "segments")
+    if diagnosis.earlier:
+        st.markdown(f"**Did the policy help?** {EARLIER}")
+        _draw_cards(diagnosis.earlier, wording, actions, "earlier")
+
+
+def _draw_cards(segments: Sequence[Segment], wording: Wording, actions: Actions, key: str) -> None:
+    with st.container(key=f"cards-{key}"):
+        for at, segment in enumerate(segments):
+            with st.container(border=True, height="stretch"):
+                st.html(_card(segment, wording))
+                st.button(
+                    "Group by this segment",
+                    key=f"{key}-{at}",
+                    icon=":material/workspaces:",
+                    type="tertiary",
+                    on_click=actions.group_by_segment,
+                    args=(segment.where,),
+                )
+
+
+def _card(segment: Segment, wording: Wording) -> str:
+    rates = {
+        "These people": segment.rate,
+        "… at today’s cutoff": segment.today,
+        "The rest": segment.others,
+    }
+    bars = "".join(
+        f'<span>{label}</span><i style="--share: {rate:.3f}"></i><b>{escape(share_text(rate))}</b>'
+        for label, rate in rates.items()
+        if rate is not None
+    )
+    return (
+        f'<div class="eo-segment"><small>{escape(MEASURES[segment.mistake].heading(wording))}'
+        f"</small><h3>{escape(segment_name(segment))}</h3>"
+        f'<div class="eo-bars" aria-hidden="true">{bars}</div>'
+        f"<p>{escape(segment_sentence(segment, wording))}</p></div>"
+    )
+
+
+def draw() -> None:
+    st.html(Path(__file__).with_name("diagnose.css"))
+    audit = state.decision_audit() if shows_decisions() else state.policy_audit()
+    bar = st.empty()
+
+    def progress(share: float, doing: str) -> None:
+        bar.progress(share, f"{doing}…")
+
+    diagnosis = diagnose(audit, progress=progress)
+    bar.empty()
+    actions = Actions.on(audit)
+    heading(_TITLE, headline(diagnosis))
+    if not diagnosis.columns:
+        st.page_link("pages/Data.py", label="Choose another table", icon=":material/table:")
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(rows_sentence(diagnosis, audit)))
+            actions.offer_way_back()
+        show_findings(cautions(audit))
+        draw_columns(diagnosis, actions)
+        draw_segments(diagnosis, actions)
+    if note := unexamined(diagnosis):
+        st.caption(plain(note))

@@ -1,0 +1,194 @@
+"""The Explore page: what happens to each group if I move the cutoffs?"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from fairness.app.session import state
+from fairness.app.widgets.adjust import choose_columns, show_scorecard
+from fairness.app.widgets.board import REST_OF_WINDOW, drag_chart, live_heading
+from fairness.app.widgets.goal_controls import goal_controls, held_out_switch
+from fairness.app.widgets.links import link_button
+from fairness.app.widgets.mirror import mirror, remembered
+from fairness.app.widgets.presentation import is_presenting, present_button
+from fairness.app.widgets.text import plain, show_findings
+from fairness.audit.adjusting import with_columns
+from fairness.audit.analysis import Analysis
+from fairness.audit.settings import Settings
+from fairness.board.board import Board, Move, is_prominent, notices
+from fairness.board.sendable import board_html
+from fairness.policy.goal import METHOD_TABLE, Goal, MethodName
+from fairness.policy.policy import Policy
+from fairness.render import words
+from fairness.render.policy import goal_sentence, policy_sentences
+from fairness.render.price import price_of
+from fairness.render.scorecard import NOTHING_TO_ADJUST
+from fairness.render.verdict import looks_sentence
+
+_CHART = "explore"
+_ONE_CUTOFF = "One cutoff"
+_SOLVED: dict[MethodName, str] = {
+    method: METHOD_TABLE[method].best for method in ("crossing", "optimal", "adjusted")
+}
+_MOVES: dict[Move, str] = {"each": "Move each", "all": "All together", "shared": "Shared point"}
+
+
+@dataclass(frozen=True)
+class _View:
+    """What a drag moves, and whether held-out figures and counts of people are shown."""
+
+    move: Move
+    held_out: bool
+    counts: bool
+
+
+def explore() -> None:
+    if state.settings().inputs.roles.lacking:
+        state.analysis()  # raises Lacking now, before an empty heading is drawn
+    st.html(Path(__file__).with_name("explore.css"))
+    with st.container(gap="xsmall"):
+        with st.container(gap=None):
+            live_heading(_CHART)
+            analysis = state.analysis()
+        with st.container(key="explore_controls", horizontal=True, gap="xsmall"):
+            presets, goal = st.container(width="content"), st.container(width="content")
+            st.space("stretch")
+            view = _more_menu(analysis)
+        looks = (
+            state.count_looks(analysis, analysis.chosen.policy)
+            if view.held_out and analysis.judged_rows == "held_out"
+            else 0
+        )
+        _chart(analysis, view)
+    # Finding columns to adjust on reads every row, so it waits until the chart is drawn.
+    columns = with_columns(analysis.settings, analysis.scored).goal.adjust
+    with presets:
+        _presets(analysis.settings, columns)
+    with goal.popover("Goal", icon=":material/tune:", key="explore_goal"):
+        goal_controls(adopt=True, adjust=columns)
+    _details(analysis)
+    if caution := looks_sentence(looks):
+        st.caption(plain(caution))
+
+
+def _presets(settings: Settings, columns: tuple[str, ...]) -> None:
+    solved = _SOLVED.get(settings.goal.method) if settings.is_solved else None
+    current = _ONE_CUTOFF if settings.is_today else solved
+    st.segmented_control(
+        "Policy",
+        [
+            _ONE_CUTOFF,
+            *(name for way, name in _SOLVED.items() if columns or not METHOD_TABLE[way].adjusts),
+        ],
+        label_visibility="collapsed",
+        **mirror("explore_preset", current, lambda name: _adopt(name or current, columns)),
+    )
+
+
+def _adopt(preset: str | None, columns: tuple[str, ...]) -> None:
+    settings = _without_crossing(state.settings())
+    settings = replace(settings, goal=_goal_for(preset, settings.goal, columns))
+    solved = {name: settings.solved_by(method) for method, name in _SOLVED.items()}
+    state.propose(solved.get(preset or "", replace(settings, choice="baseline")))
+
+
+def _goal_for(preset: str | None, goal: Goal, columns: tuple[str, ...]) -> Goal:
+    """The goal to solve for when a preset is chosen.
+
+    The adjusted-score preset keeps today's selection rate, unless the goal already limits or prices
+    selection. The next preset removes that constraint again, so the order of clicks never matters.
+    """
+    assumed: set[str] = state.kept("explore_assumed", set)
+    if assumed and goal.selection_rate == "today":
+        goal = replace(goal, selection_rate=None)
+    assumed.clear()
+    if preset != _SOLVED["adjusted"]:
+        return goal
+    if goal.selection_rate or goal.capacity or goal.no_worse_off or goal.is_priced:
+        return replace(goal, adjust=columns)
+    assumed.add("selection_rate")
+    return replace(goal, adjust=columns, selection_rate="today")
+
+
+def _without_crossing(settings: Settings) -> Settings:
+    """Reset the method from "crossing", which here lasts only while its preset is selected."""
+    if settings.goal.method != "crossing":
+        return settings
+    return replace(settings, goal=replace(settings.goal, method="optimal"))
+
+
+def _more_menu(analysis: Analysis) -> _View:
+    """The "More" menu: view options, the link, presentation mode and the download."""
+    # Changing the key closes the popover when a presentation starts.
+    with st.popover("More", key=f"explore_more_{is_presenting()}"):
+        view = _View(
+            "all" if analysis.chosen.policy.transforms_score else _move_picker(),
+            held_out_switch(available=analysis.scored.held_out is not None),
+            st.toggle("Counts of people", **remembered("explore_counts", False)),
+        )
+        with st.container(horizontal=True):
+            link_button(analysis.settings)
+            present_button()
+        st.download_button(
+            "Download this chart",
+            partial(board_html, analysis),
+            "board.html",
+            "text/html",
+            help="One file that opens offline and can be dragged. It holds counts, never a row.",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    return view
+
+
+def _move_picker() -> Move:
+    move: Move | None = st.segmented_control(
+        "What a drag moves",
+        list(_MOVES),
+        required=True,
+        format_func=_MOVES.__getitem__,
+        **remembered("explore_move", "each"),
+    )
+    return move or "each"
+
+
+def _chart(analysis: Analysis, view: _View) -> None:
+    epoch, price = state.visit().epoch, price_of(analysis)
+    board = Board.of(analysis.scored, analysis.settings.goal, analysis.chosen.policy)
+
+    def adopt_dragged(policy: Policy) -> None:
+        # A preset or a dataset chosen since this chart was drawn wins over a drag still on its way.
+        if state.visit().epoch == epoch:
+            state.propose(replace(_without_crossing(state.settings()), choice=policy), dragged=True)
+
+    drag_chart(
+        board,
+        analysis.chosen.policy,
+        key=_CHART,
+        on_change=adopt_dragged,
+        move=view.move,
+        show={*board.elements, "counts"} if view.counts else board.elements,
+        held_out=analysis.chosen.held_out if view.held_out else None,
+        findings=notices(analysis.findings, price),
+        price=price,
+        height=REST_OF_WINDOW,
+    )
+
+
+def _details(analysis: Analysis) -> None:
+    settings, scored = analysis.settings, analysis.scored
+    st.header("The policy in words", anchor=False)
+    goal = analysis.chosen.policy.goal if settings.is_solved else None
+    aim = f", for {goal_sentence(goal, scored.dataset.wording)}" if goal else ""
+    people = words.number(scored.curves.people)
+    st.caption(plain(f"{settings.policy_name}{aim}. The chart counts {people} people, for tuning."))
+    sentences = policy_sentences(analysis.chosen.policy, scored.dataset)
+    st.markdown("\n".join(f"- **{plain(who)}**: {plain(rule)}" for who, rule in sentences.items()))
+    if analysis.chosen.policy.scorecard:
+        choose_columns(analysis, adopt=True)
+        show_scorecard(analysis)
+    elif not with_columns(settings, scored).goal.adjust:
+        st.caption(NOTHING_TO_ADJUST)
+    show_findings(finding for finding in analysis.findings if not is_prominent(finding))

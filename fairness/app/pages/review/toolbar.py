@@ -1,0 +1,97 @@
+"""The top of the Review page: its verdict, its limits, and saving or writing it up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fairness.app.pages.review.reopen import write_up_for
+from fairness.app.session import state
+from fairness.app.widgets.mirror import mirror
+from fairness.app.widgets.text import plain
+from fairness.audit.audit import Audit, audit_policy
+from fairness.audit.formats.saved import save_analysis
+from fairness.audit.settings import WriteUp
+from fairness.render.document import Headline
+from fairness.report.render import render_report
+
+
+def draw_heading(title: str, headlines: Sequence[Headline]) -> None:
+    """Like every page's heading, but with each verdict's own word in bold."""
+    with st.container(key="heading", gap=None):
+        st.title(title, anchor=False)
+        first, *others = (f"**{each.label}:** {plain(each.reason)}" for each in headlines)
+        st.markdown(first)
+        if others:
+            st.container(key="further").markdown("\n\n".join(others))
+
+
+def toolbar(shown: Audit, *, looks: int) -> DeltaGenerator:
+    """Draw the buttons, and give the place beside them for the limits."""
+    is_ready = shown.review is None or shown.review.is_change
+    draft = write_up_for(shown.people)
+    # Where there is a policy as well, a saved file holds both.
+    has_both = shown.recorded and not shown.settings.inputs.roles.lacking
+    kept = audit_policy(state.analysis()) if has_both else shown
+    bar = st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"
+    )
+    limits = bar.container(horizontal=True, width="content", vertical_alignment="bottom")
+    with bar.container(horizontal=True, width="content"):
+        if st.button("Title and notes", icon=":material/edit_note:"):
+            _edit_write_up(draft)
+        st.download_button(
+            "Save analysis",
+            partial(save_analysis, kept, draft, looks),
+            "analysis.json",
+            "application/json",
+            on_click="ignore",
+            icon=":material/save:",
+        )
+        st.download_button(
+            "Download report",
+            lambda: render_report(shown, looks=looks, **vars(draft)),
+            "report.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/description:",
+            type="primary" if is_ready else "secondary",
+        )
+    return limits
+
+
+@st.dialog("Title and notes")
+def _edit_write_up(draft: WriteUp) -> None:
+    st.caption("All of this goes into the report and the saved analysis.")
+    st.text_input("Title", **mirror("title", draft.title, partial(setattr, draft, "title")))
+    st.text_area(
+        "Notes", height=160, **mirror("notes", draft.notes, partial(setattr, draft, "notes"))
+    )
+    with st.expander("Who prepared and approved it"):
+        _sign_off_controls(draft)
+    if st.button("Done", type="primary"):
+        st.rerun()
+
+
+def _sign_off_controls(draft: WriteUp) -> None:
+    def sign(field: str, value: str | date | None) -> None:
+        draft.sign_off = replace(draft.sign_off, **{field: str(value or "")})
+
+    def day(field: str) -> None:
+        text = getattr(draft.sign_off, field)
+        shown = mirror(field, date.fromisoformat(text) if text else None, partial(sign, field))
+        st.date_input(field.replace("_", " ").capitalize(), None, format="YYYY-MM-DD", **shown)
+
+    for done in ("prepared", "approved"):
+        (who, when), field = st.columns([3, 2]), f"{done}_by"
+        shown = mirror(field, getattr(draft.sign_off, field), partial(sign, field))
+        who.text_input(f"{done.capitalize()} by", max_chars=80, **shown)
+        with when:
+            day(f"{done}_on")
+    day("next_review")
+    if notice := state.visit().notice:  # a dialog is drawn again without the page that shows it
+        st.error(plain(notice), icon=":material/error:")
+        state.visit().notice = None

@@ -1,0 +1,211 @@
+"""One visitor's choices. A change is only proposed until it is known to work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from fairness.app.session.cache import for_visitor, record_for, scored_data_for
+from fairness.app.widgets.errors import with_control
+from fairness.audit.analysis import Analysis, analyse
+from fairness.audit.audit import Audit, audit_policy, audit_record
+from fairness.audit.settings import Choice, Inputs, Settings
+from fairness.errors import InputError
+from fairness.io.source import File, Simulated
+from fairness.policy.goal import Goal, MethodName
+from fairness.policy.policy import Policy
+
+T = TypeVar("T")
+
+KEY = "visit"
+_MOST_LEFT = 20
+
+
+class Lacking(InputError):
+    """The open data serves an audit of its decisions, but not this page."""
+
+    def __init__(self, name: str, lacking: Sequence[str]) -> None:
+        needs, them = " and ".join(lacking), "neither" if len(lacking) > 1 else "none"
+        super().__init__(f"This page needs {needs} for each person, and {name} has {them} chosen.")
+
+
+@dataclass
+class Visit:
+    """What a visitor has chosen, on every page."""
+
+    working: Settings = field(default_factory=lambda: Settings(Inputs.bundled()))
+    proposed: Settings | None = None
+    # Rises with every change not made by dragging, which the board must then obey.
+    epoch: int = 0
+    # The last upload and simulation that worked, so that the sidebar can return to them.
+    upload: Inputs | None = None
+    simulation: Inputs | None = None
+    # For each dataset's SHA-256, the policies whose held-out figures were shown.
+    looks: dict[str, set[object]] = field(default_factory=dict)
+    show_held_out: bool = False
+    # What each link that was followed asked for, the latest last. None if it was refused.
+    links: dict[str, Settings | None] = field(default_factory=dict)
+    # Shown once, at the top of the next page drawn.
+    notice: str | None = None
+    # The goal and policy that were left behind on other data or groups, the latest last.
+    left: dict[str, tuple[Goal, Choice]] = field(default_factory=dict)
+    # Said in passing, if the proposed settings work.
+    aside: str | None = None
+    # What single pages keep, by name.
+    kept: dict[str, Any] = field(default_factory=dict)
+
+
+def visit() -> Visit:
+    if KEY not in st.session_state:
+        st.session_state[KEY] = Visit()
+    current: Visit = st.session_state[KEY]
+    return current
+
+
+def kept(name: str, start: Callable[[], T]) -> T:
+    """A page's own part of the visit, which it changes in place. It must be fit to deep-copy."""
+    parts = visit().kept
+    if name not in parts:
+        parts[name] = start()
+    part: T = parts[name]
+    return part
+
+
+def settings() -> Settings:
+    """The latest choices, tried or not."""
+    return visit().proposed or visit().working
+
+
+def propose(new: Settings, *, dragged: bool = False) -> None:
+    """Ask for other settings. Safe in a callback: the work waits for ``analysis()``."""
+    visit().proposed, visit().aside = new, None
+    if not dragged:
+        visit().epoch += 1
+
+
+def choose(choice: Choice, *, dragged: bool = False) -> None:
+    propose(replace(settings(), choice=choice), dragged=dragged)
+
+
+def choose_method(method: MethodName) -> None:
+    propose(settings().solved_by(method))
+
+
+def choose_offer(offered: Settings, drawn: Settings) -> None:
+    """Take up what a page offered when ``drawn`` was chosen, and keep what was changed since."""
+    latest = settings()
+    if latest.inputs == drawn.inputs:
+        edits = {
+            name: new for name, new in vars(latest.goal).items() if new != vars(drawn.goal)[name]
+        }
+        goal = replace(replace(offered.goal, **edits), method=offered.goal.method)
+        propose(replace(latest, inputs=offered.inputs, goal=goal, choice=offered.choice))
+
+
+def choose_inputs(inputs: Inputs) -> None:
+    """A policy that does not carry over is kept for when the visitor comes back."""
+    before, left = settings(), visit().left
+    after = before.with_inputs(inputs)
+    here, there = (repr(each.curves_part) for each in (before.inputs, inputs))
+    if here == there:
+        propose(after)
+        return
+    left.pop(here, None)
+    if not before.is_today:
+        left[here] = before.goal, before.choice
+    if there in left and (after.is_today or inputs.source != before.inputs.source):
+        after = replace(after, goal=left[there][0], choice=left[there][1])
+    visit().left = dict(list(left.items())[-_MOST_LEFT:])
+    propose(after)
+    if not before.is_today and inputs.source == before.inputs.source:
+        visit().aside = _what_became(before, after)
+
+
+def _what_became(before: Settings, after: Settings) -> str | None:
+    name = f"“{before.policy_name}”"
+    if after.is_today:
+        return f"{name} does not carry over, so today’s cutoff is in use. Go back to restore it."
+    if after.is_solved and after.inputs.roles.of_groups != before.inputs.roles.of_groups:
+        return f"“{after.policy_name}” is now solved for these groups, so it is another policy."
+    return None
+
+
+def refuse(why: str) -> None:
+    """Say at the top of the next page drawn why a change was not made."""
+    visit().notice = f"{why} Nothing was changed."
+
+
+def analysis() -> Analysis:
+    """The analysis of the latest choices. A page that needs one stops here if there is none."""
+    if lacking := settings().inputs.roles.lacking:
+        raise Lacking(decision_audit().people.name, lacking)
+    return _tried(_analyse)
+
+
+def policy_audit() -> Audit:
+    """The audit of the chosen policy, which a limit such as the reference can refuse."""
+    return _tried(lambda wanted: audit_policy(_analyse(wanted)))
+
+
+def decision_audit() -> Audit:
+    """The audit of the recorded decisions, beside whichever policy has been chosen."""
+
+    def audit(wanted: Settings) -> Audit:
+        is_rule = not (wanted.inputs.roles.lacking or wanted.is_today)
+        wanted = replace(wanted, choice=_analyse(wanted).chosen.policy) if is_rule else wanted
+        return for_visitor("audit", wanted, lambda: audit_record(wanted, record_for(wanted.inputs)))
+
+    return _tried(audit)
+
+
+def _analyse(wanted: Settings) -> Analysis:
+    return analyse(wanted, scored_data_for(wanted.inputs))
+
+
+def _tried(work: Callable[[Settings], T]) -> T:
+    """If the latest choices fail, the page is drawn again without them."""
+    current, wanted = visit(), settings()
+    try:
+        result = work(wanted)
+    except InputError as error:
+        if settings() is not wanted:
+            st.rerun()
+        if current.proposed is None:
+            raise
+        current.proposed = current.aside = None
+        refuse(with_control(error))
+        current.epoch += 1
+        st.rerun()
+    # A run that a click has overtaken still finishes its sums, and must not bring them back.
+    if settings() is not wanted:
+        return result
+    current.working = wanted
+    if current.aside:
+        st.toast(current.aside)
+        current.aside = None
+    if current.proposed is wanted:
+        current.proposed = None
+    if isinstance(wanted.inputs.source, File):
+        current.upload = wanted.inputs
+    elif isinstance(wanted.inputs.source, Simulated):
+        current.simulation = wanted.inputs
+    return result
+
+
+def count_looks(analysis: Analysis, *shown: Policy) -> int:
+    """Note policies shown on held-out rows, and count all that were, today's cutoff aside."""
+    seen = visit().looks.setdefault(analysis.scored.dataset.sha256, set())
+    inputs = analysis.settings.inputs
+    seen.update(
+        (
+            inputs.roles,
+            inputs.training,
+            policy.scorecard,
+            policy.everyone,
+            *policy.group_rules.items(),
+        )
+        for policy in shown
+        if policy.scorecard or policy.everyone != analysis.baseline.policy.everyone
+    )
+    return len(seen)

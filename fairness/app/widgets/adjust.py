@@ -1,0 +1,86 @@
+"""The adjusted score on a page: choosing its columns, and reading its scorecard."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from fairness.app.session import state
+from fairness.app.shell import show_chart
+from fairness.app.widgets.mirror import mirror
+from fairness.app.widgets.text import plain, show_table
+from fairness.audit.adjusting import offered_columns, scorecard_lines, with_columns
+from fairness.audit.analysis import Analysis
+from fairness.audit.review import tuning_review
+from fairness.errors import InputError
+from fairness.io.dataset import column_reveals
+from fairness.metrics.proxies import caution
+from fairness.render.scorecard import (
+    NOTHING_TO_ADJUST,
+    REVEALS,
+    blindness_sentence,
+    how_to_read,
+    movers_sentence,
+    scorecard_figure,
+    scorecard_table,
+)
+
+_MOST_PILLS = 20
+
+
+def choose_columns(analysis: Analysis, *, adopt: bool) -> None:
+    """Edit the goal's columns. With ``adopt``, an edit also makes their scorecard the policy."""
+    scored = analysis.scored
+    chosen = with_columns(analysis.settings, scored).goal.adjust
+    if not chosen:
+        st.caption(NOTHING_TO_ADJUST)
+        return
+    wanted = {*offered_columns(scored), *chosen}
+    names = [name for name in scored.dataset.table.columns if name in wanted]
+
+    def label(name: str) -> str:
+        auc = column_reveals(scored.dataset, name)
+        mark = "⚠ " if caution(name, auc) else ""
+        return f"{mark}{name} · {auc:.2f}"
+
+    shown = [name for name in names if name in chosen]
+    title = "Adjust on (and how strongly each reveals the group)"
+    options: dict[str, Any] = {
+        "help": f"{REVEALS} ⚠ marks such a column, or one that looks like a protected trait.",
+        **mirror("goal_adjust", shown, lambda picked: _edit(picked, names, adopt)),
+    }
+    if len(names) > _MOST_PILLS:
+        st.multiselect(title, names, format_func=label, **options)
+    else:
+        st.pills(
+            title, names, selection_mode="multi", format_func=lambda n: plain(label(n)), **options
+        )
+
+
+def show_scorecard(analysis: Analysis) -> None:
+    """The scorecard as a chart, an explanation and a table, all from the tuning rows."""
+    lines = scorecard_lines(analysis.chosen.policy, analysis.scored)
+    if not lines:
+        st.markdown("The scorecard is empty: nobody’s score is adjusted.")
+        return
+    picture, text = st.container(key="beside-scorecard").columns([3, 2], gap="medium")
+    with picture:
+        show_chart(scorecard_figure(lines))
+    with text:
+        st.markdown(f"**How to read it.** {plain(how_to_read(analysis.chosen.policy))}")
+        review = tuning_review(analysis)
+        if review.today:
+            st.markdown(f"**Against today.** {plain(movers_sentence(review))}")
+        st.markdown(f"**Does it use the group?** {plain(blindness_sentence(analysis))}")
+    with st.expander("The scorecard as a table, with who gains and who loses"):
+        show_table(scorecard_table(analysis))
+
+
+def _edit(picked: Sequence[str], names: Sequence[str], adopt: bool) -> None:
+    if not picked:
+        raise InputError("An adjusted score needs a column. Add another before you remove this.")
+    settings = state.settings()
+    goal = replace(settings.goal, adjust=tuple(name for name in names if name in picked))
+    settings = replace(settings, goal=goal)
+    state.propose(settings.solved_by("adjusted") if adopt else settings)

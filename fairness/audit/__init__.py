@@ -1,0 +1,1 @@
+"""From a sample and decisions to an audit: comparisons, findings and the verdict."""

@@ -1,0 +1,130 @@
+"""The columns that a score could be adjusted on, and whom a scorecard moves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fairness.arrays import Flags
+from fairness.audit.chances import chances
+from fairness.audit.scored_data import ScoredData
+from fairness.audit.settings import Settings
+from fairness.findings import Finding
+from fairness.io.bundled import BUNDLED
+from fairness.io.dataset import Dataset, column_reveals
+from fairness.io.files.cells import find_column
+from fairness.io.source import Bundled
+from fairness.metrics.proxies import caution
+from fairness.models.features import feature_candidates
+from fairness.models.scores import banded_numbers, bins_of
+from fairness.policy.grouping import Grouping
+from fairness.policy.metadata import refuse_other_scale
+from fairness.policy.policy import Policy
+from fairness.policy.scorecard import Adjustments, Scorecard, unlisted_findings
+
+MOST_SUGGESTED = 6
+
+
+@dataclass(frozen=True)
+class Line:
+    """People who get one adjustment, and how many of them are decided otherwise than today."""
+
+    column: str
+    labels: tuple[str, ...]
+    points: int
+    people: dict[str, float]
+    newly_selected: float
+    no_longer_selected: float
+
+
+def offered_columns(scored: ScoredData) -> tuple[str, ...]:
+    """Those that describe a person, from the one that says most about the outcome."""
+    dataset = scored.dataset
+    candidates = sorted(feature_candidates(dataset), key=lambda candidate: -candidate.auc)
+    usable = (c.name for c in candidates if not (c.left_out or c.gives_outcome_away))
+    taken = {*dataset.roles.columns, *scored.inputs.roles.columns}
+    return tuple(name for name in usable if name not in taken)
+
+
+def suggested_columns(scored: ScoredData) -> tuple[str, ...]:
+    """A bundled dataset's preset, or a few that call for no caution. There may be none."""
+    source, offered = scored.inputs.source, offered_columns(scored)
+    names = BUNDLED[source.name].adjust if isinstance(source, Bundled) else offered
+    harmless = (
+        name
+        for name in names
+        if name in offered and not caution(name, column_reveals(scored.dataset, name))
+    )
+    return tuple(name for _, name in zip(range(MOST_SUGGESTED), harmless, strict=False))
+
+
+def with_columns(settings: Settings, scored: ScoredData) -> Settings:
+    """These settings, with the suggested columns unless some have been chosen."""
+    taken = (*scored.dataset.roles.groups, scored.inputs.roles.decision)
+    chosen = tuple(name for name in settings.goal.adjust if name not in taken)
+    goal = replace(settings.goal, adjust=chosen or suggested_columns(scored))
+    return replace(settings, goal=goal)
+
+
+def given_findings(scorecard: Scorecard, scored: ScoredData) -> Iterator[Finding]:
+    """For a scorecard that was not fitted just now: how it meets these people."""
+    dataset = scored.dataset
+    for name, auc in columns_reveal(scorecard, scored).items():
+        yield from filter(None, [caution(name, auc, group_name(dataset.grouping))])
+
+
+def cell_findings(policy: Policy, people: Dataset) -> Iterator[Finding]:
+    """How a saved scorecard's columns are filled here. Those in other units are refused."""
+    if (scorecard := policy.scorecard) is None:
+        return
+    if policy.basis:
+        numbers = banded_numbers(scorecard, people)
+        yield from refuse_other_scale(list(policy.basis.column_findings(numbers)))
+    yield from unlisted_findings(scorecard.unlisted(bins_of(scorecard, people)), len(people.table))
+
+
+def group_name(grouping: Grouping | None) -> str:
+    """The group by its columns, as a scorecard may be judged by another than it was fitted on."""
+    names = [column.name for column in grouping.columns] if grouping else []
+    return "the group" if names in ([], ["group"]) else f"the group ({' and '.join(names)})"
+
+
+def columns_reveal(scorecard: Scorecard, scored: ScoredData) -> dict[str, float]:
+    columns = list(scored.dataset.table.columns)
+    return {n: column_reveals(scored.dataset, find_column(columns, n)) for n in scorecard.names}
+
+
+def scorecard_lines(policy: Policy, scored: ScoredData) -> list[Line]:
+    """Every adjustment but 0, counted on the tuning rows or, in an audit, on all rows."""
+    dataset, part = scored.dataset, scored.rows
+    assert policy.scorecard is not None
+    change = chances(policy, scored, part) - chances(scored.baseline, scored, part)
+    weight = np.ones(len(change)) if part.weight is None else part.weight
+    group = dataset.group[part.rows]
+
+    def line(each: Adjustments, bins: list[int], rows: Flags) -> Line:
+        people = np.bincount(group[rows], weight[rows], len(dataset.groups)).tolist()
+        return Line(
+            each.bins.column,
+            tuple(each.bins.labels[code] for code in bins),
+            each.points[bins[0]],
+            dict(zip(dataset.groups, people, strict=True)),
+            float(weight[rows & (change > 0)].sum()),
+            float(weight[rows & (change < 0)].sum()),
+        )
+
+    columns = zip(policy.scorecard.columns, bins_of(policy.scorecard, dataset), strict=True)
+    return [
+        line(each, bins, np.isin(codes[part.rows], bins))
+        for each, codes in columns
+        for bins in _alike(each)
+    ]
+
+
+def _alike(adjustments: Adjustments) -> list[list[int]]:
+    """Bands in their order, or values with equal points together, from the most points down."""
+    moved = [code for code, points in enumerate(adjustments.points) if points]
+    if adjustments.bins.edges:
+        return [[code] for code in moved]
+    amounts = sorted({adjustments.points[code] for code in moved}, reverse=True)
+    return [[code for code in moved if adjustments.points[code] == each] for each in amounts]

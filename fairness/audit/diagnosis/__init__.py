@@ -1,0 +1,1 @@
+"""What a gap goes with, and who bears the mistakes."""

@@ -1,0 +1,130 @@
+"""Which of a table's columns a diagnosis may speak of, and their bins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fairness.arrays import Floats, sample_rows
+from fairness.audit.diagnosis.column import FEW_NUMBERS, Column
+from fairness.audit.settings import Inputs
+from fairness.io.dataset import Dataset, column_reveals, typed_column
+from fairness.io.files.cells import (
+    MISSING,
+    distinct,
+    holds_numbers,
+    key,
+    name_words,
+    named_as_person_id,
+    parse_numbers,
+    tidy,
+    value_key,
+)
+from fairness.io.files.labels import ValueLabels
+from fairness.io.load import column_names, read_table
+from fairness.io.roles import Roles
+from fairness.io.source import File
+from fairness.models.features import why_left_out
+from fairness.runtime import cached, each_of
+
+# The last word of a name under which numbers are labels, so that their order means nothing.
+_CODES = ("id", "code", "zip", "zipcode", "postcode")
+_NOT_KNOWN = frozenset(map(value_key, MISSING))
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """The group's own columns, the others with what they reveal, and why the rest are left out."""
+
+    of_group: tuple[Column, ...]
+    others: tuple[Column, ...]
+    reveals: dict[str, float]
+    left_out: dict[str, str]
+
+    @property
+    def every(self) -> tuple[Column, ...]:
+        return (*self.of_group, *self.others)
+
+
+def columns_of(dataset: Dataset, inputs: Inputs, reading: Callable[[float], None]) -> Columns:
+    """Read once for each dataset. ``reading`` is told the share that is done."""
+
+    def read() -> Columns:
+        reading(0)
+        return _read_columns(_with_every_column(dataset, inputs), inputs.roles, reading)
+
+    return cached(dataset, "diagnosed columns", None, read, keep=1)
+
+
+def _with_every_column(dataset: Dataset, inputs: Inputs) -> Dataset:
+    """An audit of a scored file holds only the columns with a role."""
+    source = inputs.source
+    if not isinstance(source, File):
+        return dataset
+    if len(column_names(source, inputs.reading)) <= dataset.table.shape[1]:
+        return dataset
+    table = read_table(source, inputs.reading)
+    used = np.isin(table.row_numbers, dataset.row_numbers)
+    return replace(dataset, table=table.frame if used.all() else table.frame[used])
+
+
+def _read_columns(dataset: Dataset, roles: Roles, reading: Callable[[float], None]) -> Columns:
+    """A table with both scores and decisions has a dataset for each, which lacks the other role."""
+    taken = set(map(key, (*dataset.roles.columns, *roles.columns)))
+    free = [str(name) for name in dataset.table if key(str(name)) not in taken]
+    left_out = {name: why for name in free if (why := _reason_to_leave_out(dataset, name))}
+    names = [name for name in free if name not in left_out]
+
+    def read(name: str) -> tuple[Column, float]:
+        typed = typed_column(dataset, name)
+        return _binned(dataset, name, typed), column_reveals(dataset, name, typed)
+
+    others, reveals = [], {}
+    for column, auc in each_of(names, read, len(dataset.table)):
+        others.append(column)
+        reveals[column.name] = auc
+        reading(len(others) / len(names))
+    of_group = (_binned(dataset, g, typed_column(dataset, g)) for g in dataset.roles.groups)
+    return Columns(tuple(of_group), tuple(others), reveals, left_out)
+
+
+def _reason_to_leave_out(dataset: Dataset, name: str) -> str | None:
+    rows = sample_rows(len(dataset.table))
+    cells = dataset.table[name].iloc[rows]
+    if named_as_person_id(name) and cells.nunique() > FEW_NUMBERS:
+        return "looks like an ID"
+    if dataset.score is not None:
+        numbers = parse_numbers(cells, dataset.decimal)
+        if _follows(dataset.score[rows], numbers):
+            return "restates the score"
+    return why_left_out(name, cells, dataset)
+
+
+def _follows(score: Floats, numbers: Floats) -> bool:
+    """Whether the numbers only rise, or only fall, with a fine score, as its deciles do."""
+    if len(pd.unique(score)) <= FEW_NUMBERS or not np.isfinite(numbers).all():
+        return False
+    steps = (np.diff(each[np.lexsort((each, score))]) for each in (numbers, -numbers))
+    return any(step.min() >= 0 < step.max() for step in steps)
+
+
+def _binned(dataset: Dataset, name: str, typed: pd.Series) -> Column:
+    cells = dataset.labels.get(name, ValueLabels()).worded(dataset.table[name])
+    is_coded = any(word in _CODES for word in name_words(name)[-1:]) or (
+        name in dataset.labels and not holds_numbers(cells, dataset.decimal)
+    )
+    if typed.dtype.kind == "f" and not is_coded:
+        return Column.of_numbers(name, typed.to_numpy())
+    return _by_value(name, cells)
+
+
+def _by_value(name: str, cells: "pd.Series[str]") -> Column:
+    """Spellings that would be one group are one value, named by the commonest."""
+    codes, texts = distinct(cells)
+    value_of = np.full(len(texts), -1)
+    values: dict[str, tuple[int, str]] = {}
+    for at in np.argsort(-np.bincount(codes), kind="stable"):
+        if (shared := value_key(texts[at])) not in _NOT_KNOWN:
+            value_of[at] = values.setdefault(shared, (len(values), texts[at]))[0]
+    return Column.of_values(name, value_of[codes], [tidy(text) for _, text in values.values()])

@@ -1,0 +1,1 @@
+"""Settings and results as flags, links, JSON and saved files."""

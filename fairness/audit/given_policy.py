@@ -1,0 +1,190 @@
+"""A saved policy meets a table: finding its columns, and what to refuse or warn of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fairness.audit.adjusting import cell_findings
+from fairness.audit.chances import absent_groups, chances
+from fairness.audit.scored_data import ScoredData
+from fairness.audit.settings import Inputs, Settings
+from fairness.errors import InputError
+from fairness.findings import Finding
+from fairness.io.dataset import Dataset
+from fairness.io.files.cells import distinct, find_column, key, value_key
+from fairness.io.load import column_names
+from fairness.io.outcome import answer, default_positive
+from fairness.io.policy_roles import policy_columns
+from fairness.metrics.changes import departures_of
+from fairness.policy.decisions import draws
+from fairness.policy.grouping import NAME_JOINER, GroupColumn, Grouping
+from fairness.policy.levels import spellings
+from fairness.policy.policy import Policy
+from fairness.wording import listing
+
+
+def without_absent_outcome(settings: Settings) -> Settings:
+    """A policy names the outcome that it was fitted on, which a record need not have yet."""
+    inputs, basis = settings.inputs, settings.given and settings.given.basis
+    if basis and basis.outcome == inputs.roles.outcome and not _has_column(inputs, basis.outcome):
+        return replace(settings, inputs=replace(inputs, roles=replace(inputs.roles, outcome="")))
+    return settings
+
+
+def with_policy_ready(settings: Settings) -> tuple[Settings, list[Finding]]:
+    if not (settings.given and settings.given.uses_group):
+        return settings, []
+    policy, notes = _with_columns_found(settings.given, settings.inputs)
+    return replace(settings, choice=policy), notes
+
+
+def judging_findings(policy: Policy, scored: ScoredData) -> list[Finding]:
+    """Judge a policy only on scores that it would meet the same way in production."""
+    dataset, model = scored.dataset, scored.scores.model
+    _check_read_alike(policy, dataset)
+    if model and policy.origin and not model.has_fingerprint(policy.origin.model):
+        raise InputError(
+            "The policy was made for other scores than those of a model trained on this data. "
+            "Name the column that holds the scores it runs on.",
+            setting="score",
+        )
+    assumed = _assumptions(policy, dataset)
+    return [*assumed, *_absent(policy, dataset), *running_findings(policy, dataset)]
+
+
+def decision_column(inputs: Inputs) -> list[str]:
+    """The column that ``apply`` adds, if this table has it in no role."""
+    free = set(column_names(inputs.source, inputs.reading)) - set(inputs.roles.columns)
+    return [name for name in free if key(name) == "decision"]
+
+
+def overruled_findings(policy: Policy, scored: ScoredData, column: str) -> Iterator[Finding]:
+    """The verdict is on the policy, which is little comfort if it was not followed."""
+    part = scored.part("held_out" if scored.scores.model else "all")
+    codes, texts = distinct(scored.dataset.table[column].iloc[part.rows])
+    said = np.array(list(map(answer, texts)))[codes]
+    known, chance = np.isin(said, ("yes", "no")), chances(policy, scored, part)
+    if (person := scored.dataset.roles.id) and len(drawn := np.flatnonzero(chance % 1)):
+        ids = scored.dataset.table[person].iloc[part.rows[drawn]]
+        chance[drawn] = draws(policy.salt, ids) < chance[drawn]
+    found = departures_of(said[known] == "yes", chance[known])
+    if rows := found.selected_against_rule + found.left_against_rule:
+        message = (
+            f"In {rows:,.0f} of the {found.n:,.0f} rows, {column!r} is not what the policy "
+            "decides. This verdict is on the policy: to judge what was really done, audit that "
+            "column as the recorded decision."
+        )
+        yield Finding("policy-not-followed", message, "warning")
+
+
+def running_findings(policy: Policy, people: Dataset) -> list[Finding]:
+    """How these scores and columns differ from those that the policy was made for."""
+    _check_read_alike(policy, people)
+    return [*_other_scores(policy, people), *cell_findings(policy, people)]
+
+
+def _with_columns_found(policy: Policy, inputs: Inputs) -> tuple[Policy, list[Finding]]:
+    """The group columns stand in for the policy's own only where the table has none of those."""
+    named = inputs.roles.groups
+    grouping = policy.grouping or _grouping_of_names(policy, named)
+    policy = replace(policy, grouping=grouping)
+    own = policy_columns(policy)
+    if len(named) != len(own) or all(_has_column(inputs, name) for name in own):
+        return policy, []
+    if list(map(key, named)) == list(map(key, own)):
+        return policy, []
+    unnamed = all(name.rstrip("_0123456789") == "group" for name in own)
+    cells = [cell for spelling in grouping.group_of for cell in spelling]
+    coded = any(cell.isdecimal() or default_positive([cell, "1"]) == cell for cell in cells)
+    if not unnamed and (coded or any(column.edges for column in grouping.columns)):
+        # Another column could hold the same codes, and be decided without a murmur.
+        raise InputError(
+            f"The policy decides by {listing(own)}, which this table lacks. Add that, or give the "
+            f"name back to {listing(named)} if it is the same."
+        )
+    columns = tuple(GroupColumn(n, c.edges) for n, c in zip(named, grouping.columns, strict=True))
+    message = f"The policy decides by {listing(own)}. Here that is taken to be {listing(named)}."
+    note = Finding("policy-column-assumed", message, "note" if unnamed else "warning")
+    return replace(policy, grouping=replace(grouping, columns=columns)), [note]
+
+
+def _grouping_of_names(policy: Policy, columns: Sequence[str]) -> Grouping:
+    """For bare cutoffs, whose names may each join the values of several columns."""
+    spellings = {name: (tuple(name.split(NAME_JOINER)),) for name in policy.group_rules}
+    if len(columns) > 1 and all(len(cells) == len(columns) for (cells,) in spellings.values()):
+        return Grouping(tuple(map(GroupColumn, columns)), spellings)
+    return Grouping.of_names(policy.group_rules)
+
+
+def _has_column(inputs: Inputs, name: str) -> bool:
+    if key(name) in map(key, inputs.roles.groups):
+        return True
+    columns = column_names(inputs.source, inputs.reading)
+    try:
+        return bool(find_column(columns, name))
+    except InputError:
+        return False
+
+
+def _check_read_alike(policy: Policy, dataset: Dataset) -> None:
+    if policy.lower_is_positive != dataset.lower_is_positive:
+        direction = "lower" if policy.lower_is_positive else "higher"
+        raise InputError(
+            f"The policy selects {direction} scores, but these scores are read the other way. "
+            "Read them in the policy's direction."
+        )
+    orders = policy.score_order, dataset.score_order
+    if spellings(orders[0]) != spellings(orders[1]):
+        its, these = (f"the words {listing(order)}" if order else "numbers" for order in orders)
+        raise InputError(
+            f"The policy reads scores as {its}, but these are read as {these}. Give the scores "
+            "as they were when it was made.",
+            setting="score",
+        )
+
+
+def _assumptions(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
+    """What the policy does not record, or records otherwise."""
+    recorded = policy.basis.positive if policy.basis else None
+    positives = f"people who {dataset.wording.positive}"
+    if recorded is None:
+        only = listing(sorted(dataset.reported_only))
+        yield Finding(
+            "policy-basis-assumed",
+            "The policy does not record how it is to be judged, so this assumes that the "
+            f"positives are {positives}, that being selected is "
+            f"{'good' if dataset.wording.selected_is_good else 'bad'}, and that "
+            f"{f'every group but {only}' if only else 'every group'} counts."
+            + " Nor could its scores be compared with those it was tuned on."
+            * (not policy.basis),
+        )
+    elif value_key(recorded) != value_key(dataset.positive):
+        message = (
+            f"The policy was made with {recorded!r} as the positive outcome, and here the "
+            f"positives are {positives}."
+        )
+        yield Finding("positive-differs", message, "warning")
+
+
+def _absent(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
+    if absent := [
+        g for g in absent_groups(policy, dataset) if g not in dataset.row_counts.lost_groups
+    ]:
+        message = (
+            f"The policy also decides for {listing(absent)}, of whom no row is used here, so the "
+            "verdict cannot be 'within'. Audit it on rows of every group."
+        )
+        yield Finding("policy-group-absent", message, "warning")
+
+
+def _other_scores(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
+    if policy.basis and dataset.score is not None and not dataset.score_order:
+        scores = dataset.score * (-1 if dataset.lower_is_positive else 1)
+        if dataset.weight is not None:  # a row of a table of counts is not one person
+            shares = np.linspace(0, 1, min(len(scores) * 20, 1001))
+            scores = np.quantile(scores, shares, weights=dataset.weight, method="inverted_cdf")
+        finding = policy.basis.scores.finding(scores)
+        if finding and finding.code == "scores-on-other-scale":
+            raise InputError(finding.message, setting="score")
+        yield from filter(None, [finding])

@@ -1,0 +1,127 @@
+"""One set of rows against every limit: each way of grouping them, in mistakes and in selection."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fairness.audit.blanks import with_blanks
+from fairness.io.sample import LEFT_OUT, Partition, Sample
+from fairness.metrics.evaluation import NOBODY, Evaluation
+from fairness.metrics.impact_ratios import Impact
+from fairness.metrics.rows import Judged
+from fairness.metrics.verdict import Check, Standard, Verdict, worst_verdict
+from fairness.policy.goal import Goal
+
+
+class GroupVerdict(NamedTuple):
+    """One group against the reference, in its mistakes or in its impact ratio."""
+
+    by: tuple[str, ...]
+    group: str
+    reference: str
+    verdict: Verdict | None
+    measure: str
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """``mistakes`` has an evaluation for each partition, or none where no outcome is known.
+
+    ``impact_check`` is the verdict on the ``impact`` ratios, if they have a minimum.
+    """
+
+    partitions: tuple[Partition, ...]
+    mistakes: tuple[Evaluation, ...]
+    impact: Impact | None = None
+    impact_check: Check | None = None
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        """The mistakes by all the group columns together."""
+        return self.mistakes[-1] if self.mistakes else None
+
+    @property
+    def deciding(self) -> Evaluation | None:
+        """The evaluation that the verdict on the mistakes rests on.
+
+        A column's rates are averages of the combination's, so they pass if those do. They can
+        still show an excess that the combination's groups are too small to show.
+        """
+        exceeding = (each for each in self.mistakes if each.disparities.verdict() == "exceeds")
+        return next(exceeding, self.evaluation)
+
+    def columns_of(self, evaluation: Evaluation) -> tuple[str, ...]:
+        at = next((at for at, each in enumerate(self.mistakes) if each is evaluation), -1)
+        return self.partitions[at].by
+
+    @cached_property
+    def mistakes_check(self) -> Check | None:
+        deciding = self.deciding
+        return deciding.check() if deciding and deciding.standard else None
+
+    @property
+    def checks(self) -> list[Check]:
+        return list(filter(None, (self.mistakes_check, self.impact_check)))
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return worst_verdict(*(check.verdict for check in self.checks))
+
+    def mistake_verdicts(self, references: Sequence[str | None]) -> Iterator[GroupVerdict]:
+        """Against each partition's named reference or else its largest group."""
+        for partition, each, named in zip(self.partitions, self.mistakes, references, strict=False):
+            groups = each.compared
+            largest = max(groups, key=lambda n: (n not in partition.undisclosed, groups[n].n))
+            reference = named if named and named in groups else largest
+            for name in (name for name in groups if name != reference):
+                verdict = each.check(name, reference).verdict if each.standard else None
+                yield GroupVerdict(partition.by, name, reference, verdict, "error_rates")
+
+    def impact_verdicts(self, minimum: float | None) -> Iterator[GroupVerdict]:
+        if self.impact is None:
+            return
+        for at, table in enumerate(self.impact.tables):
+            for name in (name for name in table.names if name != table.reference):
+                verdict = self.impact.check(minimum, (at, name)).verdict if minimum else None
+                yield GroupVerdict(table.by, name, table.reference or "", verdict, "impact_ratio")
+
+
+def mistakes_in(
+    sample: Sample, goal: Goal, standard: Standard | None, expected: Sequence[str]
+) -> Evaluation | None:
+    """By all the group columns together, unless no row is complete.
+
+    The ``expected`` groups are compared even if they have no rows here.
+    """
+    return _evaluate(sample, -1, goal, standard, expected)
+
+
+def mistakes_by_column(sample: Sample, combined: Evaluation, goal: Goal) -> Iterator[Evaluation]:
+    """Of the people that ``combined`` compares. The columns share one chance of a false alarm."""
+    *columns, combination = sample.partitions
+    aside = [LEFT_OUT, *(combination.names.index(name) for name in combination.reported_only)]
+    compared = sample.take(~np.isin(sample.group[:, -1], aside))
+    standard = combined.standard and combined.standard.for_part(len(columns))
+    for at in range(len(columns)):
+        yield _evaluate(compared, at, goal, standard, ()) or combined
+
+
+def _evaluate(
+    sample: Sample, at: int, goal: Goal, standard: Standard | None, expected: Sequence[str]
+) -> Evaluation | None:
+    partition = sample.partitions[at]
+    is_complete = sample.is_decided & (sample.outcome >= 0) & (sample.group[:, at] >= 0)
+    if not is_complete.any():
+        return None
+    rows = sample if is_complete.all() else sample.take(is_complete)
+    design = rows.weight, rows.weight_is_count, rows.person, partition.reported_only
+    judged = Judged(rows.outcome == 1, rows.group[:, at], partition.names, *design)
+    evaluation = judged.evaluate(rows.least, goal)
+    counts = evaluation.compared
+    names = dict.fromkeys((*(n for n in counts if counts[n].n or n in expected), *expected))
+    compared = {name: counts.get(name, NOBODY) for name in names}
+    evaluation = replace(evaluation, compared=compared, standard=standard)
+    return with_blanks(evaluation, sample.take(~is_complete), at)

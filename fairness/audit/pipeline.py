@@ -1,0 +1,133 @@
+"""From a source to its analysis, or to an audit of the decisions that it records."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fairness.arrays import Floats
+from fairness.audit.analysis import Analysis, analyse
+from fairness.audit.audit import Audit, audit_policy, audit_record
+from fairness.audit.given_policy import (
+    decision_column,
+    judging_findings,
+    overruled_findings,
+    running_findings,
+    with_policy_ready,
+    without_absent_outcome,
+)
+from fairness.audit.scored_data import build_scored_data
+from fairness.audit.settings import Settings
+from fairness.deploy.checks import model_fingerprint
+from fairness.errors import InputError
+from fairness.findings import Finding
+from fairness.io.dataset import Dataset
+from fairness.io.load import column_names, load_dataset, read_for
+from fairness.io.record import build_record
+from fairness.io.source import File
+from fairness.io.suggest import score_like_column
+from fairness.models.scores import Progress
+
+
+def examine(settings: Settings, notes: Sequence[Finding] = (), **options: Any) -> Audit:
+    """Audit the decisions, where they are recorded or no outcome is known, and else the rule."""
+    if settings.inputs.roles.audits_decisions:
+        return audit_decisions(settings, notes)
+    return audit_policy(analyse_source(settings, notes=notes, **options))
+
+
+def analyse_source(
+    settings: Settings,
+    *,
+    audit: bool = False,
+    model_asked: bool = False,
+    every_column: bool = False,
+    progress: Progress | None = None,
+    notes: Sequence[Finding] = (),
+) -> Analysis:
+    """An ``audit`` judges a rule that exists, so it invents neither its scores nor a rival."""
+    _check_no_decisions(settings)
+    settings, found = with_policy_ready(settings)
+    notes = [*notes, *found]
+    inputs, policy = settings.inputs, settings.given
+    adjust = settings.goal.adjust if settings.is_solved else ()
+    also = column_names(inputs.source, inputs.reading) if every_column else adjust
+    recorded = decision_column(inputs) if audit and policy else []
+    also = [*also, *recorded]
+    dataset = load_dataset(inputs.source, inputs.reading, inputs.roles, policy, also)
+    if dataset.score is None and (audit or policy) and not model_asked:
+        notes += _before_training(settings, dataset)
+    scored = build_scored_data(inputs, dataset, audit=audit, progress=progress)
+    if policy:
+        notes += judging_findings(policy, scored)
+        notes += (f for name in recorded for f in overruled_findings(policy, scored, name))
+    elif settings.is_today:
+        parts = (scored.scores.tuning, scored.scores.held_out)
+        _check_cutoff(dataset, [part.score for part in parts if part])
+    return analyse(settings, scored, audit=audit, notes=notes)
+
+
+def audit_decisions(settings: Settings, notes: Sequence[Finding] = ()) -> Audit:
+    """A cutoff or a policy is not judged here: the decisions are compared with it."""
+    settings, found = with_policy_ready(without_absent_outcome(settings))
+    notes = [*notes, *found]
+    inputs, policy = settings.inputs, settings.given
+    roles = inputs.roles
+    if roles.decision is None and (policy or roles.score is None):
+        raise InputError(
+            "Say which column holds the outcome, or the decisions that were made.",
+            setting=("outcome", "decision"),
+        )
+    if roles.score is None and (policy or roles.baseline is not None):
+        raise InputError(
+            "Comparing the decisions with a cutoff or a policy takes the scores that it runs on.",
+            setting="score",
+        )
+    record = build_record(read_for(inputs.source, inputs.reading, roles, policy), roles, policy)
+    scored = record.scored or record.people
+    if policy:
+        notes += running_findings(policy, scored)
+    elif roles.baseline is not None and scored.score is not None:
+        _check_cutoff(scored, [scored.score])
+    return audit_record(settings, record, notes)
+
+
+def _check_no_decisions(settings: Settings) -> None:
+    if settings.inputs.roles.decision is not None:
+        raise InputError(
+            "Recorded decisions are audited, not fitted. Audit them, or leave the decision out."
+        )
+
+
+def _before_training(settings: Settings, dataset: Dataset) -> list[Finding]:
+    """A verdict on a model that was trained unasked says nothing about the user's own."""
+    policy = settings.given
+    if not isinstance(settings.inputs.source, File) or (policy and model_fingerprint(policy)):
+        return []
+    others = dataset.table.drop(columns=list(dataset.roles.columns))
+    column = score_like_column(others, dataset.decimal)
+    if column or policy:
+        seen = f", and {column!r} looks like one" if column else ""
+        raise InputError(
+            f"No score column is named{seen}. Name the scores that the rule runs on, or ask for "
+            "a model to be trained.",
+            setting=("score", "model"),
+        )
+    message = (
+        "No score column is named, so a model was trained on the other columns. The verdict is "
+        "about that model, and says nothing about any that you use."
+    )
+    return [Finding("model-trained-unasked", message, "warning")]
+
+
+def _check_cutoff(dataset: Dataset, scores: Sequence[Floats]) -> None:
+    low, high = (float(end([end(part) for part in scores])) for end in (np.min, np.max))
+    if not low <= dataset.baseline <= high:
+        ends = (high, low) if dataset.lower_is_positive else (low, high)
+        first, last = map(dataset.written, ends)
+        raise InputError(
+            f"The cutoff {dataset.written(dataset.baseline)} would select "
+            f"{'nobody' if dataset.baseline > high else 'everybody'}: the scores run from "
+            f"{first} to {last}. Give a cutoff in those units.",
+            setting="cutoff",
+        )

@@ -1,0 +1,185 @@
+"""A scored dataset and its curves: the slow part, which every goal and policy then shares."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Literal
+
+import numpy as np
+
+from fairness.arrays import Floats
+from fairness.audit.settings import Inputs
+from fairness.io.dataset import Dataset
+from fairness.io.files.numbers import formatted_examples
+from fairness.metrics.crossings import Crossing, find_crossings
+from fairness.metrics.curves import Curves
+from fairness.metrics.findings import check_baseline
+from fairness.metrics.verdict import DEFAULT_RATE_RATIO
+from fairness.models.features import feature_frame
+from fairness.models.score import score_dataset
+from fairness.models.scores import (
+    Progress,
+    ScoredRows,
+    Scores,
+    adjusted_part,
+    allowed_columns,
+    banded_numbers,
+    rows_to_fit,
+)
+from fairness.policy.goal import Goal
+from fairness.policy.metadata import FitMetadata, ScoreSpread, column_spreads
+from fairness.policy.policy import Origin, Policy
+from fairness.policy.rules import ThresholdRule, salt_from_seed
+from fairness.policy.scorecard import Scorecard
+from fairness.runtime import cached
+from fairness.solve.search import FrontierPoint, frontier
+from fairness.solve.solve import Solution, solve
+from fairness.version import VERSION
+
+RowSet = Literal["all", "held_out", "tuning"]
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredData:
+    """The curves of the tuning and held-out rows, with the latest answers found on them."""
+
+    inputs: Inputs
+    scores: Scores
+    tuning: Curves | None
+    held_out: Curves | None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.scores.dataset
+
+    @property
+    def curves(self) -> Curves:
+        """The curves to draw: the tuning rows', or in an audit, which has none, all rows'."""
+        curves = self.tuning or self.held_out
+        assert curves is not None
+        return curves
+
+    @property
+    def rows(self) -> ScoredRows:
+        """The rows behind ``curves``."""
+        rows = self.scores.tuning or self.scores.held_out
+        assert rows is not None
+        return rows
+
+    def part(self, rows: RowSet) -> ScoredRows:
+        """These rows with their scores or, if there are none such, the other part."""
+        dataset, tuning, held_out = self.dataset, self.scores.tuning, self.scores.held_out
+        if rows != "all" or not (tuning and held_out):
+            return (tuning if rows == "tuning" else held_out) or self.rows
+        score = dataset.score
+        if score is None:
+            score = np.full(len(dataset.group), np.nan)
+            score[tuning.rows], score[held_out.rows] = tuning.score, held_out.score
+        return ScoredRows(np.arange(len(score)), score, dataset.weight)
+
+    @cached_property
+    def unused_scores(self) -> Floats:
+        """The scores of the dataset's unused rows. A trained model scores those too."""
+        people, model = self.dataset.unused, self.scores.model
+        assert people is not None
+        if model is None:
+            assert people.score is not None
+            return people.score
+        return model.scores(
+            feature_frame(people.table, model.features, model.numeric, people.decimal)
+        )
+
+    @cached_property
+    def baseline(self) -> Policy:
+        """The one shared cutoff in use today."""
+        return self.complete(Policy(everyone=ThresholdRule.at(self.dataset.baseline)))
+
+    def solve(self, goal: Goal, max_rate_ratio: float | None = DEFAULT_RATE_RATIO) -> Solution:
+        """A goal keeps its columns for whenever they are wanted, but only one way reads them."""
+        names = allowed_columns(self.dataset, goal.adjust) if goal.method_info.adjusts else ()
+        goal, part = replace(goal, adjust=names), self.scores.tuning
+
+        def find() -> Solution:
+            check_baseline(self.curves, goal)
+            rows = rows_to_fit(self.dataset, part, names) if part and names else None
+            return solve(self.curves, goal, rows=rows, max_rate_ratio=max_rate_ratio)
+
+        return cached(self, "solution", (goal, max_rate_ratio), find, keep=64)
+
+    def curves_of(self, rows: RowSet) -> Curves:
+        if rows == "all" and self.tuning and self.held_out:
+            return cached(self, "all", None, lambda: self.part(rows).curves(self.dataset), keep=1)
+        return (self.tuning if rows == "tuning" else self.held_out) or self.curves
+
+    def curves_under(self, policy: Policy, rows: RowSet = "tuning") -> Curves:
+        """The curves of the score that the policy cuts, which a scorecard has adjusted."""
+        plain = self.curves_of(rows)
+        if (scorecard := policy.scorecard) is None:
+            return plain
+
+        def count() -> Curves:
+            curves = adjusted_part(scorecard, self.dataset, self.part(rows)).curves(self.dataset)
+            return replace(curves, baseline=plain.baseline)
+
+        return cached(self.scores, "adjusted", (scorecard, rows), count, keep=4)
+
+    def frontier(self, goal: Goal) -> tuple[FrontierPoint, ...]:
+        return cached(self, "frontier", goal, partial(frontier, self.curves, goal), keep=8)
+
+    def crossings(self, goal: Goal) -> tuple[Crossing, ...]:
+        """Every crossing, priced at the goal's costs."""
+        costs = Goal(fp_cost=goal.fp_cost, fn_cost=goal.fn_cost)
+        return cached(self, "crossings", costs, partial(find_crossings, self.curves, costs), keep=4)
+
+    @cached_property
+    def _basis(self) -> FitMetadata:
+        dataset = self.dataset
+        banded = [column.name for column in dataset.grouping.columns if column.edges]
+        return FitMetadata(
+            ScoreSpread.of(self.curves, lower_is_positive=dataset.lower_is_positive),
+            dataset.roles.outcome,
+            dataset.positive,
+            dataset.wording.selected_is_good,
+            tuple(name for name in dataset.groups if name in dataset.reported_only),
+            formatted_examples(dataset.table, [dataset.score_column, *banded], dataset.decimal),
+        )
+
+    def _basis_with(self, scorecard: Scorecard) -> FitMetadata:
+        dataset, part = self.dataset, self.rows
+        written = formatted_examples(dataset.table, scorecard.banded, dataset.decimal)
+        numbers = {n: each[part.rows] for n, each in banded_numbers(scorecard, dataset).items()}
+        return replace(
+            self._basis, written={**self._basis.written, **written}, columns=column_spreads(numbers)
+        )
+
+    def complete(self, policy: Policy) -> Policy:
+        """Add to bare threshold rules all that running and judging them elsewhere needs."""
+        dataset, model = self.dataset, self.scores.model
+        basis = self._basis
+        if (scorecard := policy.scorecard) and scorecard.banded:
+            find = partial(self._basis_with, scorecard)
+            basis = cached(self, "basis", scorecard.banded, find, keep=4)
+        return replace(
+            policy,
+            basis=basis,
+            grouping=dataset.grouping,
+            score_column=dataset.score_column,
+            lower_is_positive=dataset.lower_is_positive,
+            score_order=dataset.score_order,
+            salt=salt_from_seed(self.inputs.training.seed),
+            origin=Origin(
+                dataset.name, dataset.sha256, VERSION, model.fingerprint if model else None
+            ),
+        )
+
+
+def build_scored_data(
+    inputs: Inputs, dataset: Dataset, *, audit: bool = False, progress: Progress | None = None
+) -> ScoredData:
+    """Split and score a dataset, and count its curves."""
+    scores = score_dataset(dataset, inputs.training, audit=audit, progress=progress)
+    today = scores.dataset.baseline, scores.dataset.wording.selected_is_good
+    tuning, held_out = (
+        None if part is None else part.curves(scores.dataset).with_baseline(*today)
+        for part in (scores.tuning, scores.held_out)
+    )
+    return ScoredData(inputs, scores, tuning, held_out)

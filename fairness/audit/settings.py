@@ -1,0 +1,220 @@
+"""Everything that the user chooses or writes. All the rest is derived from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any, Literal, Self
+
+from fairness.errors import InputError
+from fairness.findings import Finding, blocking_codes
+from fairness.io.bundled import BUNDLED
+from fairness.io.files.reading import ReadOptions
+from fairness.io.roles import Roles
+from fairness.io.source import Bundled, Source
+from fairness.metrics.impact_ratios import ImpactSettings
+from fairness.metrics.verdict import (
+    CODE,
+    DEFAULT_MARGIN,
+    DEFAULT_RATE_RATIO,
+    MARGIN,
+    RATE_RATIO,
+    Standard,
+)
+from fairness.models.training import Training
+from fairness.policy.goal import Goal, MethodName
+from fairness.policy.policy import Policy
+from fairness.setting import Kind, check_settings, setting
+
+# The one cutoff in use today, the best policy for the goal, or a policy given as it is.
+Choice = Literal["baseline", "goal"] | Policy
+ChosenBy = Literal["baseline", "goal", "hand", "file"]
+
+TODAY = "Today’s cutoff"
+
+
+_A_DAY = "a date with the year first, as in 2026-03-31"
+_NAME = Kind("NAME", str.strip)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The choices that decide the curves. Changing one means reading or training again."""
+
+    source: Source
+    roles: Roles
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    training: Training = field(default_factory=Training)
+
+    @property
+    def title(self) -> str:
+        """The data's name in a heading or a menu."""
+        source = self.source
+        return BUNDLED[source.name].title if isinstance(source, Bundled) else source.name
+
+    @property
+    def curves_part(self) -> Self:
+        """These inputs without the wording, today's cutoff and periods, which move no score."""
+        words: dict[str, Any] = {name: "" for name in vars(self.roles) if name.endswith("_words")}
+        roles = replace(self.roles, baseline=None, selected_is_good=None, every=None, **words)
+        return replace(self, roles=roles)
+
+    @classmethod
+    def bundled(cls, name: str = "adult", groups: tuple[str, ...] = ()) -> Self:
+        """A bundled dataset with its preset roles, by its usual group columns or by others."""
+        preset = BUNDLED[name]
+        roles = preset.reporting_on_small(
+            replace(preset.roles, groups=groups or preset.roles.groups)
+        )
+        return cls(Bundled(name), roles, training=Training(test_size=preset.test_size))
+
+    @classmethod
+    def usual(cls, source: Source) -> Self:
+        """What a command with no flags means. Only a bundled dataset comes with roles."""
+        return (
+            cls.bundled(source.name) if isinstance(source, Bundled) else cls(source, Roles("", ()))
+        )
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The inputs, the goal, the chosen policy, and the limits that the verdict is held against."""
+
+    inputs: Inputs
+    goal: Goal = field(default_factory=Goal)
+    choice: Choice = "baseline"
+    margin: float = setting(DEFAULT_MARGIN, MARGIN, "the largest gap that you accept")
+    impact_settings: ImpactSettings = field(default_factory=ImpactSettings)
+    max_rate_ratio: float | None = setting(
+        DEFAULT_RATE_RATIO,
+        RATE_RATIO,
+        "the most that you accept one group's rate to be, as a multiple of another's",
+    )
+    accepted: tuple[str, ...] = setting(
+        (), CODE, "let a pass stand beside the warning with this code", name="accept", repeated=True
+    )
+
+    def __post_init__(self) -> None:
+        check_settings(self)
+
+    @property
+    def given(self) -> Policy | None:
+        """The chosen policy, if it is used as it is rather than worked out."""
+        return self.choice if isinstance(self.choice, Policy) else None
+
+    @property
+    def chosen_by(self) -> ChosenBy:
+        """A given policy came whole from a file, unless it is bare steps set on these curves."""
+        if isinstance(self.choice, Policy):
+            return "file" if self.choice.origin or self.choice.grouping else "hand"
+        return self.choice
+
+    @property
+    def is_today(self) -> bool:
+        return self.choice == "baseline"
+
+    @property
+    def is_solved(self) -> bool:
+        return self.choice == "goal"
+
+    @property
+    def policy_name(self) -> str:
+        """A short name for the chosen policy."""
+        goal = self.given.goal if self.given else self.goal
+        if self.given and self.given.scorecard and goal is None:
+            return "Adjusted score, cut by hand"
+        if self.is_today or goal is None:
+            return TODAY if self.is_today else "Set by hand"
+        if goal.method != "optimal":
+            return goal.method_info.label
+        return goal.method_info.best if goal.constrained_rates else "Best policy, any gap"
+
+    def standard(self, findings: Iterable[Finding] = ()) -> Standard:
+        """The limits, with those of these findings that block a pass."""
+        return Standard(self.margin, self.max_rate_ratio, self.accepted, blocking_codes(findings))
+
+    def solved_by(self, method: MethodName) -> Self:
+        """These settings, with the best policy that a method gives for their goal."""
+        return replace(self, goal=replace(self.goal, method=method), choice="goal")
+
+    def with_inputs(self, inputs: Inputs) -> Self:
+        """Move to other inputs, keeping only the choices that still make sense there."""
+        if inputs == self.inputs:
+            return self
+        if inputs.curves_part == self.inputs.curves_part:
+            return replace(self, inputs=inputs)
+        same_source = inputs.source == self.inputs.source
+        goal = self.goal if same_source else default_goal(inputs.source)
+        # Only the optimum exists for any scores; a crossing or a dragged cutoff does not carry.
+        # An adjusted score does while its columns are there to be read.
+        readable = goal.method_info.adjusts and not set(goal.adjust) & set(inputs.roles.columns)
+        solved = self.is_solved and (self.goal.method == "optimal" or readable)
+        same_groups = same_source and inputs.roles.of_groups == self.inputs.roles.of_groups
+        impact_settings = (
+            self.impact_settings if same_groups else replace(self.impact_settings, references=())
+        )
+        choice: Choice = "goal" if solved else "baseline"
+        # A warning is accepted for the rows that raised it.
+        return replace(
+            self,
+            inputs=inputs,
+            goal=goal,
+            choice=choice,
+            impact_settings=impact_settings,
+            accepted=(),
+        )
+
+
+def default_goal(source: Source) -> Goal:
+    """Equalized odds, at the costs that a bundled dataset was published with."""
+    if not isinstance(source, Bundled):
+        return Goal()
+    preset = BUNDLED[source.name]
+    return Goal(fp_cost=preset.fp_cost, fn_cost=preset.fn_cost)
+
+
+def _read_day(text: str) -> str:
+    return date.fromisoformat(text.strip()).isoformat()
+
+
+def _is_day(text: str) -> bool:
+    try:
+        return not text or _read_day(text) == text
+    except ValueError:
+        return False
+
+
+_DAY = Kind("DATE", _read_day, str, _A_DAY, _is_day, f"The {{name}} is {{value!r}}. Give {_A_DAY}.")
+
+
+@dataclass(frozen=True)
+class SignOff:
+    """Who answers for a report. What is left empty becomes a line to fill in by hand."""
+
+    prepared_by: str = setting("", _NAME, "who prepared the report", since=2)
+    prepared_on: str = setting("", _DAY, "when, as in 2026-03-31", since=2)
+    approved_by: str = setting("", _NAME, "who approved it", since=2)
+    approved_on: str = setting("", _DAY, "when", since=2)
+    next_review: str = setting("", _DAY, "when the next review is due", since=2)
+
+    def __post_init__(self) -> None:
+        check_settings(self)
+        days = [day for day in (self.prepared_on, self.approved_on, self.next_review) if day]
+        if days != sorted(days):
+            raise InputError(
+                "A report is prepared, then approved, and then reviewed again, but these dates "
+                f"run {', '.join(days)}. Put them in that order."
+            )
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+
+@dataclass
+class WriteUp:
+    """A title, notes, the sign-off, and the other column that the policy is checked against."""
+
+    title: str = ""
+    notes: str = ""
+    # None until one is chosen, and "" once it is cleared.
+    other_column: str | None = None
+    sign_off: SignOff = field(default_factory=SignOff)

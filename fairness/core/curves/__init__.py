@@ -1,1 +1,0 @@
-"""ROC curves and their geometry: convex hulls, crossings and the feasible region."""

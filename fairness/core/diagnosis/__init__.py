@@ -1,1 +1,0 @@
-"""Who bears the mistakes, and what the gap goes with."""

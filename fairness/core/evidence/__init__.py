@@ -1,1 +1,0 @@
-"""Evaluating a policy: measures, confidence intervals, verdicts and findings."""

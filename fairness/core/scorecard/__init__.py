@@ -1,1 +1,0 @@
-"""The scorecard that adjusts a score: its log-odds scale, its bins and its table of points."""

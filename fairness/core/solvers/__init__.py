@@ -1,1 +1,0 @@
-"""One module for each method of finding a policy, all behind ``solve``; and the frontier."""

@@ -1,1 +1,0 @@
-"""From bytes to a table to a Dataset, and the bundled datasets."""

@@ -1,0 +1,76 @@
+"""From a source to a table, and on to a Dataset."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fairness.errors import InputError
+from fairness.io import simulation
+from fairness.io.build import build_rows
+from fairness.io.bundled import BUNDLED, TABLES
+from fairness.io.dataset import Dataset
+from fairness.io.files.formats import open_file
+from fairness.io.files.reading import ReadOptions
+from fairness.io.files.table import Table, read_file
+from fairness.io.policy_roles import (
+    policy_columns,
+)
+from fairness.io.roles import Roles
+from fairness.io.source import Bundled, File, Simulated, Source
+from fairness.policy.rules import PolicyFields
+from fairness.wording import listing
+
+
+def preset_roles(source: Bundled | Simulated) -> Roles:
+    """The roles that a source comes with."""
+    return BUNDLED[source.name].roles if isinstance(source, Bundled) else simulation.ROLES
+
+
+def read_table(source: Source, reading: ReadOptions) -> Table:
+    """Read a source as text. Only a user's file needs the ``reading``."""
+    if isinstance(source, File):
+        return read_file(source, reading)
+    if isinstance(source, Simulated):
+        return simulation.simulate(source)
+    if source.name not in BUNDLED:
+        raise InputError(f"There is no dataset {source.name!r}. Choose from {listing(BUNDLED)}.")
+    file = File.from_path(TABLES / f"{source.name}.csv.gz")
+    return replace(read_file(file, ReadOptions(",", ".", header_row=1)), source=source)
+
+
+def column_names(source: Source, reading: ReadOptions) -> list[str]:
+    """Of a file, only the top is read."""
+    if isinstance(source, File):
+        return list(open_file(source.content, reading).layout.names)
+    return read_table(source, reading).columns
+
+
+def load_dataset(
+    source: Source,
+    reading: ReadOptions,
+    roles: Roles,
+    policy: PolicyFields | None = None,
+    also: Sequence[str] = (),
+) -> Dataset:
+    """Read and build."""
+    return build_dataset(read_for(source, reading, roles, policy, also), roles, policy)
+
+
+def read_for(
+    source: Source,
+    reading: ReadOptions,
+    roles: Roles,
+    policy: PolicyFields | None = None,
+    also: Sequence[str] = (),
+) -> Table:
+    """Of a file on which no model is trained, only columns with a role or a use are held."""
+    if isinstance(source, File) and (roles.score is not None or roles.decision is not None):
+        adjust = policy.scorecard.names if policy and policy.scorecard else ()
+        return read_file(source, reading, (*roles.columns, *policy_columns(policy), *adjust, *also))
+    return read_table(source, reading)
+
+
+def build_dataset(table: Table, roles: Roles, policy: PolicyFields | None = None) -> Dataset:
+    """The people whose outcome is known."""
+    if not roles.outcome:
+        raise InputError("Say which column holds the outcome.", setting="outcome")
+    return build_rows(table, roles, policy)

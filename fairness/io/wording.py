@@ -1,0 +1,49 @@
+"""The words in which a table's people and outcomes are spoken of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from fairness.io import simulation
+from fairness.io.bundled import BUNDLED
+from fairness.io.files.cells import key, name_words, tidy
+from fairness.io.outcome import Outcome
+from fairness.io.roles import Roles
+from fairness.io.source import Bundled, File, Source
+from fairness.wording import Wording
+
+_PLURALS = {"female": "females", "male": "males", "women": "women", "men": "men"}
+_SEX_INITIALS = {"f": "females", "m": "males"}
+
+
+def find_wording(
+    source: Source, roles: Roles, outcome: Outcome | None, groups: Sequence[str]
+) -> Wording:
+    """The user's words, else a source's own while its outcome is the preset, else the columns'."""
+    wording = Wording(outcome.positive, outcome.negative) if outcome else Wording("", "")
+    if not isinstance(source, File):
+        preset, own = simulation.ROLES, simulation.WORDING
+        if isinstance(source, Bundled):
+            preset, own = BUNDLED[source.name].roles, BUNDLED[source.name].wording
+        same = (roles.outcome, roles.positive) == (preset.outcome, preset.positive)
+        wording = own if same else replace(wording, people=own.people)
+    return Wording(
+        tidy(roles.positive_words) or wording.positive,
+        tidy(roles.negative_words) or wording.negative,
+        roles.selected_is_good is not False,
+        _members(roles, groups, wording.people),
+        tidy(roles.selected_words),
+        tidy(roles.unselected_words),
+    )
+
+
+def _members(roles: Roles, groups: Sequence[str], known: Mapping[str, str]) -> dict[str, str]:
+    """A name for the members of every group, or of none."""
+    column, *others = roles.groups
+    by_sex = not others and not {"sex", "gender"}.isdisjoint(name_words(column))
+    plurals = _PLURALS | _SEX_INITIALS if by_sex else _PLURALS
+    members = {name: known.get(name, plurals.get(key(name), "")) for name in groups}
+    if all(members.values()):
+        return members
+    # A bare code or band says nothing without its column: "people with age up to 25".
+    coded = bool(roles.bands) or all(len(name) <= 2 for name in groups)
+    return {name: f"people with {column} {name}" for name in groups if coded and not others}

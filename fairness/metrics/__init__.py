@@ -1,0 +1,1 @@
+"""ROC curves, confusion counts, measures and confidence intervals."""

@@ -1,0 +1,1 @@
+"""Splitting rows, and training a model to score them."""

@@ -1,0 +1,126 @@
+"""The scores of the tuning and held-out rows, as they are and as a scorecard adjusts them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from fairness.arrays import Codes, Floats
+from fairness.errors import InputError
+from fairness.findings import Finding
+from fairness.io.dataset import Dataset, typed_column
+from fairness.io.files.cells import find_column, parse_numbers
+from fairness.io.files.numbers import NumberColumn
+from fairness.metrics.curves import Curves
+from fairness.models.predictor import Predictor
+from fairness.policy.scorecard import Scorecard
+from fairness.runtime import cached
+from fairness.solve.binned import Rows
+
+# Called with the share of the work done and a few words on what is happening.
+Progress = Callable[[float, str], None]
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredRows:
+    """Some of the Dataset's rows. A count table's row can be in both parts, with its own counts."""
+
+    rows: Codes
+    score: Floats
+    weight: Floats | None
+
+    def curves(self, dataset: Dataset) -> Curves:
+        return dataset.judged(self.rows, self.weight).curves(self.score)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    """A fitted model, the columns that it reads, and what identifies it.
+
+    ``numeric`` are the features that it reads as numbers; the rest are categories.
+    ``former_fingerprint`` is the model's fingerprint in policies saved by the first release.
+    """
+
+    predictor: Predictor
+    features: tuple[str, ...]
+    fingerprint: str
+    numeric: tuple[str, ...] = ()
+    former_fingerprint: str = ""
+
+    def scores(self, features: pd.DataFrame) -> Floats:
+        return self.predictor.scores(features)
+
+    def has_fingerprint(self, fingerprint: str | None) -> bool:
+        return fingerprint in (self.fingerprint, self.former_fingerprint)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The two parts. An audit of a scored file has no tuning part; a test size of 0, no other.
+
+    Where the latest rows are held out, ``held_out_from`` is the place of their first day.
+    ``is_out_of_fold`` means that a model trained here scored every row without having seen it.
+    """
+
+    dataset: Dataset
+    tuning: ScoredRows | None
+    held_out: ScoredRows | None
+    model: TrainedModel | None = None
+    findings: tuple[Finding, ...] = ()
+    held_out_from: int | None = None
+    is_out_of_fold: bool = False
+
+
+def allowed_columns(dataset: Dataset, names: Sequence[str]) -> tuple[str, ...]:
+    """The columns by their own names. One that has a role is refused."""
+    found = dict.fromkeys(find_column(list(dataset.table.columns), n, "adjust") for n in names)
+    for name in found:
+        if name in dataset.roles.groups:
+            raise InputError(
+                f"{name!r} is a group column, and an adjusted score never reads the group. Adjust "
+                "on other columns.",
+                setting="adjust",
+            )
+        if name in dataset.roles.columns:
+            raise InputError(
+                f"{name!r} already has a role, such as the outcome, the score or the ID. Adjust on "
+                "columns that describe a person, and are known when the decision is made.",
+                setting="adjust",
+            )
+    return tuple(found)
+
+
+def rows_to_fit(dataset: Dataset, part: ScoredRows, names: Sequence[str]) -> Rows:
+    columns = {name: typed_column(dataset, name) for name in names}
+    for name in (name for name in names if columns[name].dtype.kind == "f"):
+        reader = NumberColumn(name, dataset.decimal, lenient=True)
+        reader.read(dataset.table[name], dataset.row_numbers)
+        reader.check()
+    own = {name: cells.iloc[part.rows] for name, cells in columns.items()}
+    return Rows(dataset.judged(part.rows, part.weight), part.score, own)
+
+
+def bins_of(scorecard: Scorecard, dataset: Dataset) -> list[Codes]:
+    """For each of the scorecard's columns, the bin of each of the dataset's rows."""
+
+    def read() -> list[Codes]:
+        text = {name: _cells(dataset, name) for name in scorecard.names}
+        return scorecard.codes(text | banded_numbers(scorecard, dataset))
+
+    return cached(dataset, "bins", scorecard, read, keep=4)
+
+
+def banded_numbers(scorecard: Scorecard, dataset: Dataset) -> dict[str, Floats]:
+    """The numbers in each column that the scorecard cuts into bands."""
+    return {n: parse_numbers(_cells(dataset, n), dataset.decimal) for n in scorecard.banded}
+
+
+def _cells(dataset: Dataset, name: str) -> Any:
+    return dataset.table[find_column(list(dataset.table.columns), name)]
+
+
+def adjusted_part(scorecard: Scorecard, dataset: Dataset, part: ScoredRows) -> ScoredRows:
+    """The same rows, with their adjusted scores."""
+    bins = [codes[part.rows] for codes in bins_of(scorecard, dataset)]
+    return replace(part, score=scorecard.adjusted(part.score, bins))

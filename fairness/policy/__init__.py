@@ -1,0 +1,1 @@
+"""The decision rule as a value: thresholds, grouping, scorecard, and its file."""

@@ -1,0 +1,1 @@
+"""From an audit to a document, with every sentence, table and figure."""

@@ -1,0 +1,106 @@
+"""The sentences that open a review, the same on the page, in the report and in a summary."""
+
+from collections.abc import Iterator
+
+from fairness.audit.audit import Audit, Part, blank_shares
+from fairness.findings import MISSING_DATA
+from fairness.metrics.evaluation import Evaluation
+from fairness.metrics.verdict import Verdict
+from fairness.render import words
+from fairness.render.document import Headline
+from fairness.render.periods import time_sentences
+from fairness.render.ratios import favour, impact_reason, one_sided_sentence
+from fairness.render.verdict import VERDICT_LABELS, gap_reason, verdict_label
+from fairness.wording import listed_groups
+
+_IMPACT_LABELS: dict[Verdict | None, str] = {
+    "within": "Meets the minimum",
+    "exceeds": "Below the minimum",
+    "undecided": VERDICT_LABELS["undecided"],
+    None: "Impact ratio",
+}
+
+
+def headlines(audit: Audit) -> list[Headline]:
+    wording, combined = audit.wording, audit.pooled.partitions[-1].by
+    if audit.rows == "tuning":
+        why = f"no rows were held out, so nothing shows how {audit.subject} treats new people."
+        return [Headline("No verdict", why)]
+
+    def reason(part: Part, *, brief: bool = False) -> str:
+        if isinstance(part.subject, Evaluation):
+            text = gap_reason(part.subject, audit.subject, wording, brief=brief)
+        else:
+            minimum = audit.settings.impact_settings.min_ratio
+            text = impact_reason(part.subject, minimum, wording, favour(audit))
+        where = "on the held-out rows, " if part.is_held_out else ""
+        where = f"in {part.period}, " if part.period else where
+        return where + ("" if part.by == combined else f"by {part.by[0]!r} alone, ") + text
+
+    first, *others = audit.parts
+    if audit.only_for and first.verdict != "exceeds":
+        opening, others = one_sided_sentence(audit), audit.parts
+    elif audit.verdict == "undecided" and audit.blockers and _meets_limits(audit):
+        opening = f"the figures meet the limits, but {words.listed(audit.obstacles)}."
+        others = audit.parts
+    else:
+        known = _what_is_known(audit, first)
+        opening = reason(first, brief=bool(known)) + known
+    if first.by != combined and not first.period and (whole := audit.pooled.evaluation):
+        others.insert(0, Part(whole.verdict, whole, combined))
+    lines = [Headline(_label(audit, first), opening, audit.verdict)]
+    lines += (Headline(_topic(part, first), reason(part)) for part in others if not part.period)
+    lines += (Headline("Over time", each) for each in time_sentences(audit.timeline))
+    return [*lines, *_waivers(audit)]
+
+
+def _label(audit: Audit, first: Part) -> str:
+    if not isinstance(first.subject, Evaluation):
+        return _IMPACT_LABELS[audit.verdict]
+    if audit.verdict == "exceeds":
+        return verdict_label(first.subject)
+    return VERDICT_LABELS[audit.verdict] if audit.verdict else "No verdict"
+
+
+def _topic(part: Part, first: Part) -> str:
+    topic = "Mistakes" if isinstance(part.subject, Evaluation) else "Impact ratio"
+    if first.by != part.by:
+        return f"{topic} by {words.listed(part.by)}"
+    return f"{topic} over all rows" if first.period or first.is_held_out else topic
+
+
+def _meets_limits(audit: Audit) -> bool:
+    return all(check.measured == "within" for check in audit.pooled.checks)
+
+
+def _what_is_known(audit: Audit, part: Part) -> str:
+    """For an undecided verdict: the share of people for whose groups it does hold."""
+    if isinstance(part.subject, Evaluation):
+        measure, sizes = "error_rates", {n: g.n for n, g in part.subject.compared.items()}
+    else:
+        table = part.subject.tables[-1]
+        measure, sizes = "impact_ratio", {name: table.groups[name].n for name in table.favoured}
+    own = [c for c in audit.comparisons if (c.by, c.measure) == (part.by, measure)]
+    unsure = [each.group for each in own if each.verdict != "within"]
+    if audit.verdict != "undecided" or len(own) < 2 or not unsure:
+        return ""
+    lost = audit.dataset.row_counts.dropped_by_group()
+    sizes |= {name: lost[name] for name in unsure if name in lost and not sizes.get(name)}
+    share = 1 - sum(sizes.get(name, 0) for name in unsure) / sum(sizes.values())
+    holds = f"it holds for groups with {words.percent(share, 0)} of the people; "
+    return (
+        f" Against {own[0].reference!r}, {holds if len(unsure) < len(own) else ''}there are too "
+        f"few to tell for {listed_groups(unsure, most=3)}."
+    )
+
+
+def _waivers(audit: Audit) -> Iterator[Headline]:
+    """What the user has kept from the verdict."""
+    people = audit.dataset
+    aside = [*sorted(people.reported_only), *people.roles.left_out]
+    if aside and audit.verdict == "within":
+        yield Headline("Set aside", f"this pass says nothing of {listed_groups(aside)}.")
+    if accepted := audit.settings.accepted:
+        shares = blank_shares(audit.dataset) if MISSING_DATA in accepted else ""
+        blanks = f" People with blanks are taken to be like the others: {shares}." if shares else ""
+        yield Headline("Accepted", f"{words.listed(accepted)}.{blanks}")

@@ -1,0 +1,161 @@
+"""A scorecard in sentences, as a table and as a chart."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from fairness.audit.adjusting import Line, columns_reveal, group_name, scorecard_lines
+from fairness.audit.analysis import Analysis
+from fairness.audit.review import Review
+from fairness.policy.policy import Policy
+from fairness.policy.reasons import signed
+from fairness.policy.scorecard import PER_UNIT, POINTS_PER_UNIT
+from fairness.render import words
+from fairness.render.figures.chart import label, literal, new_figure, row_axis
+from fairness.render.palette import ACCENT, NEUTRAL
+from fairness.wording import capitalised
+
+NOTHING_TO_ADJUST = (
+    "There is nothing to adjust the score on here: that takes columns which describe a person, "
+    "and are neither protected traits nor stand-ins for the group."
+)
+_HOW_TO_READ = (
+    "Add a person’s adjustments to the log-odds of their score. An adjustment of +0.4 turns a "
+    "50% chance into 60%. Any other value gets 0."
+)
+REVEALS = (
+    "How well the column alone tells the groups apart, as an AUC: 0.5 is not at all, and 1 is "
+    "perfectly. From 0.8 it stands in for the group."
+)
+_MOST_GROUPS_NAMED = 5
+
+_ROW_PIXELS, _FRAME_PIXELS = 20, 60
+_LONGEST_LABEL = 36
+# With room for fewer rows than this, Plotly draws the axis title over the ticks.
+_FEWEST_ROWS = 4
+
+
+def how_to_read(policy: Policy) -> str:
+    """How to apply the scorecard. Scores that are not probabilities get their log-odds listed."""
+    assert policy.scorecard is not None
+    scale, sign = policy.scorecard.scale, -1 if policy.lower_is_positive else 1
+    if order := policy.score_order:
+        odds = scale.ticks(sign * np.arange(len(order), dtype=float)) / PER_UNIT
+        pairs, rest = list(zip(order, odds.tolist(), strict=True)), ""
+    else:
+        pairs = [(f"{sign * score:z.15g}", odds) for score, odds in scale.knots[::sign]]
+        rest = " Follow a straight line between these, and carry it on beyond the ends."
+    if not pairs:
+        return _HOW_TO_READ
+    each = "; ".join(f"{score} is " + f"{odds:zg}".replace("-", "−") for score, odds in pairs)
+    return f"{_HOW_TO_READ} In log-odds, a score of {each}.{rest}"
+
+
+def blindness_sentence(analysis: Analysis) -> str:
+    """How the group still reaches a group-blind policy: by fitting, proxies and the model."""
+    scorecard, scored = analysis.chosen.policy.scorecard, analysis.scored
+    assert scorecard is not None
+    aucs = columns_reveal(scorecard, scored)
+    each = [f"{aucs[name]:.2f} ({name})" for name in sorted(aucs, key=lambda name: -aucs[name])]
+    fitted, judged = map(group_name, (analysis.chosen.policy.grouping, scored.dataset.grouping))
+    reveals = f"; these reveal {judged} with an AUC of {words.listed(each)}" if each else ""
+    if each and fitted.casefold() != judged.casefold():
+        reveals += (
+            f". They may reveal {fitted} that it was fitted on far more: audit by that to see"
+        )
+    return (
+        f"{capitalised(fitted)} is used to fit the scorecard, though not to decide. A column can "
+        f"stand in for a group{reveals}. {_model_sentence(analysis)}"
+    )
+
+
+def movers_sentence(review: Review) -> str:
+    """How many decisions differ from the baseline's in each group, most changed group first."""
+    shifts, wording = review.shifts, review.analysis.scored.dataset.wording
+    names = sorted(shifts, key=lambda n: -shifts[n].newly_selected - shifts[n].no_longer_selected)
+    parts = [
+        wording.fill(
+            "Of {n} {members}, {gained} are newly {selected} and {lost} are no longer {selected}.",
+            n=words.number(review.chosen.groups[name].n),
+            members=wording.members(name),
+            gained=words.number(shifts[name].newly_selected),
+            lost=words.number(shifts[name].no_longer_selected),
+        )
+        for name in names[:_MOST_GROUPS_NAMED]
+    ]
+    return " ".join(parts)
+
+
+def _model_sentence(analysis: Analysis) -> str:
+    """Whether the scoring model has a group column among its features."""
+    model, groups = analysis.scored.scores.model, analysis.scored.dataset.roles.groups
+    if model is None:
+        return "Whether the model behind the scores reads the group cannot be told from them."
+    fitted = analysis.chosen.policy.grouping
+    groups = (*groups, *(column.name for column in (fitted.columns if fitted else ())))
+    if read := [name for name in dict.fromkeys(groups) if name in model.features]:
+        return f"The model behind the scores reads {words.listed(read)}, so the decision does too."
+    judged = group_name(analysis.scored.dataset.grouping)
+    return f"The model behind the scores does not read {judged}."
+
+
+def scorecard_table(analysis: Analysis) -> pd.DataFrame:
+    """One row per adjustment. Changed decisions are counted only if there is a baseline."""
+    scored, fill = analysis.scored, analysis.dataset.wording.fill
+    lines = scorecard_lines(analysis.chosen.policy, scored)
+
+    def row(line: Line) -> dict[str, str]:
+        moved = {
+            fill("Newly {selected}"): words.number(line.newly_selected),
+            fill("No longer {selected}"): words.number(line.no_longer_selected),
+        }
+        return {
+            "Value": ", ".join(line.labels),
+            "Adjustment": signed(line.points),
+            fill("{People}"): words.number(sum(line.people.values())),
+            "Commonest among": _commonest_group(line, analysis),
+            **(moved if analysis.has_today else {}),
+        }
+
+    return pd.DataFrame(list(map(row, lines)), pd.Index([x.column for x in lines], name="Column"))
+
+
+def _commonest_group(line: Line, analysis: Analysis) -> str:
+    """The group with the largest share of its people in this line."""
+    groups = analysis.scored.curves.constraining or analysis.scored.curves.groups
+    shares = {name: line.people[name] / curve.people for name, curve in groups.items()}
+    name = max(shares, key=shares.__getitem__)
+    everyone = sum(line.people.values()) / analysis.scored.curves.people
+    who = analysis.scored.dataset.wording.members(name)
+    return f"{who}: {words.percent(shares[name], 0)}, against {words.percent(everyone, 0)} of all"
+
+
+def scorecard_figure(lines: Sequence[Line]) -> go.Figure:
+    ticks: list[str] = []
+    places: list[int] = []
+    for column, own in groupby(lines, lambda line: line.column):
+        ticks.append(f"<b>{label(column, _LONGEST_LABEL)}</b>")
+        for line in own:
+            places.append(len(ticks))
+            ticks.append(label(", ".join(line.labels), _LONGEST_LABEL))
+    amounts = [line.points / POINTS_PER_UNIT for line in lines]
+    limit = 1.2 * max(map(abs, amounts), default=1)
+    figure = new_figure(height=_ROW_PIXELS * max(len(ticks), _FEWEST_ROWS) + _FRAME_PIXELS)
+    figure.add_bar(
+        orientation="h",
+        x=amounts,
+        y=places,
+        marker_color=[ACCENT if amount > 0 else NEUTRAL for amount in amounts],
+        text=[signed(line.points) for line in lines],
+        textposition="outside",
+        constraintext="none",
+        cliponaxis=False,
+        hovertext=[literal(f"{line.column}: {', '.join(line.labels)}") for line in lines],
+        hoverinfo="text",
+    )
+    figure.update_xaxes(title="Added to the log-odds", range=[-limit, limit], zeroline=True)
+    figure.update_xaxes(zerolinecolor=NEUTRAL).update_yaxes(row_axis(ticks))
+    return figure.update_layout(bargap=0.3, showlegend=False, dragmode=False)

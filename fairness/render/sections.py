@@ -1,0 +1,314 @@
+"""An audit as a document: every section, and the one list that says where each is shown."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from fairness.audit.adjusting import scorecard_lines
+from fairness.audit.alternatives import compare_options
+from fairness.audit.analysis import Analysis
+from fairness.audit.audit import Audit
+from fairness.audit.recorded import Recorded
+from fairness.audit.review import Review, cross_check
+from fairness.audit.timeline import Timeline
+from fairness.metrics.changes import all_departures
+from fairness.metrics.impact_ratios import Impact
+from fairness.metrics.measures import MISTAKES
+from fairness.policy.reasons import signed
+from fairness.render import periods as period_tables
+from fairness.render import tables, words
+from fairness.render.alternatives import option_notes, options_table, search_sentence
+from fairness.render.diagnosis_sections import diagnosis_sections
+from fairness.render.document import (
+    AS_TABLE,
+    Block,
+    Chart,
+    Document,
+    Download,
+    Heading,
+    Item,
+    Medium,
+    Note,
+    Section,
+    paged_charts,
+)
+from fairness.render.figures.groups import (
+    calibration_figure,
+    people_figure,
+    rates_figure,
+    review_styles,
+    roc_figure,
+)
+from fairness.render.figures.periods import timeline_figure
+from fairness.render.headlines import headlines
+from fairness.render.overview import overview, small_print, without_row_numbers
+from fairness.render.palette import MOST_GROUPS, group_styles
+from fairness.render.periods import method_notes
+from fairness.render.policy import LEGAL_CAUTION, goal_sentence, policy_sentences
+from fairness.render.price import lottery_sentence, price_of
+from fairness.render.ratios import basis_sentence, impact_table_note, one_sided_sentence
+from fairness.render.scorecard import (
+    blindness_sentence,
+    how_to_read,
+    movers_sentence,
+    scorecard_figure,
+    scorecard_table,
+)
+from fairness.render.verdict import gap_definition, gap_reason
+from fairness.wording import Wording, capitalised
+
+OVER_TIME = "Over time"
+
+# A table of periods with more groups than this would outgrow a printed page.
+_GROUPS_A_TABLE = 4
+
+
+def audit_document(audit: Audit, medium: Medium, other_column: str | None = None) -> Document:
+    """``other_column`` is a column by which the same policy is checked as well."""
+    return Document(
+        headlines(audit),
+        without_row_numbers(audit.findings, audit.people) if medium == "report" else audit.findings,
+        overview(audit, medium),
+        list(_sections(audit, medium, other_column)),
+        list(small_print(audit)),
+        audit.settings.accepted,
+    )
+
+
+def _sections(audit: Audit, medium: Medium, other_column: str | None) -> Iterator[Section]:
+    """Each section that the audit can support. A terminal gets few, and a report all."""
+    review, recorded = audit.review, audit.recorded
+    has_charts, is_report = medium != "terminal", medium == "report"
+    if review and medium != "page":
+        yield Section("The policy", _policy(review, medium))
+    if review and medium != "page" and review.analysis.chosen.policy.transforms_score:
+        yield Section("The scorecard", _scorecard(review, medium))
+    if audit.impact:
+        yield Section("Selection and impact ratios", _impact(audit, audit.impact))
+    if audit.timeline:
+        yield Section(OVER_TIME, _over_time(audit.timeline, audit.wording))
+    if review and has_charts and (review.is_change or not is_report):
+        yield Section("Who gains and who loses", _people(review), "Who gains, who loses")
+    if audit.mistakes and (has_charts or recorded):
+        yield Section("Mistakes in each group", _mistakes(audit), "Mistakes by group")
+    if len({each.group for each in audit.comparisons if each.verdict}) > 1:
+        yield Section("Each group’s verdict", _group_verdicts(audit))
+    if review and has_charts:
+        yield Section("Selection and precision", _selection(audit))
+        yield Section("What a score means in each group", _calibration(review), "Calibration")
+    if recorded and recorded.departures:
+        yield Section("Departures from the rule", _departures(recorded))
+    if review and other_column:
+        yield Section(f"The same policy, by {other_column}", by_other_column(review, other_column))
+    if is_report:
+        yield from diagnosis_sections(audit)
+    if review and is_report:
+        yield Section("The scores in each group", _curves(review))
+        yield Section("The alternatives considered", _alternatives(review.analysis))
+
+
+def _policy(review: Review, medium: Medium) -> Iterator[Block]:
+    analysis, dataset = review.analysis, review.analysis.dataset
+    policy, name = analysis.chosen.policy, analysis.settings.policy_name
+    goal = policy.goal and goal_sentence(policy.goal, wording=dataset.wording)
+    yield f"{name}, chosen for this goal on the tuning rows: {goal}." if goal else f"{name}."
+    yield from (Item(*rule) for rule in policy_sentences(policy, dataset).items())
+    if medium == "report":
+        yield from [Note(LEGAL_CAUTION)] if policy.uses_group else []
+    elif (tuning := analysis.chosen.tuning) and not analysis.settings.is_today:
+        gap, accuracy = (words.figure(tuning, measure) for measure in ("gap", "accuracy"))
+        there = f"On the tuning rows, its gap is {gap} and its accuracy {accuracy}. "
+        yield Note(f"{there if analysis.chosen.held_out else ''}{price_of(analysis).change}")
+
+
+def _scorecard(review: Review, medium: Medium) -> Iterator[Block]:
+    analysis, policy = review.analysis, review.analysis.chosen.policy
+    lines = scorecard_lines(policy, analysis.scored)
+    yield how_to_read(policy)
+    if medium == "terminal":
+        for line in lines:
+            who = f"{', '.join(line.labels)} ({words.number(sum(line.people.values()))} people)"
+            yield Item(f"{signed(line.points)}  {line.column}", who)
+        yield from [movers_sentence(review)] if review.is_change else []
+    elif lines:
+        yield Chart("Each adjustment as a bar" + AS_TABLE, partial(scorecard_figure, lines))
+        yield scorecard_table(analysis)
+        rows = "tuning" if analysis.scored.tuning else "audited"
+        yield Note(f"The table counts the {rows} rows. A person can be in one line of each column.")
+    yield blindness_sentence(analysis)
+
+
+def _impact(audit: Audit, impact: Impact) -> Iterator[Block]:
+    if audit.recorded:
+        yield basis_sentence(audit.recorded.record)
+    for table in impact.tables:
+        yield Heading(f"By {words.listed(table.by)}")
+        yield tables.impact_table(table, audit)
+        yield Note(impact_table_note(table))
+    if audit.people.weight is not None and not audit.people.weight_is_count:
+        yield Note("The rates and ratios are weighted, and the counts are not.")
+    yield Note(tables.impact_note(audit.wording, "reference"))
+    yield Download("impact", tables.impact_numbers(impact.tables))
+
+
+def _over_time(timeline: Timeline, wording: Wording) -> Iterator[Block]:
+    every, groups = timeline.every, timeline.groups
+    label = f"Each {every} against the limit, and each group’s rates. The tables have the figures."
+    yield Chart(label, partial(timeline_figure, timeline, wording))
+    is_cut = len(groups) > MOST_GROUPS
+    largest = f" The chart has the {MOST_GROUPS} largest groups." if is_cut else ""
+    yield Note(method_notes(timeline) + largest)
+    if timeline.gaps:
+        yield Heading(f"The gap in each {every}, in points")
+        yield period_tables.gap_table(timeline, wording)
+    if timeline.ratios:
+        yield Heading(f"The impact ratio in each {every}")
+        yield period_tables.ratio_table(timeline)
+    yield Heading(wording.fill("Who is {selected} in each {every}", every=every))
+    for start in range(0, len(groups), _GROUPS_A_TABLE):
+        yield period_tables.selection_by_period(timeline, groups[start : start + _GROUPS_A_TABLE])
+    yield Download("periods", period_tables.period_numbers(timeline))
+
+
+def _people(review: Review) -> Iterator[Block]:
+    if not review.is_change:
+        yield "Nobody gains or loses, because this is still today’s cutoff."
+        return
+    yield f"{tables.people_sentence(review)} {lottery_sentence(review)}"
+    label = "Who gains and who loses" + AS_TABLE
+    yield from paged_charts(label, partial(people_figure, review), review_styles(review))
+    yield tables.people_table(review)
+    yield Download("people", tables.shifts_table(review))
+
+
+def _mistakes(audit: Audit) -> Iterator[Block]:
+    sides, wording, measured = audit.sides, audit.wording, audit.measured
+    if measured is None:
+        yield capitalised(one_sided_sentence(audit))
+        yield from _precision(audit) if audit.only_for == "selected" else ()
+        return
+    yield wording.fill(
+        "People who {positive} are {missed} if they are {not_selected}, and the others are "
+        "{wrongly_flagged} if they are {selected}. {gap}",
+        gap=gap_definition(measured, wording),
+    )
+    styles = group_styles(audit.dataset.groups, only=measured.groups)
+    label = "Mistakes in each group" + AS_TABLE
+    yield from paged_charts(label, partial(rates_figure, sides, wording), styles)
+    yield tables.rates_table(sides, wording, *MISTAKES)
+    yield from _precision(audit) if audit.recorded else ()
+    yield Note(tables.INTERVALS)
+    yield Download("rates", tables.figures_table(sides, wording.selected_is_good))
+
+
+def _precision(audit: Audit) -> Iterator[Block]:
+    yield audit.wording.fill(
+        "Precision is the share of those {selected} who {positive}. Where base rates differ, "
+        "making the mistakes equal leaves precision unequal."
+    )
+    yield tables.rates_table(audit.sides, audit.wording, "precision")
+
+
+def _selection(audit: Audit) -> Iterator[Block]:
+    yield tables.impact_note(audit.wording)
+    yield tables.selection_table(audit.sides, audit.wording)
+    yield from _precision(audit)
+    yield Download("selection", tables.figures_table(audit.sides, audit.wording.selected_is_good))
+
+
+def _group_verdicts(audit: Audit) -> Iterator[Block]:
+    judged = [each for each in audit.comparisons if each.verdict]
+    for by in dict.fromkeys(each.by for each in judged):
+        yield Heading(f"By {words.listed(by)}")
+        yield tables.group_verdicts_table([each for each in judged if each.by == by])
+    yield Note(
+        "Two groups can each be close to the reference, and still too far from each other. "
+        "The review’s verdict is on every pair."
+    )
+    rows = (each._asdict() | {"by": words.listed(each.by)} for each in judged)
+    yield Download("comparisons", pd.DataFrame(rows))
+
+
+def _calibration(review: Review) -> Iterator[Block]:
+    yield review.analysis.dataset.wording.fill(
+        "Calibration: at each score, the share of people who {positive}, with 95% intervals. Where "
+        "a group’s line leaves the other groups’ (in grey), the same score means something else "
+        "for it."
+    )
+    label = "What a score means in each group"
+    yield from paged_charts(label, partial(calibration_figure, review), review_styles(review))
+
+
+def _departures(recorded: Recorded) -> Iterator[Block]:
+    rule, scored = recorded.rule, recorded.record.scored
+    assert rule and scored
+    total = all_departures(recorded.departures.values())
+    yield scored.wording.fill(
+        "{share} of the decisions depart from the rule: {added} people were {selected} against it, "
+        "and {dropped} were {not_selected} against it.",
+        share=words.percent(total.rate),
+        added=words.number(total.selected_against_rule),
+        dropped=words.number(total.left_against_rule),
+    )
+    yield tables.departures_table(recorded.departures, scored.wording)
+    read = words.listed(list(map(repr, (scored.score_column, *rule.input_columns))))
+    notes = [f"The rule decides by {read}."]
+    notes += (f"{who}: {text}." for who, text in policy_sentences(rule, scored).items())
+    notes.append("Each share is of the people whom the rule decides the other way.")
+    if total.in_lottery:
+        notes.append("Either decision agrees with a lottery.")
+    if (
+        unscored := recorded.record.people.row_counts.people_used - scored.row_counts.people_used
+    ) > 0:
+        people = words.number(unscored)
+        notes.append(f"People whom it cannot decide, as for lack of a score: {people}.")
+    yield Note(" ".join(notes))
+    yield Download("departures", tables.departures_numbers(recorded.departures))
+
+
+def by_other_column(review: Review, column: str) -> Iterator[Block]:
+    """The same decisions, in groups that the policy was not made for."""
+    today, chosen = cross_check(review.analysis, column)
+    wording = replace(review.analysis.dataset.wording, people={})
+    if review.is_judged:
+        sentence = f"By '{column}', {gap_reason(chosen, review.subject, wording)}"
+        sentence += f" On its own, this would be “{chosen.verdict}”."
+    else:
+        sentence = f"By '{column}', the gap on the tuning rows is {words.points(chosen.gap)}."
+    if review.is_change:
+        sentence += (
+            f" The measured gap goes from {words.points(today.gap)} today to "
+            f"{words.points(chosen.gap)}."
+        )
+    sides = dict(zip(review.sides, (today, chosen) if review.is_change else (chosen,), strict=True))
+    yield sentence
+    yield tables.rates_table(sides, wording, *MISTAKES)
+    yield tables.selection_table(sides, wording)
+    yield Download("other-column", tables.figures_table(sides, wording.selected_is_good))
+
+
+def _curves(review: Review) -> Iterator[Block]:
+    sentences = ["The ROC curves show the mistakes that each cutoff would make."]
+    if review.analysis.chosen.policy.transforms_score:
+        sentences.append("The faint ones are those of the score before it is adjusted.")
+    if not review.is_change:
+        sentences.append(f"The marks are {review.subject}.")
+    yield " ".join(sentences)
+    label = "Each group’s ROC curve"
+    yield from paged_charts(label, partial(roc_figure, review), review_styles(review))
+
+
+def _alternatives(analysis: Analysis) -> Iterator[Block]:
+    """On the tuning rows alone: showing them on the held-out rows would be so many more looks."""
+    if analysis.scored.tuning is None:
+        yield "This is an audit. Every row was used to judge the policy, so no other was fitted."
+        return
+    options, policy = compare_options(analysis.settings, analysis.scored), analysis.chosen.policy
+    chosen = (
+        each.name for each in options if each.analysis and each.analysis.chosen.policy == policy
+    )
+    yield search_sentence(analysis, options)
+    yield options_table(options).rename(index={name: f"{name} (chosen)" for name in chosen})
+    yield from map(Note, option_notes(options))

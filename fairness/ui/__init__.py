@@ -1,5 +1,0 @@
-"""Everything that imports Streamlit: the shell, the state and the pages' parts."""
-
-from fairness.core.garbage import collect_seldom
-
-collect_seldom()  # before any page loads pandas or scikit-learn

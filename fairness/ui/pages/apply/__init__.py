@@ -1,1 +1,0 @@
-"""The Apply page: how do I run the policy on new people?"""

@@ -1,1 +1,0 @@
-"""The Learn page: the lessons, the sandbox and the glossary."""

@@ -1,1 +1,0 @@
-"""From results to Plotly figures, tables and sentences."""

@@ -1,1 +1,0 @@
-"""A timeline as sentences, tables and a figure."""

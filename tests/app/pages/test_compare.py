@@ -1,0 +1,126 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.fairer import draw
+from fairness.audit.alternatives import Allowed, best_option, compare_options
+from fairness.audit.scored_data import build_scored_data
+from fairness.audit.settings import Inputs, Settings
+from fairness.io.load import load_dataset
+from fairness.io.roles import Roles
+from fairness.io.source import File
+from fairness.policy.goal import Goal
+from fairness.render.alternatives import best_sentence, option_notes, options_table, search_sentence
+
+
+def options_of(name, **goal):
+    inputs = Inputs.bundled(name)
+    scored = build_scored_data(inputs, load_dataset(inputs.source, inputs.reading, inputs.roles))
+    return compare_options(Settings(inputs, Goal(**goal)), scored)
+
+
+def test_more_freedom_never_costs_more_at_one_tolerance():
+    _, single, cutoffs, _, optimal = options_of("fico", tolerance=0.1)
+    assert optimal.tuning.cost <= cutoffs.tuning.cost <= single.tuning.cost
+    assert max(option.tuning.gap for option in (single, cutoffs, optimal)) <= 0.1 + 1e-9
+
+
+def test_each_row_has_its_own_tolerance_and_says_whether_it_needs_the_group():
+    table = options_table(options_of("compas"))
+    two = "2.0 points"
+    assert list(table["Tolerance"])[2:] == [two, "none", "0.0 points"]
+    assert list(table["Needs the group"]) == ["no"] * 2 + ["yes"] * 3
+    assert not any(column.startswith("Held-out") for column in table)
+
+
+def test_a_useless_policy_is_not_presented_as_a_success():
+    options = options_of("fico", fn_cost=0.0001)
+    assert "selects nobody" in best_sentence(options[-1])
+    assert any(
+        "Best fair policy: This policy selects nobody" in note for note in option_notes(options)
+    )
+
+
+@pytest.mark.parametrize(
+    ("group", "lottery", "method"),
+    [(True, True, "optimal"), (True, False, "cutoffs"), (False, True, "single")],
+)
+def test_the_best_option_fits_the_answers(group, lottery, method):
+    today = options_of("fico", tolerance=0.1)[0]
+    best = best_option(today.settings, today.analysis.scored, Allowed(group, lottery))
+    assert best.settings.goal.method == method
+
+
+def test_there_is_nothing_to_adopt_where_today_s_cutoff_is_best(open_page):
+    goal = Goal(tolerance=0.9, selection_rate="today")
+    app = open_page("Compare", Settings(Inputs.bundled("compas"), goal))
+    assert "Allowed" not in shown_table(app)
+    app.button_group(key="may_use_group").set_value("No").run()
+    assert app.button(key="use_best").label == "In use"
+    assert "Allowed" in shown_table(app)
+    assert "Is a lottery acceptable?" not in [question.label for question in app.button_group]
+
+
+def test_the_record_names_an_alternative_with_a_smaller_gap_at_no_cost():
+    options = options_of("fico", tolerance=0.1)
+    assert "None has a noticeably smaller" in search_sentence(options[-1].analysis, options)
+    strict = options_of("fico", tolerance=0.05)
+    assert "“Best fair policy” would give" in search_sentence(options[1].analysis, strict)
+
+
+def test_keeping_the_number_selected_is_not_blocked_by_the_policy_in_use(open_page):
+    app = open_page("Compare", Settings(Inputs.bundled("compas"), Goal("crossing"), "goal"))
+    app.button_group(key="keep_number").set_value("Yes").run()
+    working = app.session_state["visit"].working
+    assert (working.goal.selection_rate, working.choice) == ("today", "baseline")
+    assert "cannot meet this goal" in app.error[0].value
+    assert "Best crossing" not in shown_table(app)
+    assert any("cannot select a given share" in caption.value for caption in app.caption)
+    assert any("nothing to adjust" in caption.value for caption in app.caption)
+    app.button(key="use_best").click().run()
+    assert app.session_state["visit"].working == working.solved_by("optimal")
+
+
+def shown_table(app):
+    return json.loads(app.get("bidi_component")[-1].proto.json)["html"]
+
+
+def test_held_out_figures_wait_for_the_switch_and_are_counted(open_page):
+    app = open_page("Compare", Settings(Inputs.bundled("compas")))
+    assert "Held-out" not in shown_table(app)
+    app.toggle(key="held_out").set_value(True).run()
+    assert "Held-out gap" in shown_table(app)
+    assert len(*app.session_state["visit"].looks.values()) > 1
+
+
+def test_an_impossible_goal_changes_nothing(open_page):
+    settings = Settings(Inputs.bundled("compas"), Goal(fp_cost=0))
+    app = open_page("Compare", settings)
+    app.number_input(key="goal_fn_cost").set_value(0.0).run()
+    assert "Both mistakes cost 0" in app.error[0].value
+    assert app.session_state["visit"].working == settings
+    assert app.number_input(key="goal_fn_cost").value == 1
+
+
+@pytest.mark.parametrize(("method", "kept"), [("optimal", "goal"), ("crossing", "baseline")])
+def test_another_dataset_keeps_only_a_choice_that_carries_over(open_page, method, kept):
+    settings = Settings(Inputs.bundled("compas"), Goal(method), "goal")
+    app = open_page("Compare", settings)
+    app.selectbox(key="Dataset").set_value("FICO (lending)").run()
+    goal = Goal(fp_cost=0.82, fn_cost=0.18)
+    expected = replace(settings, inputs=Inputs.bundled("fico"), goal=goal, choice=kept)
+    assert app.session_state["visit"].working == expected
+
+
+def test_a_table_s_other_scores_are_set_against_its_own(open_page):
+    rows, scores = draw(np.random.default_rng(0), 3000, biases=(1.2, 0))
+    columns = {"y": rows.outcome, "g": rows.group, "old": scores["s0"], "new_score": scores["s1"]}
+    file = File.from_bytes("models.csv", pd.DataFrame(columns).to_csv(index=False).encode())
+    app = open_page("Compare", Settings(Inputs(file, Roles("y", ("g",), score="old"))))
+    assert list(app.multiselect[0].value) == ["new_score"]
+    assert any("is fairer than" in text.value for text in app.markdown)
+    app.multiselect[0].set_value([]).run()
+    assert not any("is fairer than" in text.value for text in app.markdown)
