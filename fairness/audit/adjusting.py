@@ -1,4 +1,4 @@
-"""The columns that a score could be adjusted on, and whom a scorecard moves."""
+"""Which columns a score could be adjusted on, and whose decisions a scorecard changes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ MOST_SUGGESTED = 6
 
 @dataclass(frozen=True)
 class Line:
-    """People who get one adjustment, and how many of them are decided otherwise than today."""
+    """One line of a scorecard: who gets these points, and how many of their decisions change."""
 
     column: str
     labels: tuple[str, ...]
@@ -38,7 +38,7 @@ class Line:
 
 
 def offered_columns(scored: ScoredData) -> tuple[str, ...]:
-    """Those that describe a person, from the one that says most about the outcome."""
+    """The columns that a score may be adjusted on, the most predictive of the outcome first."""
     dataset = scored.dataset
     candidates = sorted(feature_candidates(dataset), key=lambda candidate: -candidate.auc)
     usable = (c.name for c in candidates if not (c.left_out or c.gives_outcome_away))
@@ -47,7 +47,11 @@ def offered_columns(scored: ScoredData) -> tuple[str, ...]:
 
 
 def suggested_columns(scored: ScoredData) -> tuple[str, ...]:
-    """A bundled dataset's preset, or a few that call for no caution. There may be none."""
+    """The default columns to adjust on, which may be none.
+
+    They come from a bundled dataset's preset or else from the offered columns, without any that
+    look protected or reveal the group.
+    """
     source, offered = scored.inputs.source, offered_columns(scored)
     names = BUNDLED[source.name].adjust if isinstance(source, Bundled) else offered
     harmless = (
@@ -67,24 +71,26 @@ def with_columns(settings: Settings, scored: ScoredData) -> Settings:
 
 
 def given_findings(scorecard: Scorecard, scored: ScoredData) -> Iterator[Finding]:
-    """For a scorecard that was not fitted just now: how it meets these people."""
+    """Warnings about a saved or hand-set scorecard's columns that may be proxies for the group."""
     dataset = scored.dataset
     for name, auc in columns_reveal(scorecard, scored).items():
         yield from filter(None, [caution(name, auc, group_name(dataset.grouping))])
 
 
-def cell_findings(policy: Policy, people: Dataset) -> Iterator[Finding]:
-    """How a saved scorecard's columns are filled here. Those in other units are refused."""
+def cell_findings(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
+    """Findings on shifted or unseen values in a saved scorecard's columns. Other units raise."""
     if (scorecard := policy.scorecard) is None:
         return
     if policy.basis:
-        numbers = banded_numbers(scorecard, people)
+        numbers = banded_numbers(scorecard, dataset)
         yield from refuse_other_scale(list(policy.basis.column_findings(numbers)))
-    yield from unlisted_findings(scorecard.unlisted(bins_of(scorecard, people)), len(people.table))
+    yield from unlisted_findings(
+        scorecard.unlisted(bins_of(scorecard, dataset)), len(dataset.table)
+    )
 
 
 def group_name(grouping: Grouping | None) -> str:
-    """The group by its columns, as a scorecard may be judged by another than it was fitted on."""
+    """A phrase such as "the group (sex)". A scorecard may have been fitted for other groups."""
     names = [column.name for column in grouping.columns] if grouping else []
     return "the group" if names in ([], ["group"]) else f"the group ({' and '.join(names)})"
 
@@ -95,7 +101,7 @@ def columns_reveal(scorecard: Scorecard, scored: ScoredData) -> dict[str, float]
 
 
 def scorecard_lines(policy: Policy, scored: ScoredData) -> list[Line]:
-    """Every adjustment but 0, counted on the tuning rows or, in an audit, on all rows."""
+    """A line for each non-zero adjustment, counted on the tuning rows or, in an audit, on all."""
     dataset, part = scored.dataset, scored.rows
     assert policy.scorecard is not None
     change = chances(policy, scored, part) - chances(scored.baseline, scored, part)
@@ -117,12 +123,12 @@ def scorecard_lines(policy: Policy, scored: ScoredData) -> list[Line]:
     return [
         line(each, bins, np.isin(codes[part.rows], bins))
         for each, codes in columns
-        for bins in _alike(each)
+        for bins in _bins_by_line(each)
     ]
 
 
-def _alike(adjustments: Adjustments) -> list[list[int]]:
-    """Bands in their order, or values with equal points together, from the most points down."""
+def _bins_by_line(adjustments: Adjustments) -> list[list[int]]:
+    """The bins of each line: numeric bands singly, or categories with equal points together."""
     moved = [code for code, points in enumerate(adjustments.points) if points]
     if adjustments.bins.edges:
         return [[code] for code in moved]

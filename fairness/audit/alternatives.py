@@ -13,8 +13,8 @@ from fairness.metrics.evaluation import Evaluation
 from fairness.policy.goal import METHOD_TABLE, Method, MethodName
 from fairness.policy.policy import Policy
 
-# From the simplest to run to the most demanding.
-_BY_DEMANDS = sorted(
+# The methods, simplest to deploy first: needing the group counts most, then randomising.
+_SIMPLEST_FIRST = sorted(
     METHOD_TABLE, key=lambda m: (METHOD_TABLE[m].needs_group, METHOD_TABLE[m].randomises, m)
 )
 _USELESS = {
@@ -31,8 +31,8 @@ class Allowed:
     group: bool = True
     lottery: bool = True
 
-    def fits(self, way: Method) -> bool:
-        return way.needs_group <= self.group and way.randomises <= self.lottery
+    def fits(self, info: Method) -> bool:
+        return info.needs_group <= self.group and info.randomises <= self.lottery
 
     def admits(self, policy: Policy) -> bool:
         return policy.uses_group <= self.group and policy.has_lottery <= self.lottery
@@ -40,7 +40,7 @@ class Allowed:
 
 @dataclass(frozen=True)
 class Option:
-    """The settings that adopt an option, and its analysis or the reason that it has none."""
+    """One candidate policy: its settings, and its analysis or the reason that it has none."""
 
     name: str
     settings: Settings
@@ -53,17 +53,17 @@ class Option:
 
 
 def compare_options(settings: Settings, scored: ScoredData) -> tuple[Option, ...]:
-    """Today's cutoff first and the optimum last. An audit, which fits nothing, has only today's."""
+    """The baseline, then each method's best policy. An audit has only the baseline."""
     return (
         _today(settings, scored),
-        *_solved(settings, scored, _BY_DEMANDS if scored.tuning else []),
+        *_solved(settings, scored, _SIMPLEST_FIRST if scored.tuning else []),
     )
 
 
 def best_option(settings: Settings, scored: ScoredData, allowed: Allowed) -> Option:
-    """The allowed way with most freedom, if it is of use and surely best; else the best of all.
+    """The best policy among the allowed methods.
 
-    If that meets the goal and changes no decision, there is nothing to adopt: today's is best.
+    If it meets the goal without changing any decision, the baseline is returned instead.
     """
     best = _best_solved(settings, scored, allowed)
     if best.analysis and not any(_rank(best)[:2]) and not tuning_review(best.analysis).is_change:
@@ -72,23 +72,27 @@ def best_option(settings: Settings, scored: ScoredData, allowed: Allowed) -> Opt
 
 
 def _best_solved(settings: Settings, scored: ScoredData, allowed: Allowed) -> Option:
-    """No rule on the score beats the optimum, and an adjusted score can be one plain cutoff."""
+    """Solve the most flexible allowed method first, and the others only if they might be better.
+
+    No rule on the score beats the randomised optimum, and an adjusted score includes the plain
+    threshold as a special case. So a useful result from either ends the search.
+    """
     methods = [
         m
-        for m in reversed(_BY_DEMANDS)
+        for m in reversed(_SIMPLEST_FIRST)
         if METHOD_TABLE[m].constrained and allowed.fits(METHOD_TABLE[m])
     ]
     methods.sort(key=lambda m: (not METHOD_TABLE[m].needs_group, not METHOD_TABLE[m].adjusts))
     options = _solved(settings, scored, methods)
     first = next(options)
-    way = first.settings.goal.method_info
-    if (way.randomises or way.adjusts) and not _rank(first)[0]:
+    info = first.settings.goal.method_info
+    if (info.randomises or info.adjusts) and not _rank(first)[0]:
         return first
     return min((first, *options), key=_rank)
 
 
 def _rank(option: Option) -> tuple[int, bool, float]:
-    """First those that exist and are of use, then those that meet the goal, then the cheapest."""
+    """A sort key: useful policies first, then those that meet the goal, then the lowest cost."""
     if option.analysis is None or option.tuning is None:
         return 2, True, 0.0
     codes = {finding.code for finding in option.analysis.findings if finding.level == "warning"}
@@ -98,12 +102,12 @@ def _rank(option: Option) -> tuple[int, bool, float]:
 def _solved(
     settings: Settings, scored: ScoredData, methods: Iterable[MethodName]
 ) -> Iterator[Option]:
-    """Each is solved only when asked for. With nothing to adjust on there is no adjusted score."""
+    """Solve each method lazily. The adjusted score is skipped if it has no columns to use."""
     for method in methods:
-        way = METHOD_TABLE[method]
-        wanted = with_columns(settings, scored) if way.adjusts else settings
-        if wanted.goal.adjust or not way.adjusts:
-            yield _option(way.best, wanted.solved_by(method), scored)
+        info = METHOD_TABLE[method]
+        wanted = with_columns(settings, scored) if info.adjusts else settings
+        if wanted.goal.adjust or not info.adjusts:
+            yield _option(info.best, wanted.solved_by(method), scored)
 
 
 def _today(settings: Settings, scored: ScoredData) -> Option:

@@ -1,4 +1,4 @@
-"""The chosen policy and today's cutoff, each judged on the tuning and the held-out rows."""
+"""The chosen policy and the baseline, each evaluated on the tuning and the held-out rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -27,9 +27,9 @@ _ABOUT_TODAY = ("baseline-assumed", "baseline-off-scale", *FAR_FROM_BASELINE)
 
 @dataclass(frozen=True)
 class Result:
-    """A policy, and how it does on each part that the scored data has, and on all rows together.
+    """A policy with its evaluations on the tuning rows, the held-out rows and all rows.
 
-    It has figures on ``all`` rows only where those may judge it.
+    ``all`` is None where a verdict that includes the tuning rows would not be valid.
     """
 
     policy: Policy
@@ -44,7 +44,7 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """What the pages, the report and the command line all show. Warnings come first."""
+    """The chosen policy, the baseline and the findings (warnings first), as every output shows."""
 
     settings: Settings
     scored: ScoredData
@@ -58,12 +58,12 @@ class Analysis:
 
     @property
     def judged_rows(self) -> RowSet:
-        """The rows that the verdict is on. The tuning rows alone give none."""
+        """The rows that the verdict is based on. "tuning" means that there is no verdict."""
         return "all" if self.chosen.all else "held_out" if self.chosen.held_out else "tuning"
 
     @property
     def has_today(self) -> bool:
-        """An audit of a saved policy has no cutoff to compare with, unless one was given."""
+        """Whether there is a baseline. An audit of a saved policy has one only if it was given."""
         return bool(self.baseline.tuning or self.baseline.held_out)
 
     @property
@@ -74,15 +74,16 @@ class Analysis:
 def analyse(
     settings: Settings, scored: ScoredData, *, audit: bool = False, notes: Sequence[Finding] = ()
 ) -> Analysis:
-    """Find the chosen policy, and judge it beside today's cutoff, which no audit invents.
+    """Find the chosen policy, and evaluate it beside the baseline.
 
-    ``notes`` are the caller's own findings.
+    An audit of a saved policy has no baseline unless the user gave one. ``notes`` are extra
+    findings from the caller.
     """
     is_audit = settings.given and (audit or scored.tuning is None)
     has_today = not is_audit or settings.inputs.roles.baseline is not None
     about_data = [f for f in scored.dataset.findings if has_today or f.code not in _ABOUT_TODAY]
     chosen = _chosen(settings, scored)
-    # Where the data's findings make the same point, theirs can name the column.
+    # If the dataset and the policy have the same finding, keep the dataset's: it names the column.
     made = {finding.code for finding in scored.dataset.findings}
     made.update(() if has_today else _ABOUT_TODAY)
     about_policy = [finding for finding in chosen.findings if finding.code not in made]
@@ -93,7 +94,7 @@ def analyse(
     if has_today:
         shared = (finding for finding in findings if not finding.code.startswith("selects-"))
         today = judge(scored.baseline, settings.goal, scored, settings.standard(shared))
-    # Only a policy that was fitted to a goal promised its selection rate.
+    # The target selection rate applies only to a policy that was fitted to a goal.
     goal = settings.goal if chosen.policy.goal else replace(settings.goal, selection_rate=None)
     result = judge(
         chosen.policy, goal, scored, settings.standard(findings), _is_tuned(settings, scored), today
@@ -109,10 +110,11 @@ def judge(
     is_tuned: bool = False,
     today: Result | None = None,
 ) -> Result:
-    """Evaluate any policy on both parts and, where every row may judge it, on all.
+    """Evaluate a policy on the tuning rows, the held-out rows and, where valid, all rows.
 
-    ``is_tuned`` means that it was chosen on these rows, as any model trained here was too. Beside
-    ``today``, it must also select as many as the goal asks.
+    ``is_tuned`` means that the policy was chosen on this data, which is always so for a model
+    trained here. If the baseline ``today`` is given, the goal's selection rate and capacity are
+    checked too.
     """
     dataset, scores = scored.dataset, scored.scores
     absent, is_tuned = absent_groups(policy, dataset), is_tuned or scores.model is not None
@@ -148,7 +150,11 @@ def judge(
 
 
 def _needs_unseen_rows(policy: Policy, scores: Scores) -> bool:
-    """Wider limits allow for the choice of cutoffs, but not for a fitted score or for drift."""
+    """Whether only held-out rows can give a valid verdict.
+
+    Widened confidence intervals correct for tuning thresholds on the same rows, but not for an
+    overfitted score or for drift over time.
+    """
     is_overfitted = policy.scorecard or (scores.model and not scores.is_out_of_fold)
     return bool(is_overfitted or scores.dataset.dates)
 
@@ -162,11 +168,12 @@ def _is_tuned(settings: Settings, scored: ScoredData) -> bool:
 
 def _on_own_rows(settings: Settings, scored: ScoredData) -> Iterator[Finding]:
     if scored.tuning is None and _is_tuned(settings, scored):
-        message = (
+        yield Finding.of(
+            "audited-on-own-rows",
             "The policy was made on this very data, so these rows are not new to it and the "
-            "verdict is optimistic. Audit it on rows that it has not seen."
+            "verdict is optimistic. Audit it on rows that it has not seen.",
+            "warning",
         )
-        yield Finding("audited-on-own-rows", message, "warning")
 
 
 def _chosen(settings: Settings, scored: ScoredData) -> Solution:
@@ -182,7 +189,7 @@ def _chosen(settings: Settings, scored: ScoredData) -> Solution:
         advice += little_gain(curves, goal, evaluate_curves(policy, cut, goal))
     if policy.scorecard:
         advice += given_findings(policy.scorecard, scored)
-    # Only a policy solved for this goal on these rows promised its tolerance.
+    # This policy was not solved here, so do not warn that it misses the goal's tolerance.
     unpromised = replace(goal, criterion="none")
     figures = None
     if not follows_curves(policy, scored.dataset):

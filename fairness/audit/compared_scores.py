@@ -30,7 +30,11 @@ from fairness.wording import listing
 
 @dataclass(frozen=True, eq=False)
 class ComparedScores:
-    """``dataset`` is the first score's, of which ``rows`` have every score."""
+    """A comparison of several scores at one selection rate.
+
+    ``dataset`` is that of the first score, and ``rows`` counts the rows compared. ``as_today``
+    means that the selection rate is the baseline's.
+    """
 
     dataset: Dataset
     rows: int
@@ -40,7 +44,7 @@ class ComparedScores:
 
 
 def score_columns(dataset: Dataset) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The other columns that could hold scores, and those of them that are named as scores are."""
+    """The numeric columns that have no role, and the subset whose names suggest a score."""
 
     def find() -> tuple[tuple[str, ...], tuple[str, ...]]:
         sample, decimal = dataset.table.iloc[sample_rows(len(dataset.table))], dataset.decimal
@@ -61,7 +65,7 @@ def model_inputs(inputs: Inputs) -> dict[str, Inputs]:
 
 
 def compare_columns(table: Table, settings: Settings, names: Sequence[str]) -> ComparedScores:
-    """Nothing is fitted, so every row that has all the scores takes part."""
+    """Compare score columns. Nothing is fitted, so every row that has all the scores is used."""
     names = list(dict.fromkeys(find_column(table.columns, name, "score") for name in names))
     check_count(len(names))
     datasets = {n: build_dataset(table, replace(settings.inputs.roles, score=n)) for n in names}
@@ -79,25 +83,30 @@ def compare_columns(table: Table, settings: Settings, names: Sequence[str]) -> C
         lacking = [
             n for n in names if not np.isin(first.row_numbers, datasets[n].row_numbers).all()
         ]
-        message = (
-            f"{lost:,} rows have no score in {listing(lacking)}, so no score is judged on them."
+        findings.append(
+            Finding.of(
+                "score-missing",
+                "{lost:,} rows have no score in {columns}, so no score is judged on them.",
+                "warning",
+                lost=lost,
+                columns=listing(lacking),
+            )
         )
-        findings.append(Finding("score-missing", message, "warning"))
     rows = np.flatnonzero(np.isin(first.row_numbers, shared))
     weight = None if first.weight is None else first.weight[rows]
     findings += people_findings(first)
-    return _rivals(settings, list(datasets.values()), rows, weight, scores, findings)
+    return _compare(settings, list(datasets.values()), rows, weight, scores, findings)
 
 
 def compare_models(settings: Settings, models: Mapping[str, ScoredData]) -> ComparedScores:
-    """On the out-of-fold scores of the tuning rows, which one seed makes the same for all."""
+    """Compare trained models on their tuning rows, which are the same as they share a seed."""
     parts = {name: part for name, scored in models.items() if (part := scored.scores.tuning)}
     first, dataset = next(iter(parts.values())), next(iter(models.values())).dataset
     scores = {name: part.score for name, part in parts.items()}
-    return _rivals(settings, [dataset], first.rows, first.weight, scores, ())
+    return _compare(settings, [dataset], first.rows, first.weight, scores, ())
 
 
-def _rivals(
+def _compare(
     settings: Settings,
     datasets: Sequence[Dataset],
     rows: Codes,
@@ -105,7 +114,7 @@ def _rivals(
     scores: Mapping[str, Floats],
     findings: Sequence[Finding],
 ) -> ComparedScores:
-    """``rows`` are of the first of the ``datasets``."""
+    """Threshold every score at the same selection rate. ``rows`` index the first dataset."""
     dataset = datasets[0]
     judged = dataset.judged(rows, weight)
     audited = rows if dataset.score is not None else np.arange(len(dataset.group))
@@ -121,7 +130,7 @@ def _rivals(
             )
         findings = [*findings, *(f for f in dataset.findings if f.code == "baseline-assumed")]
     comparison = compare_cuts(judged, scores, share, settings.goal)
-    # Whoever lacks one score is a blank in the verdict on every score.
+    # A row that lacks any one score counts as missing data in every score's verdict.
     blanks = dataset.all_rows.take(np.setdiff1d(np.arange(len(dataset.all_rows)), audited))
     lost = {name: NOBODY for each in datasets for name in each.row_counts.lost_groups}
     lost = {name: lost[name] for name in lost if name not in dataset.reported_only}

@@ -1,4 +1,4 @@
-"""A saved policy meets a table: finding its columns, and what to refuse or warn of."""
+"""Auditing a saved policy on a new table: matching its columns, and checking compatibility."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ from fairness.wording import listing
 
 
 def without_absent_outcome(settings: Settings) -> Settings:
-    """A policy names the outcome that it was fitted on, which a record need not have yet."""
+    """Drop the outcome role that a saved policy supplied, if this table has no such column."""
     inputs, basis = settings.inputs, settings.given and settings.given.basis
     if basis and basis.outcome == inputs.roles.outcome and not _has_column(inputs, basis.outcome):
         return replace(settings, inputs=replace(inputs, roles=replace(inputs.roles, outcome="")))
@@ -40,7 +40,7 @@ def with_policy_ready(settings: Settings) -> tuple[Settings, list[Finding]]:
 
 
 def judging_findings(policy: Policy, scored: ScoredData) -> list[Finding]:
-    """Judge a policy only on scores that it would meet the same way in production."""
+    """Findings on auditing this policy here. Raises if the scores are not those it was made for."""
     dataset, model = scored.dataset, scored.scores.model
     _check_read_alike(policy, dataset)
     if model and policy.origin and not model.has_fingerprint(policy.origin.model):
@@ -54,13 +54,13 @@ def judging_findings(policy: Policy, scored: ScoredData) -> list[Finding]:
 
 
 def decision_column(inputs: Inputs) -> list[str]:
-    """The column that ``apply`` adds, if this table has it in no role."""
+    """A list of the column named "decision", as ``apply`` writes it, if present without a role."""
     free = set(column_names(inputs.source, inputs.reading)) - set(inputs.roles.columns)
     return [name for name in free if key(name) == "decision"]
 
 
 def overruled_findings(policy: Policy, scored: ScoredData, column: str) -> Iterator[Finding]:
-    """The verdict is on the policy, which is little comfort if it was not followed."""
+    """Warn if the recorded decisions differ from the policy's, as the verdict ignores them."""
     part = scored.part("held_out" if scored.scores.model else "all")
     codes, texts = distinct(scored.dataset.table[column].iloc[part.rows])
     said = np.array(list(map(answer, texts)))[codes]
@@ -70,22 +70,29 @@ def overruled_findings(policy: Policy, scored: ScoredData, column: str) -> Itera
         chance[drawn] = draws(policy.salt, ids) < chance[drawn]
     found = departures_of(said[known] == "yes", chance[known])
     if rows := found.selected_against_rule + found.left_against_rule:
-        message = (
-            f"In {rows:,.0f} of the {found.n:,.0f} rows, {column!r} is not what the policy "
-            "decides. This verdict is on the policy: to judge what was really done, audit that "
-            "column as the recorded decision."
+        yield Finding.of(
+            "policy-not-followed",
+            "In {rows:,.0f} of the {total:,.0f} rows, {column!r} is not what the policy decides. "
+            "This verdict is on the policy: to judge what was really done, audit that column as "
+            "the recorded decision.",
+            "warning",
+            rows=rows,
+            total=found.n,
+            column=column,
         )
-        yield Finding("policy-not-followed", message, "warning")
 
 
-def running_findings(policy: Policy, people: Dataset) -> list[Finding]:
+def running_findings(policy: Policy, dataset: Dataset) -> list[Finding]:
     """How these scores and columns differ from those that the policy was made for."""
-    _check_read_alike(policy, people)
-    return [*_other_scores(policy, people), *cell_findings(policy, people)]
+    _check_read_alike(policy, dataset)
+    return [*_other_scores(policy, dataset), *cell_findings(policy, dataset)]
 
 
 def _with_columns_found(policy: Policy, inputs: Inputs) -> tuple[Policy, list[Finding]]:
-    """The group columns stand in for the policy's own only where the table has none of those."""
+    """Match the policy's group columns to the table's.
+
+    If the table lacks any of them, the user's group columns are substituted where that is safe.
+    """
     named = inputs.roles.groups
     grouping = policy.grouping or _grouping_of_names(policy, named)
     policy = replace(policy, grouping=grouping)
@@ -98,19 +105,24 @@ def _with_columns_found(policy: Policy, inputs: Inputs) -> tuple[Policy, list[Fi
     cells = [cell for spelling in grouping.group_of for cell in spelling]
     coded = any(cell.isdecimal() or default_positive([cell, "1"]) == cell for cell in cells)
     if not unnamed and (coded or any(column.edges for column in grouping.columns)):
-        # Another column could hold the same codes, and be decided without a murmur.
+        # Codes and numbers could match an unrelated column, giving wrong decisions silently.
         raise InputError(
             f"The policy decides by {listing(own)}, which this table lacks. Add that, or give the "
             f"name back to {listing(named)} if it is the same."
         )
     columns = tuple(GroupColumn(n, c.edges) for n, c in zip(named, grouping.columns, strict=True))
-    message = f"The policy decides by {listing(own)}. Here that is taken to be {listing(named)}."
-    note = Finding("policy-column-assumed", message, "note" if unnamed else "warning")
+    note = Finding.of(
+        "policy-column-assumed",
+        "The policy decides by {own}. Here that is taken to be {named}.",
+        "note" if unnamed else "warning",
+        own=listing(own),
+        named=listing(named),
+    )
     return replace(policy, grouping=replace(grouping, columns=columns)), [note]
 
 
 def _grouping_of_names(policy: Policy, columns: Sequence[str]) -> Grouping:
-    """For bare cutoffs, whose names may each join the values of several columns."""
+    """Infer a grouping for a policy that has only group names, which may join several columns."""
     spellings = {name: (tuple(name.split(NAME_JOINER)),) for name in policy.group_rules}
     if len(columns) > 1 and all(len(cells) == len(columns) for (cells,) in spellings.values()):
         return Grouping(tuple(map(GroupColumn, columns)), spellings)
@@ -145,43 +157,50 @@ def _check_read_alike(policy: Policy, dataset: Dataset) -> None:
 
 
 def _assumptions(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
-    """What the policy does not record, or records otherwise."""
+    """Findings if the policy does not record its positive outcome, or records a different one."""
     recorded = policy.basis.positive if policy.basis else None
     positives = f"people who {dataset.wording.positive}"
     if recorded is None:
         only = listing(sorted(dataset.reported_only))
-        yield Finding(
+        unchecked = " Nor could its scores be compared with those it was tuned on."
+        yield Finding.of(
             "policy-basis-assumed",
             "The policy does not record how it is to be judged, so this assumes that the "
-            f"positives are {positives}, that being selected is "
-            f"{'good' if dataset.wording.selected_is_good else 'bad'}, and that "
-            f"{f'every group but {only}' if only else 'every group'} counts."
-            + " Nor could its scores be compared with those it was tuned on."
-            * (not policy.basis),
+            "positives are {positives}, that being {selected} is {direction}, and that {groups} "
+            "counts.{unchecked}",
+            positives=positives,
+            direction="good" if dataset.wording.selected_is_good else "bad",
+            groups=f"every group but {only}" if only else "every group",
+            unchecked="" if policy.basis else unchecked,
         )
     elif value_key(recorded) != value_key(dataset.positive):
-        message = (
-            f"The policy was made with {recorded!r} as the positive outcome, and here the "
-            f"positives are {positives}."
+        yield Finding.of(
+            "positive-differs",
+            "The policy was made with {recorded!r} as the positive outcome, and here the "
+            "positives are {positives}.",
+            "warning",
+            recorded=recorded,
+            positives=positives,
         )
-        yield Finding("positive-differs", message, "warning")
 
 
 def _absent(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
     if absent := [
         g for g in absent_groups(policy, dataset) if g not in dataset.row_counts.lost_groups
     ]:
-        message = (
-            f"The policy also decides for {listing(absent)}, of whom no row is used here, so the "
-            "verdict cannot be 'within'. Audit it on rows of every group."
+        yield Finding.of(
+            "policy-group-absent",
+            "The policy also decides for {groups}, of whom no row is used here, so the verdict "
+            "cannot be 'within'. Audit it on rows of every group.",
+            "warning",
+            groups=listing(absent),
         )
-        yield Finding("policy-group-absent", message, "warning")
 
 
 def _other_scores(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
     if policy.basis and dataset.score is not None and not dataset.score_order:
         scores = dataset.score * (-1 if dataset.lower_is_positive else 1)
-        if dataset.weight is not None:  # a row of a table of counts is not one person
+        if dataset.weight is not None:  # rows have unequal weights, so use weighted quantiles
             shares = np.linspace(0, 1, min(len(scores) * 20, 1001))
             scores = np.quantile(scores, shares, weights=dataset.weight, method="inverted_cdf")
         finding = policy.basis.scores.finding(scores)

@@ -30,7 +30,7 @@ from fairness.models.scores import Progress
 
 
 def examine(settings: Settings, notes: Sequence[Finding] = (), **options: Any) -> Audit:
-    """Audit the decisions, where they are recorded or no outcome is known, and else the rule."""
+    """Audit the decisions if they are recorded or there is no outcome, and otherwise the policy."""
     if settings.inputs.roles.audits_decisions:
         return audit_decisions(settings, notes)
     return audit_policy(analyse_source(settings, notes=notes, **options))
@@ -45,7 +45,11 @@ def analyse_source(
     progress: Progress | None = None,
     notes: Sequence[Finding] = (),
 ) -> Analysis:
-    """An ``audit`` judges a rule that exists, so it invents neither its scores nor a rival."""
+    """Load, score and analyse a source.
+
+    With ``audit``, an existing rule is judged as it is: no baseline is assumed, and training a
+    model that was not asked for gives an error or a warning.
+    """
     _check_no_decisions(settings)
     settings, found = with_policy_ready(settings)
     notes = [*notes, *found]
@@ -68,7 +72,7 @@ def analyse_source(
 
 
 def audit_decisions(settings: Settings, notes: Sequence[Finding] = ()) -> Audit:
-    """A cutoff or a policy is not judged here: the decisions are compared with it."""
+    """Audit recorded decisions. A threshold or policy is only used to count departures from it."""
     settings, found = with_policy_ready(without_absent_outcome(settings))
     notes = [*notes, *found]
     inputs, policy = settings.inputs, settings.given
@@ -100,7 +104,7 @@ def _check_no_decisions(settings: Settings) -> None:
 
 
 def _before_training(settings: Settings, dataset: Dataset) -> list[Finding]:
-    """A verdict on a model that was trained unasked says nothing about the user's own."""
+    """Refuse or warn before training a model unasked, as the verdict would be on that model."""
     policy = settings.given
     if not isinstance(settings.inputs.source, File) or (policy and model_fingerprint(policy)):
         return []
@@ -113,11 +117,14 @@ def _before_training(settings: Settings, dataset: Dataset) -> list[Finding]:
             "a model to be trained.",
             setting=("score", "model"),
         )
-    message = (
-        "No score column is named, so a model was trained on the other columns. The verdict is "
-        "about that model, and says nothing about any that you use."
-    )
-    return [Finding("model-trained-unasked", message, "warning")]
+    return [
+        Finding.of(
+            "model-trained-unasked",
+            "No score column is named, so a model was trained on the other columns. The verdict is "
+            "about that model, and says nothing about any that you use.",
+            "warning",
+        )
+    ]
 
 
 def _check_cutoff(dataset: Dataset, scores: Sequence[Floats]) -> None:

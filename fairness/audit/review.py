@@ -1,4 +1,4 @@
-"""The chosen policy beside today's cutoff: on the rows that judge them, and by other columns."""
+"""The chosen policy compared with the baseline, by the chosen groups or by another column."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,9 +29,9 @@ from fairness.wording import listing
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """Both policies on one set of ``rows``.
+    """The baseline (``today``) and the chosen policy, evaluated on the same ``rows``.
 
-    An audit of a saved policy has no ``today``, unless that cutoff was given.
+    ``today`` is None in an audit of a saved policy, unless the user gave a baseline.
     """
 
     analysis: Analysis
@@ -50,7 +50,7 @@ class Review:
 
     @property
     def is_change(self) -> bool:
-        """False while the chosen rule is today's cutoff in every group."""
+        """Whether the chosen policy differs from the baseline for any group."""
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
         if self.today is None:
             return False
@@ -60,7 +60,7 @@ class Review:
 
     @property
     def sides(self) -> dict[str, Evaluation]:
-        """Today's cutoff and then, if it differs, the chosen policy, each under its name."""
+        """The baseline's evaluation and, if it differs, the chosen policy's, by display name."""
         chosen = {self.analysis.settings.policy_name: self.chosen}
         if self.today is None:
             return chosen
@@ -105,7 +105,7 @@ class Review:
 
 
 def review_of(analysis: Analysis, rows: RowSet | None = None) -> Review:
-    """By default, on the rows that the verdict is on."""
+    """Review an analysis on these rows or, by default, on those that its verdict is based on."""
     rows = rows or analysis.judged_rows
     chosen = analysis.chosen.on(rows)
     assert chosen is not None
@@ -124,18 +124,19 @@ def tuning_review(analysis: Analysis) -> Review:
 
 
 def _fitted_to_noise(analysis: Analysis) -> Finding | None:
-    """A scorecard that narrows the gap where it was fitted, and not on new people."""
+    """Warn if a scorecard narrows the gap on the tuning rows but not on the held-out rows."""
     today, chosen = analysis.baseline, analysis.chosen
     if not (chosen.policy.scorecard and chosen.policy.scorecard.columns and chosen.held_out):
         return None
     if not _narrowed(today.tuning, chosen.tuning) or _narrowed(today.held_out, chosen.held_out):
         return None
-    message = (
+    return Finding.of(
+        "adjustments-do-not-hold",
         "The scorecard narrows the gap on the rows that it was fitted on, but not on the held-out "
-        "rows. It may be fitted to noise, or the groups are too small to tell. Do not adopt it on "
-        "this evidence."
+        "rows. It may be fitted to noise, or the groups are too small to tell. Do not adopt it "
+        "on this evidence.",
+        "warning",
     )
-    return Finding("adjustments-do-not-hold", message, "warning")
 
 
 def _levelling_down(analysis: Analysis) -> Finding | None:
@@ -154,7 +155,7 @@ def _levelling_down(analysis: Analysis) -> Finding | None:
         "{opening} In {where}, people who {who} are worse off: more of them are {mistake} than "
         "today."
     )
-    if review.is_judged:  # on the tuning rows it is shown beside the chart, with room for two lines
+    if review.is_judged:  # without a verdict it is shown beside the chart, where only two lines fit
         template += " No group has noticeably fewer {mistake}."
     is_everywhere = len(worse_off) == len(review.chosen.compared)
     return Finding.of(
@@ -181,7 +182,7 @@ def _narrowed(before: Evaluation | None, after: Evaluation | None) -> bool:
 
 
 def checked_column(analysis: Analysis, chosen: str | None) -> str | None:
-    """The chosen column, where "" is none. Until one is chosen, a bundled dataset suggests one."""
+    """The column to cross-check by. "" means none, and None takes a bundled dataset's default."""
     if chosen is not None:
         return chosen or None
     source, used = analysis.settings.inputs.source, analysis.scored.dataset.roles.groups
@@ -190,7 +191,7 @@ def checked_column(analysis: Analysis, chosen: str | None) -> str | None:
 
 
 def cross_check(analysis: Analysis, column: str) -> tuple[Evaluation, Evaluation]:
-    """Today's cutoff and the chosen policy, by this column, on the rows that judge them."""
+    """Evaluate the baseline and the chosen policy with the rows grouped by another column."""
     scored, rows = analysis.scored, analysis.judged_rows
     other, judged = regroup(scored.dataset, column), analysis.chosen.on(rows)
     standard = judged.standard if judged else None

@@ -40,7 +40,7 @@ RowSet = Literal["all", "held_out", "tuning"]
 
 @dataclass(frozen=True, eq=False)
 class ScoredData:
-    """The curves of the tuning and held-out rows, with the latest answers found on them."""
+    """A scored dataset, the ROC curves of its tuning and held-out rows, and cached solutions."""
 
     inputs: Inputs
     scores: Scores
@@ -66,7 +66,7 @@ class ScoredData:
         return rows
 
     def part(self, rows: RowSet) -> ScoredRows:
-        """These rows with their scores or, if there are none such, the other part."""
+        """The requested rows with their scores. If there are none, the split's other side."""
         dataset, tuning, held_out = self.dataset, self.scores.tuning, self.scores.held_out
         if rows != "all" or not (tuning and held_out):
             return (tuning if rows == "tuning" else held_out) or self.rows
@@ -78,14 +78,14 @@ class ScoredData:
 
     @cached_property
     def unused_scores(self) -> Floats:
-        """The scores of the dataset's unused rows. A trained model scores those too."""
-        people, model = self.dataset.unused, self.scores.model
-        assert people is not None
+        """The scores of rows left out of the dataset, from the model if one was trained."""
+        unused, model = self.dataset.unused, self.scores.model
+        assert unused is not None
         if model is None:
-            assert people.score is not None
-            return people.score
+            assert unused.score is not None
+            return unused.score
         return model.scores(
-            feature_frame(people.table, model.features, model.numeric, people.decimal)
+            feature_frame(unused.table, model.features, model.numeric, unused.decimal)
         )
 
     @cached_property
@@ -94,7 +94,7 @@ class ScoredData:
         return self.complete(Policy(everyone=ThresholdRule.at(self.dataset.baseline)))
 
     def solve(self, goal: Goal, max_rate_ratio: float | None = DEFAULT_RATE_RATIO) -> Solution:
-        """A goal keeps its columns for whenever they are wanted, but only one way reads them."""
+        """The best policy for a goal, cached. Only the adjusted method uses ``goal.adjust``."""
         names = allowed_columns(self.dataset, goal.adjust) if goal.method_info.adjusts else ()
         goal, part = replace(goal, adjust=names), self.scores.tuning
 
@@ -111,7 +111,7 @@ class ScoredData:
         return (self.tuning if rows == "tuning" else self.held_out) or self.curves
 
     def curves_under(self, policy: Policy, rows: RowSet = "tuning") -> Curves:
-        """The curves of the score that the policy cuts, which a scorecard has adjusted."""
+        """The curves of the score that the policy thresholds, after any scorecard's adjustments."""
         plain = self.curves_of(rows)
         if (scorecard := policy.scorecard) is None:
             return plain
@@ -126,12 +126,12 @@ class ScoredData:
         return cached(self, "frontier", goal, partial(frontier, self.curves, goal), keep=8)
 
     def crossings(self, goal: Goal) -> tuple[Crossing, ...]:
-        """Every crossing, priced at the goal's costs."""
+        """The points where the groups' ROC curves cross, evaluated with the goal's error costs."""
         costs = Goal(fp_cost=goal.fp_cost, fn_cost=goal.fn_cost)
         return cached(self, "crossings", costs, partial(find_crossings, self.curves, costs), keep=4)
 
     @cached_property
-    def _basis(self) -> FitMetadata:
+    def _fit_metadata(self) -> FitMetadata:
         dataset = self.dataset
         banded = [column.name for column in dataset.grouping.columns if column.edges]
         return FitMetadata(
@@ -143,20 +143,22 @@ class ScoredData:
             formatted_examples(dataset.table, [dataset.score_column, *banded], dataset.decimal),
         )
 
-    def _basis_with(self, scorecard: Scorecard) -> FitMetadata:
+    def _fit_metadata_with(self, scorecard: Scorecard) -> FitMetadata:
         dataset, part = self.dataset, self.rows
         written = formatted_examples(dataset.table, scorecard.banded, dataset.decimal)
         numbers = {n: each[part.rows] for n, each in banded_numbers(scorecard, dataset).items()}
         return replace(
-            self._basis, written={**self._basis.written, **written}, columns=column_spreads(numbers)
+            self._fit_metadata,
+            written={**self._fit_metadata.written, **written},
+            columns=column_spreads(numbers),
         )
 
     def complete(self, policy: Policy) -> Policy:
-        """Add to bare threshold rules all that running and judging them elsewhere needs."""
+        """Add the metadata that a policy needs to be applied and audited on other data."""
         dataset, model = self.dataset, self.scores.model
-        basis = self._basis
+        basis = self._fit_metadata
         if (scorecard := policy.scorecard) and scorecard.banded:
-            find = partial(self._basis_with, scorecard)
+            find = partial(self._fit_metadata_with, scorecard)
             basis = cached(self, "basis", scorecard.banded, find, keep=4)
         return replace(
             policy,

@@ -25,7 +25,7 @@ from fairness.policy.goal import Goal, MethodName
 from fairness.policy.policy import Policy
 from fairness.setting import Kind, check_settings, setting
 
-# The one cutoff in use today, the best policy for the goal, or a policy given as it is.
+# Which policy to analyse: the baseline threshold, the best one for the goal, or a given one.
 Choice = Literal["baseline", "goal"] | Policy
 ChosenBy = Literal["baseline", "goal", "hand", "file"]
 
@@ -53,7 +53,7 @@ class Inputs:
 
     @property
     def curves_part(self) -> Self:
-        """These inputs without the wording, today's cutoff and periods, which move no score."""
+        """These inputs without the wording, baseline and period length, which affect no score."""
         words: dict[str, Any] = {name: "" for name in vars(self.roles) if name.endswith("_words")}
         roles = replace(self.roles, baseline=None, selected_is_good=None, every=None, **words)
         return replace(self, roles=roles)
@@ -69,7 +69,7 @@ class Inputs:
 
     @classmethod
     def usual(cls, source: Source) -> Self:
-        """What a command with no flags means. Only a bundled dataset comes with roles."""
+        """The default inputs for a source. Only a bundled dataset comes with roles."""
         return (
             cls.bundled(source.name) if isinstance(source, Bundled) else cls(source, Roles("", ()))
         )
@@ -98,12 +98,12 @@ class Settings:
 
     @property
     def given(self) -> Policy | None:
-        """The chosen policy, if it is used as it is rather than worked out."""
+        """The chosen policy if it was loaded or set by hand, or None if it must be derived."""
         return self.choice if isinstance(self.choice, Policy) else None
 
     @property
     def chosen_by(self) -> ChosenBy:
-        """A given policy came whole from a file, unless it is bare steps set on these curves."""
+        """How the policy was chosen. Unlike a hand-set one, a file's has an origin or grouping."""
         if isinstance(self.choice, Policy):
             return "file" if self.choice.origin or self.choice.grouping else "hand"
         return self.choice
@@ -129,7 +129,7 @@ class Settings:
         return goal.method_info.best if goal.constrained_rates else "Best policy, any gap"
 
     def standard(self, findings: Iterable[Finding] = ()) -> Standard:
-        """The limits, with those of these findings that block a pass."""
+        """The limits for a verdict, with the codes of those ``findings`` that block a pass."""
         return Standard(self.margin, self.max_rate_ratio, self.accepted, blocking_codes(findings))
 
     def solved_by(self, method: MethodName) -> Self:
@@ -144,8 +144,8 @@ class Settings:
             return replace(self, inputs=inputs)
         same_source = inputs.source == self.inputs.source
         goal = self.goal if same_source else default_goal(inputs.source)
-        # Only the optimum exists for any scores; a crossing or a dragged cutoff does not carry.
-        # An adjusted score does while its columns are there to be read.
+        # The optimum can be solved again on any scores, and so can an adjusted score while its
+        # columns are free. A crossing or a hand-set threshold belongs to the old curves.
         readable = goal.method_info.adjusts and not set(goal.adjust) & set(inputs.roles.columns)
         solved = self.is_solved and (self.goal.method == "optimal" or readable)
         same_groups = same_source and inputs.roles.of_groups == self.inputs.roles.of_groups
@@ -153,7 +153,7 @@ class Settings:
             self.impact_settings if same_groups else replace(self.impact_settings, references=())
         )
         choice: Choice = "goal" if solved else "baseline"
-        # A warning is accepted for the rows that raised it.
+        # Accepted warnings applied to the old data, so they are cleared.
         return replace(
             self,
             inputs=inputs,
@@ -188,7 +188,7 @@ _DAY = Kind("DATE", _read_day, str, _A_DAY, _is_day, f"The {{name}} is {{value!r
 
 @dataclass(frozen=True)
 class SignOff:
-    """Who answers for a report. What is left empty becomes a line to fill in by hand."""
+    """Who prepared and approved a report, and when. An empty field prints as a blank line."""
 
     prepared_by: str = setting("", _NAME, "who prepared the report", since=2)
     prepared_on: str = setting("", _DAY, "when, as in 2026-03-31", since=2)

@@ -1,4 +1,4 @@
-"""The cutoff in use today: the user's, or one that suits the scores."""
+"""The baseline threshold: the user's, or a default that suits the scale of the scores."""
 
 import numpy as np
 
@@ -13,18 +13,20 @@ from fairness.policy.levels import Order, is_yes_or_no
 def find_baseline(
     table: Table, roles: Roles, order: Order, score: Floats | None, weight: Floats | None
 ) -> tuple[float, list[Finding]]:
-    """The cutoff in use today, in the score's own units."""
+    """The baseline threshold in the score's own units, with a finding if it had to be guessed."""
     if roles.baseline is not None:
         return cutoff_score(roles.baseline, order, table.labels_of(roles.score or "")), []
     if score is None or is_yes_or_no(order):
         return 0.5, []
     if order:
         place = 0 if roles.lower_is_positive else len(order) - 1
-        message = f"The baseline cutoff is taken to be {order[place]!r}. Set the one that you use."
-        return float(place), [Finding("baseline-assumed", message)]
+        template = "The baseline cutoff is taken to be {word!r}. Set the one that you use."
+        return float(place), [Finding.of("baseline-assumed", template, word=order[place])]
     cutoff, why = default_baseline(score, weight)
-    message = f"The baseline cutoff is taken to be {cutoff:g}, {why}. Set the one that you use."
-    return cutoff, [] if cutoff == 0.5 else [Finding("baseline-assumed", message)]
+    if cutoff == 0.5:
+        return cutoff, []
+    template = "The baseline cutoff is taken to be {cutoff:g}, {why}. Set the one that you use."
+    return cutoff, [Finding.of("baseline-assumed", template, cutoff=cutoff, why=why)]
 
 
 def default_baseline(scores: Floats, weight: Floats | None = None) -> tuple[float, str]:

@@ -27,12 +27,12 @@ from fairness.wording import listing
 
 _MANY_DROPPED = 0.1
 
-# With fewer values, or more rows for each, a column holds categories: a type, a branch.
+# A column with fewer distinct values, or more rows per value, holds categories and not IDs.
 _FEWEST_IDS = 15
 _MOST_ROWS_EACH = 100
 _MANY_REPEATS = 0.01
-# Rows are listed once each if chance would give this many times as many pairs of equal rows.
-_TELLING_REPEATS = 10
+# Rows look like a cross-tabulation if chance would give this many times more duplicate pairs.
+_DUPLICATES_FACTOR = 10
 _FIRST_ROWS = 100
 
 
@@ -83,7 +83,7 @@ def fragile_groups(dataset: Dataset) -> list[str]:
 
 
 def groups_to_merge(dataset: Dataset) -> list[str]:
-    """The fragile groups, with the smallest other one if together they would still be fragile."""
+    """The fragile groups, plus the smallest other group if their union would still be fragile."""
     fragile = fragile_groups(dataset)
     sizes = [size for size in group_sizes(dataset) if size.name not in dataset.reported_only]
     members = [size for size in sizes if size.name in fragile]
@@ -97,8 +97,14 @@ def groups_to_merge(dataset: Dataset) -> list[str]:
 
 def check_dataset(dataset: Dataset) -> list[Finding]:
     if not dataset.has_outcomes:
-        return [*_check_losses(dataset), *_check_ledger(dataset)]
-    checks = (_check_losses, _check_groups, _check_ledger, _check_direction, _check_baseline)
+        return [*_check_lost_groups(dataset), *_check_dropped_rows(dataset)]
+    checks = (
+        _check_lost_groups,
+        _check_groups,
+        _check_dropped_rows,
+        _check_direction,
+        _check_baseline,
+    )
     return [finding for check in checks for finding in check(dataset)]
 
 
@@ -107,11 +113,26 @@ def _check_groups(dataset: Dataset) -> list[Finding]:
     remedy = "Merge such a group, or report on it without letting it constrain the policy."
     findings = []
     if small := [size.name for size in sizes if size.is_small]:
-        message = f"Fewer than {SMALL_GROUP} people are in {listing(small)}. {remedy}"
-        findings.append(Finding("small-group", message, "warning"))
+        findings.append(
+            Finding.of(
+                "small-group",
+                "Fewer than {fewest} people are in {groups}. {remedy}",
+                "warning",
+                fewest=SMALL_GROUP,
+                groups=listing(small),
+                remedy=remedy,
+            )
+        )
     if uniform := [size.name for size in sizes if size.has_one_outcome]:
-        message = f"Only one outcome occurs in {listing(uniform)}. {remedy}"
-        findings.append(Finding("one-outcome-group", message, "warning"))
+        findings.append(
+            Finding.of(
+                "one-outcome-group",
+                "Only one outcome occurs in {groups}. {remedy}",
+                "warning",
+                groups=listing(uniform),
+                remedy=remedy,
+            )
+        )
     return findings
 
 
@@ -129,14 +150,15 @@ def dropped_sentence(dataset: Dataset, reasons: str = "") -> str:
 
 
 def group_counts(people: Mapping[str, float], most: int = 6) -> str:
-    """
+    """The number of people in each group as a phrase, the largest first.
+
     >>> group_counts({"a": 3, "b": 1200, "c": 1}, most=2)
     "1,200 in 'b', 3 in 'a', 1 in other groups"
     """
     names = sorted(people, key=people.__getitem__, reverse=True)
     parts = [f"{people[name]:,.0f} in {listing([name])}" for name in names[:most]]
     rest = sum(people[name] for name in names[most:])
-    return ", ".join(parts + [f"{rest:,.0f} in other groups"] * bool(rest))
+    return ", ".join([*parts, f"{rest:,.0f} in other groups"] if rest else parts)
 
 
 def lost_sentence(row_counts: RowCounts, names: Sequence[str]) -> str:
@@ -148,18 +170,22 @@ def lost_sentence(row_counts: RowCounts, names: Sequence[str]) -> str:
     return f"{who} in {listing(names)} had to be left out ({why})."
 
 
-def _check_losses(dataset: Dataset) -> list[Finding]:
+def _check_lost_groups(dataset: Dataset) -> list[Finding]:
     row_counts, findings = dataset.row_counts, []
     if lost := [name for name in row_counts.lost_groups if name not in dataset.reported_only]:
-        message = (
-            f"{lost_sentence(row_counts, lost)} Nothing is known of how they are treated, so the "
-            "verdict cannot be 'within'. Fill in those cells, or leave the group out on purpose."
+        findings.append(
+            Finding.of(
+                "group-without-rows",
+                "{lost} Nothing is known of how they are treated, so the verdict cannot be "
+                "'within'. Fill in those cells, or leave the group out on purpose.",
+                "warning",
+                lost=lost_sentence(row_counts, lost),
+            )
         )
-        findings.append(Finding("group-without-rows", message, "warning"))
     return findings
 
 
-def _check_ledger(dataset: Dataset) -> list[Finding]:
+def _check_dropped_rows(dataset: Dataset) -> list[Finding]:
     row_counts = dataset.row_counts
     if not row_counts.dropped:
         return []
@@ -167,8 +193,14 @@ def _check_ledger(dataset: Dataset) -> list[Finding]:
         f"{entry.reason} ({entry.rows:,}, such as row {entry.examples[0]:,})"
         for entry in row_counts.dropped
     )
-    message = dropped_sentence(dataset, reasons)
-    return [Finding("rows-dropped", message, "warning" if _loses_many(row_counts) else "note")]
+    return [
+        Finding.of(
+            "rows-dropped",
+            "{dropped}",
+            "warning" if _loses_many(row_counts) else "note",
+            dropped=dropped_sentence(dataset, reasons),
+        )
+    ]
 
 
 def _loses_many(row_counts: RowCounts) -> bool:
@@ -184,16 +216,22 @@ def _check_direction(dataset: Dataset) -> list[Finding]:
     if sample_auc(dataset.outcome, dataset.score, dataset.weight) >= 0.45:
         return []
     has, lacks = ("higher", "lower") if dataset.lower_is_positive else ("lower", "higher")
-    message = (
-        f"People who {dataset.wording.positive} tend to have {has} values of "
-        f"{dataset.score_column!r}, but {lacks} is set to mean positive. Change the score's "
-        "direction or the positive value."
-    )
-    return [Finding("score-reversed", message, "warning")]
+    return [
+        Finding.of(
+            "score-reversed",
+            "People who {outcome} tend to have {has} values of {column!r}, but {lacks} is set to "
+            "mean positive. Change the score's direction or the positive value.",
+            "warning",
+            outcome=dataset.wording.positive,
+            has=has,
+            column=dataset.score_column,
+            lacks=lacks,
+        )
+    ]
 
 
 def _check_baseline(dataset: Dataset) -> list[Finding]:
-    """Most often a cutoff of 50 on scores written as 50%, which are read as 0.5."""
+    """Warn if the baseline is outside the scores' range, as 50 is when "50%" is read as 0.5."""
     low, high = (0, 1) if dataset.score is None else (dataset.score.min(), dataset.score.max())
     if low < dataset.baseline <= high:
         return []
@@ -212,14 +250,16 @@ def _check_baseline(dataset: Dataset) -> list[Finding]:
 
 
 def people_findings(dataset: Dataset) -> Iterator[Finding]:
-    """How rows were put together as people, or that they probably should be."""
+    """Findings on rows that are not one person each: repeated IDs, or an unused count column."""
     rows = len(dataset.table)
     if dataset.person is not None:
-        yield Finding(
+        yield Finding.of(
             "several-rows-a-person",
-            f"By {dataset.roles.id!r}, the {rows:,} rows are of {dataset.person.max() + 1:,} "
-            "people. Each one's rows stay together in any split, and the intervals allow for "
-            "that. Counts and rates are of rows.",
+            "By {column!r}, the {rows:,} rows are of {n:,} people. Each one's rows stay together "
+            "in any split, and the intervals allow for that. Counts and rates are of rows.",
+            column=dataset.roles.id,
+            rows=rows,
+            n=dataset.person.max() + 1,
         )
     elif rows <= MOST_ROWS_CHECKED and not dataset.weight_is_count:
         others = [str(name) for name in dataset.table if name not in dataset.roles.columns]
@@ -229,19 +269,25 @@ def people_findings(dataset: Dataset) -> Iterator[Finding]:
             filter(named_as_id, unnamed), key=lambda name: not named_as_person_id(name)
         ):
             if repeats := repeated_ids(name, dataset.table[name]):
-                yield Finding(
+                yield Finding.of(
                     "repeated-id",
-                    f"{name!r} looks like an ID, and {repeats:,} of the {rows:,} rows repeat an "
+                    "{column!r} looks like an ID, and {repeats:,} of the {rows:,} rows repeat an "
                     "earlier one. If it names people, choose it as the ID column. Until then each "
                     "row counts as a new person, so held-out figures look better and surer than "
                     "they are.",
                     "warning" if repeats >= _MANY_REPEATS * rows else "note",
+                    column=name,
+                    repeats=repeats,
+                    rows=rows,
                 )
                 return
 
 
 def _unused_counts(dataset: Dataset, others: list[str]) -> Iterator[Finding]:
-    """No model is trained on counts, so there such a column is a feature."""
+    """Warn of a column that looks like counts of people but has not been given that role.
+
+    This is skipped when a model is to be trained, since such a column is then a feature.
+    """
     if dataset.weight is not None or not (dataset.roles.score or dataset.roles.decision):
         return
     table, roles = dataset.table, list(dataset.roles.columns)
@@ -253,18 +299,20 @@ def _unused_counts(dataset: Dataset, others: list[str]) -> Iterator[Finding]:
             continue
         strata = [codes(other) for other in others if other != name]
         if named_as_count(name) or _is_cross_tabulation(list(map(codes, roles)), strata):
-            yield Finding(
+            yield Finding.of(
                 "count-not-used",
-                f"This looks like a table of counts, in which {name!r} adds up to {total:,.0f}. "
+                "This looks like a table of counts, in which {column!r} adds up to {total:,.0f}. "
                 "If each row stands for that many people, choose it as the count column. Until "
                 "then each row is one person, and every rate may be wrong.",
                 "warning",
+                column=name,
+                total=total,
             )
             return
 
 
 def _total_of_counts(cells: "pd.Series[str]", decimal: str | None) -> float:
-    """0 unless the numbers could be counts of people."""
+    """The column's sum if it could hold counts of people, and otherwise 0."""
     if np.isnan(parse_numbers(cells.head(_FIRST_ROWS), decimal)).all():
         return 0.0
     counts = parse_numbers(cells, decimal)
@@ -274,10 +322,10 @@ def _total_of_counts(cells: "pd.Series[str]", decimal: str | None) -> float:
 
 
 def _is_cross_tabulation(roles: Sequence[Codes], strata: Sequence[Codes]) -> bool:
-    """Whether some columns list nearly every combination once, where people would repeat many.
+    """Whether some columns list nearly every combination of values once, as a table of counts does.
 
-    The roles' columns are tried with more and more of the ``strata``, the coarsest first, and then
-    with each alone.
+    Rows of individuals would repeat many combinations. The ``roles`` columns are tried with more
+    and more of the ``strata``, the coarsest first, and then with each one alone.
     """
     strata = sorted(strata, key=_chance_of_match, reverse=True)
     trials = [strata, *([each] for each in strata)]
@@ -291,12 +339,12 @@ def _lists_each_once(columns: list[Codes], fewest: int) -> bool:
     for used, codes in enumerate(columns, 1):
         values = int(codes.max()) + 1
         possible, by_chance = possible * values, by_chance * _chance_of_match(codes)
-        if by_chance < _TELLING_REPEATS and possible > rows:
+        if by_chance < _DUPLICATES_FACTOR and possible > rows:
             return False
         combination = pd.factorize(combination * values + codes)[0]
         repeats = pairs * _chance_of_match(combination)
         is_whole_grid = possible == rows and not repeats
-        if used >= fewest and (is_whole_grid or _TELLING_REPEATS * (1 + repeats) <= by_chance):
+        if used >= fewest and (is_whole_grid or _DUPLICATES_FACTOR * (1 + repeats) <= by_chance):
             return True
     return False
 

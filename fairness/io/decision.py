@@ -10,7 +10,7 @@ _DECISION = Asked("decision", "selected_value", "selected", "not selected", seve
 
 
 def read_decision(table: Table, column: str, selected: str | None) -> Outcome:
-    """Read as an outcome is, except that everybody or nobody may have been selected."""
+    """Read the decision column like an outcome, but allow everybody or nobody to be selected."""
     codes, texts = distinct(table.worded(column))
     unknown = np.array([key(text) in MISSING for text in texts])
     answers = {answer(text) for text, lacks in zip(texts, unknown, strict=True) if not lacks}

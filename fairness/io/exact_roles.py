@@ -1,4 +1,4 @@
-"""The roles in a table's own words, refused if they do not fit it or each other."""
+"""Matching the user's roles to a table's exact column names and labels, and validating them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ def exact_roles(table: Table, roles: Roles, policy: PolicyFields | None = None) 
 
 
 def with_labels(table: Table, roles: Roles, policy: PolicyFields | None = None) -> Roles:
-    """The roles with each group that is named by its code named by its label instead."""
+    """The roles with any group that was given by its code renamed to its value label."""
     banded = {band.column for band in roles.bands}
     labels = [
         ValueLabels() if column in banded else table.labels_of(column) for column in roles.groups

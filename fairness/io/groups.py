@@ -20,7 +20,7 @@ from fairness.metrics.curves import MAX_GROUPS
 from fairness.policy.grouping import NAME_JOINER, GroupColumn, Grouping, Spelling
 from fairness.wording import listing
 
-# More values than this are refused before any is looked at; fewer may yet be merged.
+# A column with more distinct values is refused outright. Fewer might still be merged.
 _MOST_VALUES = 1_000
 _PLACEHOLDERS = MISSING | {"none"}
 _UNDISCLOSED = re.compile(
@@ -52,7 +52,7 @@ class Groups:
 
 
 def text_values(cells: "pd.Series[str]", column: str) -> Values:
-    """One value for all spellings that differ only in spaces, Unicode form, case or a full stop."""
+    """A text column's values, ignoring differences in spaces, Unicode form, case or a full stop."""
     codes, texts = distinct(cells)
     if len(texts) > _MOST_VALUES:
         raise too_many_groups([column], len(texts))
@@ -74,7 +74,7 @@ def text_values(cells: "pd.Series[str]", column: str) -> Values:
 
 
 def labelled_values(cells: "pd.Series[str]", column: str, labels: ValueLabels) -> Values:
-    """Groups are named by their labels, and their codes are spellings of them too."""
+    """A labelled column's values, named by label. Each code is kept as an alternative spelling."""
     values = text_values(labels.worded(cells), column)
     codes = ([labels.saved_form(name)] for name in values.names)
     spellings = [
@@ -106,7 +106,7 @@ def form_groups(
     every = {values.column.name: values.names for values in among or columns}
     renamed, unclear = merged_values(every, merges)
     members = {key(member): tidy(merge.name) for merge in merges for member in merge.members}
-    # Beside other columns, a lone value is only merged as its own column's.
+    # When grouping by only some of the columns, merges apply only through ``renamed``.
     members = {} if len(columns) < len(every) else members
     merged = {key(merge.name): tidy(merge.name) for merge in merges} | members
     spellings: dict[str, list[Spelling]] = defaultdict(list)
@@ -140,7 +140,10 @@ def form_groups(
 
 
 def with_stranded(groups: Groups, columns: Sequence[Values]) -> Groups:
-    """Name too each value whose rows all lack another group column, so that it is missed."""
+    """Add a group for each value whose rows all have a missing value in another group column.
+
+    Such a value is in no combination, so its loss would otherwise go unreported.
+    """
     codes, names, known = groups.codes.copy(), list(groups.names), groups.codes >= 0
     for values in columns if len(columns) > 1 and not known.all() else ():
         for code in np.setdiff1d(values.codes[codes < 0], np.append(values.codes[known], -1)):
@@ -162,7 +165,7 @@ def keep_groups(groups: Groups, used: Flags | slice) -> Groups:
 
 
 def find_groups(names: Sequence[str], wanted: Sequence[str], setting: str) -> list[str]:
-    """The groups that the user means, in whatever case or spacing."""
+    """The exact names of the ``wanted`` groups, matched ignoring case and spacing."""
     known = {key(name): name for name in names}
     for name in wanted:
         if key(name) not in known:
@@ -215,8 +218,15 @@ def _spelling_findings(column: str, name: str, written: list[str]) -> list[Findi
     cases = sorted(set(map(tidy, written)))
     if len(cases) == 1:
         return []
-    message = f"In {column!r}, the spellings {listing(cases)} are read as one group, {name!r}."
-    return [Finding("spellings-merged", message)]
+    return [
+        Finding.of(
+            "spellings-merged",
+            "In {column!r}, the spellings {spellings} are read as one group, {name!r}.",
+            column=column,
+            spellings=listing(cases),
+            name=name,
+        )
+    ]
 
 
 def _placeholders(grouping: Grouping) -> tuple[Finding, ...]:
@@ -227,16 +237,27 @@ def _placeholders(grouping: Grouping) -> tuple[Finding, ...]:
     ]
     if not names:
         return ()
-    message = f"Kept as a group: {listing(names)}. If that means 'not known', leave it out."
-    return (Finding("placeholder-group", message),)
+    return (
+        Finding.of(
+            "placeholder-group",
+            "Kept as a group: {groups}. If that means 'not known', leave it out.",
+            groups=listing(names),
+        ),
+    )
 
 
 def _unmerged(merges: Sequence[Merge], known: set[str]) -> list[Finding]:
     absent = [member for merge in merges for member in merge.members if key(member) not in known]
     if not absent:
         return []
-    message = f"No row is in {listing(absent)}, so there was nothing to merge under that name."
-    return [Finding("nothing-to-merge", message, "warning")]
+    return [
+        Finding.of(
+            "nothing-to-merge",
+            "No row is in {groups}, so there was nothing to merge under that name.",
+            "warning",
+            groups=listing(absent),
+        )
+    ]
 
 
 def merged_values(
@@ -262,11 +283,18 @@ def merged_values(
         if not others:
             renamed[column] |= dict.fromkeys(found[column], tidy(merge.name))
         elif most:
-            message = (
-                f"Nothing was merged as {merge.name!r}, since {listing([column, *others])} have "
-                f"the same values. Say which you mean, as in '{column}={found[column][0]}'."
+            findings.append(
+                Finding.of(
+                    "merge-ambiguous",
+                    "Nothing was merged as {name!r}, since {columns} have the same values. Say "
+                    "which you mean, as in '{column}={value}'.",
+                    "warning",
+                    name=merge.name,
+                    columns=listing([column, *others]),
+                    column=column,
+                    value=found[column][0],
+                )
             )
-            findings.append(Finding("merge-ambiguous", message, "warning"))
     return renamed, findings
 
 

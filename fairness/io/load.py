@@ -26,7 +26,7 @@ def preset_roles(source: Bundled | Simulated) -> Roles:
 
 
 def read_table(source: Source, reading: ReadOptions) -> Table:
-    """Read a source as text. Only a user's file needs the ``reading``."""
+    """Read a source into a table of text. The read options apply only to a user's file."""
     if isinstance(source, File):
         return read_file(source, reading)
     if isinstance(source, Simulated):
@@ -38,7 +38,7 @@ def read_table(source: Source, reading: ReadOptions) -> Table:
 
 
 def column_names(source: Source, reading: ReadOptions) -> list[str]:
-    """Of a file, only the top is read."""
+    """A source's column names. For a file, only the first lines are read."""
     if isinstance(source, File):
         return list(open_file(source.content, reading).layout.names)
     return read_table(source, reading).columns
@@ -51,7 +51,7 @@ def load_dataset(
     policy: PolicyFields | None = None,
     also: Sequence[str] = (),
 ) -> Dataset:
-    """Read and build."""
+    """Read a source, and build its dataset. ``also`` names extra columns to keep."""
     return build_dataset(read_for(source, reading, roles, policy, also), roles, policy)
 
 
@@ -62,7 +62,7 @@ def read_for(
     policy: PolicyFields | None = None,
     also: Sequence[str] = (),
 ) -> Table:
-    """Of a file on which no model is trained, only columns with a role or a use are held."""
+    """Read a source. If no model is to be trained, a file's unneeded columns are skipped."""
     if isinstance(source, File) and (roles.score is not None or roles.decision is not None):
         adjust = policy.scorecard.names if policy and policy.scorecard else ()
         return read_file(source, reading, (*roles.columns, *policy_columns(policy), *adjust, *also))
@@ -70,7 +70,7 @@ def read_for(
 
 
 def build_dataset(table: Table, roles: Roles, policy: PolicyFields | None = None) -> Dataset:
-    """The people whose outcome is known."""
+    """The dataset of the rows that have a known outcome."""
     if not roles.outcome:
         raise InputError("Say which column holds the outcome.", setting="outcome")
     return build_rows(table, roles, policy)

@@ -29,15 +29,15 @@ _COMPARISONS = {
     "<": (operator.lt, "<", "≥"),
 }
 MOST_OUTCOME_VALUES = 1_000
-# Where more values than this occur once, they are the column's ordinary ones.
+# If more values than this occur only once, they are normal for the column and not typos.
 _MOST_STRAYS = 5
 
 
 @dataclass(frozen=True)
 class Asked:
-    """The settings that name a two-sided column and its value, and the words for its sides.
+    """Which binary column is being read: its settings' names and class names, for messages.
 
-    With ``several``, the value can be a few that are joined by ``SEVERAL``.
+    With ``several``, more than one value can count as yes, joined by ``SEVERAL``.
     """
 
     column: str = "outcome"
@@ -52,7 +52,11 @@ _OUTCOME = Asked()
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """Who is positive and by what value, the rows to drop, and words for "people who ..."."""
+    """A binary column as read.
+
+    ``value`` is the positive value, and ``unusable`` has the rows to drop, by reason. ``positive``
+    and ``negative`` complete "people who ...".
+    """
 
     is_positive: Flags
     value: str
@@ -73,7 +77,7 @@ def outcome_values(cells: "pd.Series[str]") -> list[str]:
 
 
 def answer(text: str) -> str:
-    """What a value is compared as: "yes" for Y, true or 1, "no" likewise, or else its key."""
+    """A value normalised for comparison: "yes" for Y, true or 1, "no" likewise, else its key."""
     return _ANSWERS.get(value_key(text), value_key(text))
 
 
@@ -85,7 +89,7 @@ def default_positive(values: list[str]) -> str | None:
 
 
 def usual_positive(values: list[str], labels: ValueLabels) -> str | None:
-    """The default among labelled values: by what they say, or else by their codes."""
+    """The default positive value of a labelled column, judged by its labels and then its codes."""
     code = default_positive(list(map(labels.code, values)))
     return default_positive(values) or (code and labels.by_code.get(code, code))
 
@@ -124,9 +128,17 @@ def read_outcome(
     others = [value for value in values if value not in chosen]
     keys = np.array([value_key(text) for text in texts])
     one_other = len(set(map(answer, others))) == 1
-    note = (
-        f"In {column!r}, {listed} is {asked.yes}, and {listing(others)} all count as {asked.no}."
-        + f" If one of those is {asked.yes} too, name it as well." * asked.several
+    several_negatives = Finding.of(
+        "several-negatives",
+        "In {column!r}, {chosen} is positive, and {others} all count as negative.{stray}"
+        if asked is _OUTCOME
+        else "In {column!r}, {chosen} is {selected}, and {others} all count as {not_selected}. "
+        "If one of those is {selected} too, name it as well.{stray}",
+        "warning",
+        column=column,
+        chosen=listed,
+        others=listing(others),
+        stray=stray,
     )
     is_plain = one_other or not others
     return Outcome(
@@ -135,12 +147,12 @@ def read_outcome(
         {f"no value in {column!r}": unknown[codes]},
         f"have {column} = {named}",
         f"have {column} = {others[0]}" if one_other else f"have {column} ≠ {named}",
-        () if is_plain else (Finding("several-negatives", note + stray, "warning"),),
+        () if is_plain else (several_negatives,),
     )
 
 
 def _stray_value(table: Table, codes: Codes, texts: list[str], alone: Flags) -> str:
-    """A sentence on the first value that only one row has, which is often a total or a slip."""
+    """A sentence on the first value that only one row has, which is often a total or a typo."""
     rows = np.flatnonzero(alone)
     if not 0 < len(rows) <= _MOST_STRAYS:
         return ""
@@ -170,10 +182,11 @@ def _positive_values(
     can_cut = len(numbers) > 2 and not np.isnan(numbers).any()
     cut = f", or a cut such as >={numbers[1]:.15g}" if can_cut else ""
     remedy = f"Choose the {asked.yes} one{cut}."
-    has = f"Column {column!r} has {len(values)} value{'s' * (len(values) > 1)} ({listing(values)})"
+    noun = "values" if len(values) > 1 else "value"
+    has = f"Column {column!r} has {len(values)} {noun} ({listing(values)})"
     if positive is None:
         raise InputError(f"{has}.{stray} {remedy}", setting=asked.value)
-    # Y, yes and 1 are one answer, unless the column has other values too.
+    # Y, yes and 1 are equivalent, but only in a column of nothing but yes/no values.
     meaning = answer if default_positive(values) else value_key
     chosen = [value for value in values if meaning(value) == meaning(positive)]
     if not chosen:

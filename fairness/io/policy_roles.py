@@ -1,4 +1,4 @@
-"""Reading a table for a saved policy, which says how unless the user does."""
+"""The column roles that a saved policy records, which apply unless the user overrides them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,13 +13,13 @@ from fairness.policy.rules import PolicyFields
 
 
 def policy_roles(policy: PolicyFields, roles: Roles) -> Roles:
-    """These roles, with all that the policy records in their place."""
+    """These roles, overridden by all those that the policy records."""
     roles = replace(
         roles, score=policy.score_column or roles.score, lower_is_positive=policy.lower_is_positive
     )
     roles = replace(roles, score_order=policy.score_order or None)
     if (basis := policy.basis) and basis.outcome:
-        # A policy records "good" also where nobody said so.
+        # A policy also records "good" by default, so only "bad" is known to be the user's choice.
         good = False if basis.selected_is_good is False else None
         roles = replace(roles, outcome=basis.outcome, positive=None, selected_is_good=good)
     if policy.grouping is None:
@@ -50,7 +50,10 @@ def policy_bands(policy: PolicyFields | None, columns: Sequence[str]) -> list[Ba
 
 
 def positive_for(policy: PolicyFields | None, roles: Roles, table: Table) -> str | None:
-    """The user's, else the policy's. A column recoded as yes and no no longer holds the latter."""
+    """The positive value: the user's, or else the policy's.
+
+    None if the column has been recoded as yes/no and no longer contains the policy's value.
+    """
     recorded = policy.basis.positive if policy and policy.basis else None
     if roles.positive is not None or recorded is None:
         return roles.positive

@@ -31,7 +31,7 @@ def regroup_columns(dataset: Dataset) -> list[str]:
 
 
 def group_columns(table: Table, roles: Roles) -> list[str]:
-    """The columns that could take the place of these roles' groups as they are, with no bands."""
+    """The columns with few enough values to group by without banding."""
     taken = set(roles.columns) - set(roles.groups)
     sample = table.frame.iloc[sample_rows(len(table.frame))]
     free = (name for name in table.columns if name not in taken)
@@ -39,7 +39,7 @@ def group_columns(table: Table, roles: Roles) -> list[str]:
 
 
 def regroup(dataset: Dataset, column: str) -> Dataset:
-    """Keep every row in its place. Many numbers are banded at their quartiles."""
+    """The same rows grouped by ``column``. Many distinct numbers are cut at their quartiles."""
     column = find_column(list(dataset.table.columns), column)
     values = _values(dataset, column)
     values = replace(

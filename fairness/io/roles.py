@@ -28,7 +28,7 @@ MONTHS_IN: dict[Every, int] = {"month": 1, "quarter": 3, "year": 12}
 
 @dataclass(frozen=True)
 class Band:
-    """A numeric group column, cut at ``edges``. Each edge ends its band."""
+    """A numeric group column, banded at ``edges``. Each edge is an inclusive upper bound."""
 
     column: str
     edges: tuple[float, ...]
@@ -61,7 +61,7 @@ class Merge:
 
 
 def read_cutoff(text: str) -> float | str:
-    """A number, or a word, which only the scores can tell to be right."""
+    """A threshold as a number, or else as a word that is later checked against the scores."""
     try:
         return float(text)
     except ValueError:
@@ -152,12 +152,12 @@ class Roles:
 
     @property
     def audits_decisions(self) -> bool:
-        """Whether an audit is of who was selected, rather than of a rule's mistakes."""
+        """Whether an audit examines who was selected, rather than a rule's error rates."""
         return self.decision is not None or not self.outcome
 
     @property
     def lacking(self) -> tuple[str, ...]:
-        """What choosing a policy still takes. No model is trained beside recorded decisions."""
+        """What is missing for choosing a policy. No model is trained on recorded decisions."""
         lacks = {
             "a score": self.audits_decisions and not self.score,
             "an outcome": not self.outcome,
@@ -182,7 +182,7 @@ class Roles:
         return replace(self, decision=None, selected_value=None)
 
     def merging(self, name: str, groups: Sequence[str]) -> Self:
-        """These roles with some of their groups, merged already or not, as one."""
+        """These roles with ``groups`` merged under ``name``. Any may be an earlier merge."""
         earlier = {merge.name: merge.members for merge in self.merges}
         groups = [*groups, name] if name in earlier and name not in groups else groups
         members = tuple(member for group in groups for member in earlier.get(group, (group,)))
@@ -195,7 +195,7 @@ class Roles:
         return replace(self._forgetting([name]), merges=others)
 
     def grouped_by(self, groups: Sequence[str], bands: Sequence[Band]) -> Self:
-        """Other groups, to which no choice made about the present ones carries over."""
+        """These roles with other group columns. Earlier merges and exclusions are cleared."""
         kept = tuple(band for band in bands if band.column in groups)
         return replace(
             self, groups=tuple(groups), bands=kept, merges=(), left_out=(), reported_only=()

@@ -1,4 +1,4 @@
-"""The account of where every row went."""
+"""Counts of the rows that were read, used and dropped, with the reason for each drop."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -50,7 +50,7 @@ class RowCounts:
         return sum(each.rows if each.people is None else each.people for each in self.dropped)
 
     def dropped_by_group(self, *, on_request: bool = False) -> dict[str, float]:
-        """Each group's people who could not be used, or else those whom the user left out."""
+        """The people dropped from each group: as unusable or, with ``on_request``, deliberately."""
         totals: dict[str, float] = {}
         for entry in self.dropped:
             for name, people in entry.by_group.items() if entry.on_request == on_request else ():
@@ -72,14 +72,14 @@ class RowCounts:
 def people_by_group(
     group: Codes, names: Sequence[str], counts: Floats | None = None
 ) -> dict[str, float]:
-    """The people in each group that has any. A row whose count is missing is 1."""
+    """The number of people in each non-empty group. A missing count is taken as 1."""
     weights = None if counts is None else np.where(np.isfinite(counts), np.abs(counts), 1)
     totals = tally(group + 1, len(names) + 1, weights)[1:].tolist()
     return {name: people for name, people in zip(names, totals, strict=True) if people}
 
 
 def drop(reasons: Mapping[str, Flags], row_numbers: Codes) -> tuple[Flags, tuple[Dropped, ...]]:
-    """The rows that no reason applies to, and the others, each under its first reason."""
+    """A mask of the rows to keep, and the dropped rows, each under its first reason."""
     kept = np.ones(len(row_numbers), dtype=bool)
     dropped = []
     for reason, applies in reasons.items():

@@ -1,4 +1,4 @@
-"""Reading a table's roles, with an account of who is left out and why."""
+"""Reading the columns that have roles, while recording which rows are dropped and why."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ _LARGEST_SCORE = 1e300
 
 
 class Rows:
-    """Reads one role after another, keeping account of the rows that each rules out."""
+    """Reads a table one role at a time. ``used`` masks the rows that have not been dropped."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -73,7 +73,7 @@ class Rows:
         groups = with_stranded(form_groups(columns, self.used, roles.merges), columns)
         for name in find_groups(groups.names, roles.left_out, "leave_out"):
             members = groups.codes == groups.names.index(name)
-            groups.codes[members & ~self.used] = -1  # stranded, and now no loss
+            groups.codes[members & ~self.used] = -1  # already dropped: do not report them as lost
             self.drop({f"in the left-out group {name!r}": members}, on_request=True)
         return groups
 
@@ -90,11 +90,11 @@ class Rows:
             )
         else:
             scores, unusable = read_numbers(self.table, roles.score, self.used, "score")
-            self._refuse_vast(scores, roles.score)
+            self._refuse_huge_scores(scores, roles.score)
         self.drop(unusable)
         return scores
 
-    def _refuse_vast(self, scores: Floats, column: str) -> None:
+    def _refuse_huge_scores(self, scores: Floats, column: str) -> None:
         large = np.flatnonzero((scores > _LARGEST_SCORE) | (scores < -_LARGEST_SCORE))
         if len(vast := large[np.isfinite(scores[large]) & self.used[large]]):
             raise InputError(

@@ -1,4 +1,4 @@
-"""A score column of words: their order, each row's place in it, and a cutoff given as a word."""
+"""Ordinal scores such as Low, Medium, High: their order, each row's rank, and thresholds."""
 
 import math
 import re
@@ -36,7 +36,7 @@ def needs_order(words: list[str], decimal: str | None) -> bool:
 
 
 def find_order(table: Table, roles: Roles) -> Order:
-    """The user's order, or one that needs no asking; none for a column of numbers."""
+    """The order of ordinal scores: the user's, or a well-known one. Empty for numeric scores."""
     if roles.score is None:
         if roles.score_order:
             raise InputError("An order of scores needs a score column.", setting="score")
@@ -47,7 +47,7 @@ def find_order(table: Table, roles: Roles) -> Order:
     written = words_in(table.frame[roles.score])
     words = labels.worded(pd.Series(written, dtype="str")).tolist()
     if order := levels.usual_order(words):
-        # Where the code 1 stands for No, only the codes themselves read the same in every file.
+        # If codes and labels disagree (1 labelled No), use the codes: files may lack labels.
         disagree = np.abs(levels.places(written, order) - levels.places(words, order)) > 0
         return () if disagree.any() else order
     if needs_order(written, table.reading.decimal):
@@ -62,7 +62,10 @@ def find_order(table: Table, roles: Roles) -> Order:
 def read_words(
     table: Table, column: str, order: Order, used: Flags
 ) -> tuple[Floats, dict[str, Flags]]:
-    """Each row's place, and the rows without one. A word left out may be the highest of all."""
+    """Each row's rank in ``order``, and the rows with a missing score.
+
+    A word that is not in the order raises an error, since dropping it could lose the top scores.
+    """
     cells = table.worded(column)
     scores = levels.places(cells, order)
     unread = cells[np.isnan(scores) & used]
@@ -78,7 +81,7 @@ def read_words(
 
 
 def cutoff_score(cutoff: float | str, order: Order, labels: ValueLabels) -> float:
-    """A cutoff as a number. Among words a number is refused, as people count from 0 or from 1."""
+    """A threshold as a number. Ordinal scores need a word, as a rank could start at 0 or at 1."""
     text = as_text(cutoff)
     if order and not np.isnan(place := levels.places([labels.label(text)], order)[0]):
         return float(place)

@@ -27,7 +27,7 @@ WORDING = Wording(
 
 
 def simulate(source: Simulated) -> Table:
-    """Each group has its own random stream, so that changing one leaves the others as they are."""
+    """Simulate a table. Each group has its own random stream, so editing one changes no other."""
     if not 2 <= len(source.groups) <= len(ascii_uppercase) or source.seed < 0:
         raise InputError("A simulation needs 2 to 26 groups, and a seed of 0 or more.")
     check_shape(sum(group.size for group in source.groups), 4)
@@ -44,7 +44,7 @@ def simulate(source: Simulated) -> Table:
 
 
 def _people(name: str, group: SimulatedGroup, rng: np.random.Generator) -> pd.DataFrame:
-    """Two unit normals as far apart as the AUC needs, turned into probabilities by Bayes' rule."""
+    """One group's rows from a binormal model with the given AUC. Scores are true probabilities."""
     if not (group.size >= 2 and 0 < group.base_rate < 1 and 0.5 <= group.auc < 1):
         raise InputError(
             f"{name} needs at least 2 people, a base rate between 0 and 1, and an AUC from 0.5 "

@@ -38,7 +38,7 @@ class File:
                 raise InputError(f"{str(path)!r} is not a file. Give the path of a saved table.")
             digest = hashlib.sha256()
             with path.open("rb") as stream:
-                # In large blocks, since each one waits for Python's lock.
+                # Large blocks, because the GIL must be reacquired after each one.
                 while block := stream.read(2**22):
                     digest.update(block)
             return cls(path.name, digest.hexdigest(), path)

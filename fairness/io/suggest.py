@@ -28,7 +28,7 @@ _LIKELY_OUTCOME = ("event", "default", "approved", "churn", "income", "result", 
 _DECISION = ("decision", "hired", "selected", "shortlisted")
 _GROUP = ("sex", "gender", "race", "ethnicity", "group", "marital", "religion", "nationality")
 _SCORE = ("score", "probability", "proba", "prob", "prediction", "pred", "logit", "decile", "risk")
-# These may also name a code or a year, so they count only in a column that could hold chances.
+# Weaker hints, which count only if the column's values could be probabilities.
 _CHANCE = ("pd", "propensity", "likelihood", "chance", "predicted", "phat", "yhat", "model", "p")
 _ID = ("id", "uuid", "guid", "index", "key", "unnamed")
 _EVENTS = ("default", "recid", "recidivism", "rearrest", "rearrested", "fraud", "reoffend")
@@ -50,7 +50,7 @@ def suggest_roles(table: Table) -> Roles:
     decision = next((name for name in others if key(name) in _DECISION), None)
     outcome = _outcome(others, sizes, table.columns[-1])
     named = _named([name for name in others if sizes[name] == 2], (*_OUTCOME, *_EVENTS))
-    # A score beside a lone decision was most likely trained to predict it.
+    # With a score and no clear outcome, the "decision" is probably the label that it predicts.
     if decision and score and not named:
         decision = None
     elif decision:
@@ -63,7 +63,7 @@ def suggest_roles(table: Table) -> Roles:
     )
     count = next(counts, None)
     ids = (name for name in free if name != count and looks_like_id(name, sample[name], decimal))
-    # Where each visit has an ID and so has each person, the person's is the one that matters.
+    # Prefer a person's ID, which repeats, to a row's ID: it keeps their rows together in a split.
     repeating = (name for name in free if _repeats_people(name, sample[name]))
     return Roles(
         outcome or "",
@@ -77,14 +77,14 @@ def suggest_roles(table: Table) -> Roles:
 
 
 def score_like_column(table: pd.DataFrame, decimal: str | None) -> str | None:
-    """A column of numbers, or of words such as Low and High, that is named as scores are."""
+    """The first column whose name suggests a score and that holds numbers or ordinal words."""
     sample = table.iloc[sample_rows(len(table))]
     numeric = [str(name) for name in sample if holds_numbers(sample[name], decimal)]
     return _score(sample, numeric, decimal) or _worded_score(sample)
 
 
 def suggest_positive(table: Table, outcome: str) -> str | None:
-    """Yes or 1 where there is one, a cut at the middle of many numbers, else the rarer value."""
+    """Guess the positive value: a cut at the median of numbers, yes or 1, or the rarest value."""
     labels = table.labels_of(outcome)
     cells = labels.worded(table.frame[outcome].iloc[sample_rows(len(table.frame))])
     values = outcome_values(cells)
@@ -100,7 +100,7 @@ def suggest_positive(table: Table, outcome: str) -> str | None:
 
 
 def looks_like_id(name: str, cells: "pd.Series[str]", decimal: str | None) -> bool:
-    """Whether a column names its rows: by its own name, as distinct texts, or by counting up."""
+    """Whether a column holds IDs, judging by its name, or by unique texts or serial numbers."""
     if _repeats_people(name, cells):
         return True
     cells = cells[cells != ""]
@@ -132,7 +132,7 @@ def _count_values(cells: "pd.Series[str]") -> int:
 
 def _score(sample: pd.DataFrame, numeric: Sequence[str], decimal: str | None) -> str | None:
     def holds_chances(name: str) -> bool:
-        """As shares or as percentages."""
+        """Whether the values could be probabilities, as fractions or as percentages."""
         numbers = parse_numbers(sample[name], decimal)
         return bool(
             (numbers > np.floor(numbers)).any() and not ((numbers < 0) | (numbers > 100)).any()
@@ -143,7 +143,7 @@ def _score(sample: pd.DataFrame, numeric: Sequence[str], decimal: str | None) ->
 
 
 def _outcome(few: Sequence[str], sizes: dict[str, int], last: str) -> str | None:
-    """By name, else the last column, where outcomes usually are."""
+    """Guess the outcome column by its name, or else take the last column."""
     binary = [name for name in few if sizes[name] == 2]
     by_place = last if last in few else None
     return (

@@ -1,4 +1,4 @@
-"""The words in which a table's people and outcomes are spoken of."""
+"""Choosing the words that sentences use for a table's groups, outcomes and decisions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ _SEX_INITIALS = {"f": "females", "m": "males"}
 def find_wording(
     source: Source, roles: Roles, outcome: Outcome | None, groups: Sequence[str]
 ) -> Wording:
-    """The user's words, else a source's own while its outcome is the preset, else the columns'."""
+    """The user's words, or else a preset's if its outcome is unchanged, or else the column's."""
     wording = Wording(outcome.positive, outcome.negative) if outcome else Wording("", "")
     if not isinstance(source, File):
         preset, own = simulation.ROLES, simulation.WORDING
@@ -37,7 +37,7 @@ def find_wording(
 
 
 def _members(roles: Roles, groups: Sequence[str], known: Mapping[str, str]) -> dict[str, str]:
-    """A name for the members of every group, or of none."""
+    """A phrase for each group's members, such as "women". Empty unless every group has one."""
     column, *others = roles.groups
     by_sex = not others and not {"sex", "gender"}.isdisjoint(name_words(column))
     plurals = _PLURALS | _SEX_INITIALS if by_sex else _PLURALS

@@ -94,18 +94,25 @@ def choose_features(
 
 def feature_findings(candidates: Sequence[Candidate], chosen: Collection[str]) -> list[Finding]:
     findings = [
-        Finding(
+        Finding.of(
             GIVES_AWAY,
-            f"{candidate.name!r} alone all but gives the outcome away (AUC {candidate.auc:.2f}). "
-            "Unless it is known before the decision is made, remove it from the features.",
+            "{column!r} alone all but gives the outcome away (AUC {auc:.2f}). Unless it is known "
+            "before the decision is made, remove it from the features.",
             "warning",
+            column=candidate.name,
+            auc=candidate.auc,
         )
         for candidate in candidates
         if candidate.name in chosen and candidate.gives_outcome_away
     ]
     if ids := [c.name for c in candidates if c.left_out == _ID and c.name not in chosen]:
-        message = f"The model does not learn from what looks like an ID: {listing(ids)}."
-        findings.append(Finding("id-left-out", message))
+        findings.append(
+            Finding.of(
+                "id-left-out",
+                "The model does not learn from what looks like an ID: {columns}.",
+                columns=listing(ids),
+            )
+        )
     return findings
 
 
@@ -156,7 +163,10 @@ def why_left_out(name: str, cells: "pd.Series[str]", dataset: Dataset) -> str | 
 
 
 def _category_auc(cells: "pd.Series[str]", outcome: Flags, learn: Flags) -> float:
-    """Rates learned on half the people rank the other half, so that rare values earn nothing."""
+    """A column's AUC as a categorical predictor.
+
+    Rates are learned on one half and scored on the other, so that rare values cannot overfit.
+    """
     codes, texts = distinct(cells)
     positives = np.bincount(codes[learn], outcome[learn], len(texts))
     people = np.bincount(codes[learn], minlength=len(texts))

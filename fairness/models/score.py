@@ -29,12 +29,12 @@ from fairness.wording import listing
 LATEST_HELD_OUT = "latest-held-out"
 _FEWEST_TO_TRAIN = 5
 
-_NOT_SPLIT = Finding(
+_NOT_SPLIT = Finding.of(
     "counts-not-split",
     "The counts are fractional, so people cannot be sampled from them: the whole table tunes the "
     "policy, and none of it is held out.",
 )
-_NONE_HELD_OUT = Finding(
+_NONE_HELD_OUT = Finding.of(
     "too-few-to-hold-out", "There are too few rows to hold any out, so all of them tune the policy."
 )
 
@@ -42,7 +42,7 @@ _NONE_HELD_OUT = Finding(
 def score_dataset(
     dataset: Dataset, training: Training, *, audit: bool = False, progress: Progress | None = None
 ) -> Scores:
-    """Score every row. An ``audit`` of given scores fits nothing, so it holds out every row."""
+    """Split and score the rows. An ``audit`` of given scores fits nothing, so holds all out."""
     progress = progress or (lambda share, doing: None)
     if training.preset is not None:
         progress(0.1, "Training the worked example")
@@ -53,7 +53,7 @@ def score_dataset(
     latest, splits = None, training.test_size and not (audit and dataset.score is not None)
     if dataset.dates and splits and training.hold_out == "latest":
         latest = hold_out_latest(dataset, training.test_size)
-        findings += _about_the_latest(dataset, latest)
+        findings += _date_split_findings(dataset, latest)
     if dataset.score is None:
         scores = _train(dataset, training, latest, progress)
     else:
@@ -65,40 +65,47 @@ def score_dataset(
     return replace(scores, findings=(*findings, *scores.findings))
 
 
-def _about_the_latest(dataset: Dataset, held: Flags | None) -> Iterator[Finding]:
+def _date_split_findings(dataset: Dataset, held: Flags | None) -> Iterator[Finding]:
     assert dataset.dates is not None
     if held is None or not held.any():
         why = "too few people are new in the later ones" if dataset.person is not None else ""
-        message = (
-            f"The dates cannot be split into earlier and later rows: {why or 'too few differ'}. "
-            "So the verdict does not show how the policy holds at a later time."
+        yield Finding.of(
+            "not-split-by-date",
+            "The dates cannot be split into earlier and later rows: {why}. So the verdict does "
+            "not show how the policy holds at a later time.",
+            "warning",
+            why=why or "too few differ",
         )
-        yield Finding("not-split-by-date", message, "warning")
         return
     first = dataset.dates.written(dataset.dates.place[held].min())
     who = "those from" if dataset.person is None else "those of people first seen from"
-    message = (
-        f"The latest rows are held out, {who} {first} on, since a policy is used on people who "
-        "come later than those that it was tuned on."
+    yield Finding.of(
+        LATEST_HELD_OUT,
+        "The latest rows are held out, {who} {first} on, since a policy is used on people who "
+        "come later than those that it was tuned on.",
+        who=who,
+        first=first,
     )
-    yield Finding(LATEST_HELD_OUT, message)
     counts = dataset.weight if dataset.weight_is_count else None
     both = np.bincount(2 * dataset.group.astype(int) + held, counts, 2 * len(dataset.groups))
     tuned, later = both.reshape(-1, 2).T
     if new := [
         dataset.groups[code] for code in np.flatnonzero((tuned < SMALL_GROUP) & (later > 2 * tuned))
     ]:
-        message = (
-            f"Hardly anyone in {listing(new)} is dated before {first}, so a rule for such a group "
-            "rests on next to nothing. Merge it with another, or hold out rows at random."
+        yield Finding.of(
+            "group-only-later",
+            "Hardly anyone in {groups} is dated before {first}, so a rule for such a group rests "
+            "on next to nothing. Merge it with another, or hold out rows at random.",
+            "warning",
+            groups=listing(new),
+            first=first,
         )
-        yield Finding("group-only-later", message, "warning")
 
 
 def _split_scores(
     dataset: Dataset, score: Floats, training: Training, latest: Flags | None, audit: bool
 ) -> Scores:
-    # Counts under an ID that repeats are one person's, and stay together.
+    # Split individuals within a row of counts, unless IDs or dates require whole rows.
     by_person = dataset.weight_is_count and dataset.person is None and latest is None
     counts = dataset.weight if by_person else None
     fractional = counts is not None and bool((counts != np.floor(counts)).any())

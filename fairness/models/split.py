@@ -8,8 +8,8 @@ from fairness.io.dataset import Dataset
 
 # NumPy draws without replacement only from fewer people than this.
 _MOST_PEOPLE = 10**9
-# A split by date must leave each side at least one part in this many of what was asked for.
-_NEAR = 3
+# A split by date must give each side at least 1 / this of its requested share.
+_SHARE_SLACK = 3
 
 
 def hold_out_rows(dataset: Dataset, share: float, seed: int) -> Flags:
@@ -17,16 +17,16 @@ def hold_out_rows(dataset: Dataset, share: float, seed: int) -> Flags:
     outcome, group, person = dataset.outcome, dataset.group, dataset.person
     if person is None:
         return _hold_out(outcome, group, share, seed)
-    standing = _standing_rows(outcome, group, person)
-    held_out = _hold_out(outcome[standing], group[standing], share, seed)
-    # People can move between groups, and a group that none of them stands in still needs a rule.
-    return _leaving_every_group(held_out[person], dataset)
+    rows = _representative_rows(outcome, group, person)
+    held_out = _hold_out(outcome[rows], group[rows], share, seed)
+    # A person can have rows in several groups, so stratifying may leave a group no tuning rows.
+    return _keep_groups_in_tuning(held_out[person], dataset)
 
 
 def hold_out_latest(dataset: Dataset, share: float) -> Flags | None:
-    """The people whose first row is on or after the day that comes nearest to this share.
+    """Hold out the people first seen on or after the date that gives about this share.
 
-    None where no day comes near it. Someone with a row that has no date tunes the policy.
+    None if no date comes close. Anyone with an undated row stays in the tuning rows.
     """
     assert dataset.dates is not None
     start = dataset.dates.place
@@ -34,15 +34,15 @@ def hold_out_latest(dataset: Dataset, share: float) -> Flags | None:
         start = pd.Series(start).groupby(dataset.person).transform("min").to_numpy()
     people = np.bincount(start + 1, dataset.weight if dataset.weight_is_count else None)
     from_day = np.cumsum(people[::-1])[::-1] / people.sum()
-    near = (from_day >= share / _NEAR) & (1 - from_day >= (1 - share) / _NEAR)
+    near = (from_day >= share / _SHARE_SLACK) & (1 - from_day >= (1 - share) / _SHARE_SLACK)
     if not near.any():
         return None
     day = np.argmin(np.where(near, np.abs(from_day - share), np.inf)) - 1
-    return _leaving_every_group(start >= day, dataset)
+    return _keep_groups_in_tuning(start >= day, dataset)
 
 
-def _leaving_every_group(held_out: Flags, dataset: Dataset) -> Flags:
-    """One person stays to tune on from any group that would otherwise get no rule."""
+def _keep_groups_in_tuning(held_out: Flags, dataset: Dataset) -> Flags:
+    """Move one person back to the tuning rows for any group that has none, so it gets a rule."""
     group, person, groups = dataset.group, dataset.person, len(dataset.groups)
     for code in np.flatnonzero(np.bincount(group[~held_out], minlength=groups) == 0):
         rows = np.flatnonzero(group == code)[:1]
@@ -75,11 +75,11 @@ def hold_out_people(dataset: Dataset, counts: Floats, share: float, seed: int) -
 def assign_folds(
     outcome: Flags, group: Codes, folds: int, seed: int, person: Codes | None = None
 ) -> Codes:
-    """Deal the shuffled people of each stratum to the folds in turn."""
+    """Each row's fold, stratified by outcome and group. A person's rows share a fold."""
     if person is not None:
         person = np.unique(person, return_inverse=True)[1]
-        standing = _standing_rows(outcome, group, person)
-        return assign_folds(outcome[standing], group[standing], folds, seed)[person]
+        rows = _representative_rows(outcome, group, person)
+        return assign_folds(outcome[rows], group[rows], folds, seed)[person]
     rng = np.random.default_rng([seed, folds])
     order = np.concatenate([rng.permutation(rows) for rows in _strata(outcome, group)])
     fold = np.empty(len(order), dtype=np.int64)
@@ -93,8 +93,8 @@ def people_by_outcome(outcome: Flags, person: Codes | None) -> tuple[int, int]:
     return len(np.unique(person[outcome])), len(np.unique(person[~outcome]))
 
 
-def _standing_rows(outcome: Flags, group: Codes, person: Codes) -> Codes:
-    """A row for each person, from their rarest stratum, which most needs to be shared out."""
+def _representative_rows(outcome: Flags, group: Codes, person: Codes) -> Codes:
+    """One row to represent each person in a stratified split: that of their rarest stratum."""
     stratum = 2 * group.astype(np.int16) + outcome
     order = np.argsort(np.bincount(stratum)[stratum], kind="stable")
     return order[np.unique(person[order], return_index=True)[1]]
@@ -107,5 +107,5 @@ def _strata(outcome: Flags, group: Codes) -> list[Codes]:
 
 
 def _to_hold_out(size: int, share: float) -> int:
-    """One always stays to tune on, so that every group gets a rule."""
+    """How many of a stratum to hold out. At least one stays, so that every group gets a rule."""
     return min(round(size * share), size - 1)

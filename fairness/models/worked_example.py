@@ -32,7 +32,7 @@ _CATEGORIES = [
     "native-country",
 ]
 
-WEAK_MODEL = Finding(
+WEAK_MODEL = Finding.of(
     "weak-model",
     "The worked example's model barely learns, because its features are not scaled and the huge "
     "values of the survey weight 'fnlwgt' swamp the rest.",
@@ -40,7 +40,7 @@ WEAK_MODEL = Finding(
 
 
 def score_worked_example(dataset: Dataset) -> Scores:
-    """The recipe fixes the rows, the features, the splits and the seeds."""
+    """Train and score as the published example does, with its rows, features, splits and seeds."""
     is_adult = {*_NUMERIC, *_CATEGORIES} <= set(dataset.table)
     if not is_adult or dataset.score is not None or dataset.weight is not None:
         raise InputError(
@@ -64,7 +64,7 @@ def score_worked_example(dataset: Dataset) -> Scores:
     classifier = LogisticRegression(solver="liblinear", max_iter=2000)
     pipeline = Pipeline([("encode", encoder), ("classify", classifier)])
     with warnings.catch_warnings():
-        # The recipe names this solver, and requirements.txt stops short of its removal.
+        # The example uses this solver. requirements.txt pins a release that still has it.
         warnings.filterwarnings("ignore", "The solver 'liblinear' was deprecated", FutureWarning)
         pipeline.fit(features.iloc[train], outcome[train])
 

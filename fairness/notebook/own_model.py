@@ -22,7 +22,7 @@ _INSTEAD = "or put its scores in a column and name that with score="
 def own_scores(
     model: Any, frame: pd.DataFrame, features: Sequence[str], positive: str | None
 ) -> tuple[Floats, float, Finding]:
-    """Its score for each row, its own cutoff, and what the reader must know about those."""
+    """A fitted classifier's scores, the threshold of its ``predict``, and a note on leakage."""
     name = type(model).__name__
     if isinstance(model, type) or not hasattr(model, "classes_"):
         raise InputError(
@@ -35,16 +35,18 @@ def own_scores(
         cutoff = _own_cutoff(model, scores, np.asarray(model.predict(columns)) == selected)
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"Your {name} could not score these rows: {error}") from error
-    message = (
-        f"The scores are your {name}’s, for its class {as_text(selected)!r}. It must not have been "
-        "trained on any of these rows: that cannot be checked here, and would make the figures "
-        "misleading."
+    note = Finding.of(
+        OWN_MODEL,
+        "The scores are your {model}’s, for its class {label!r}. It must not have been trained on "
+        "any of these rows: that cannot be checked here, and would make the figures misleading.",
+        model=name,
+        label=as_text(selected),
     )
-    return scores, cutoff, Finding(OWN_MODEL, message)
+    return scores, cutoff, note
 
 
 def _own_cutoff(model: Any, scores: Floats, predicted: Flags) -> float:
-    """Where its ``predict`` turns, which a tuned threshold moves, and so do ties at one half."""
+    """The threshold that reproduces ``predict``. Tuning or ties can move it from 0.5 (or 0)."""
     by_margin = hasattr(model, "decision_function") and not hasattr(model, "predict_proba")
     usual = 0.0 if by_margin else 0.5
     lowest = float(scores[predicted].min()) if predicted.any() else usual
@@ -52,7 +54,7 @@ def _own_cutoff(model: Any, scores: Floats, predicted: Flags) -> float:
 
 
 def _positive_class(model: Any, positive: str | None) -> Any:
-    """The class of that name or, if the outcome was recoded as yes and no for training, yes."""
+    """The model's class for the positive value, or its yes/1 class if the outcome was recoded."""
     classes = {as_text(each): each for each in np.asarray(model.classes_).tolist()}
     if len(classes) != 2:
         raise InputError(

@@ -110,7 +110,9 @@ def _objections(option: Option) -> Sequence[Finding]:
     """The warnings about an option's policy, or the reason that it has no policy."""
     if option.analysis:
         return price_of(option.analysis).findings
-    return [Finding("no-policy", option.problem, "warning")] if option.problem else []
+    if not option.problem:
+        return []
+    return [Finding.of("no-policy", "{problem}", "warning", problem=option.problem)]
 
 
 def _row(option: Option, held_out: bool) -> dict[str, str]:

@@ -25,7 +25,7 @@ NO_EXCUSE = (
 TOO_LITTLE_OVERLAP = "the groups overlap too little to say"
 EARLIER = "These stood out under today’s cutoff."
 
-# A gap "all but disappears" when no more than this share of it is left, and that could be none.
+# A gap "all but disappears" if at most this share remains and its interval includes zero.
 _HARDLY_ANY = 1 / 3
 _PLAIN_WORDS = re.compile("(?!.*(num|nbr|cnt)([-_ ]|$))[a-z]{2,}([-_ ][a-z]{2,})*")
 _IN_DOUBT = (
@@ -36,7 +36,7 @@ _IN_DOUBT = (
 
 
 def headline(diagnosis: Diagnosis) -> str:
-    """What the gap goes with, claiming only what has been confirmed."""
+    """The opening sentence: which column accounts for the gap, if one has been confirmed to."""
     gap, wording = diagnosis.gap, diagnosis.dataset.wording
     if not diagnosis.columns:
         return (
@@ -83,15 +83,16 @@ def table_note(diagnosis: Diagnosis, shown: int) -> str:
         "“Reveals” is the AUC with which the column alone tells the groups apart, from 0.5 to 1."
     )
     columns = len(diagnosis.columns)
-    rest = [f"Of {columns} columns, these leave least, or surely change it."] * (columns > shown)
+    cut_short = f"Of {columns} columns, these leave least, or surely change it."
+    rest = [cut_short] if columns > shown else []
     return " ".join([note, *uncompared(diagnosis), *rest])
 
 
 def column_sentence(found: ColumnGap, diagnosis: Diagnosis) -> str:
-    """One column's figures: the gap that is left, and what it reveals."""
+    """A sentence on one column: the gap within its values, and how well it predicts the group."""
     name, gap = spoken(found.column.name), found.gap
     left = f"the gap is {gap_with_range(gap)}" if gap else TOO_LITTLE_OVERLAP
-    among = f"Among {_alike(found)}, {left}. " if diagnosis.gap else ""
+    among = f"Among {_same_value_phrase(found)}, {left}. " if diagnosis.gap else ""
     return (
         f"{among}On its own, {name} reveals {group_words(diagnosis)} with an AUC of "
         f"{found.reveals_group:.2f}, where 0.5 is not at all and 1 is fully."
@@ -112,7 +113,7 @@ def group_words(diagnosis: Diagnosis) -> str:
 
 
 def rows_sentence(diagnosis: Diagnosis, audit: Audit) -> str:
-    """Whose decisions these are, and about whom."""
+    """A sentence on which decisions are diagnosed, and on which rows."""
     dataset, goal = diagnosis.dataset, audit.policy.goal if audit.policy else None
     subject = audit.settings.policy_name if audit.analysis else "The recorded decisions"
     if audit.analysis and audit.settings.is_today:
@@ -140,12 +141,12 @@ def segments_title(diagnosis: Diagnosis) -> str:
 
 
 def cautions(audit: Audit) -> list[Finding]:
-    """The warnings that put the mistakes, or an adjusted score, in doubt."""
+    """The findings that cast doubt on the error rates or on an adjusted score."""
     return [f for f in audit.notes if f.code in _IN_DOUBT]
 
 
 def uncompared(diagnosis: Diagnosis) -> Iterator[str]:
-    """The groups that the gap is not about."""
+    """Sentences naming the groups that are too small to be included in the gap."""
     dataset, rates = diagnosis.dataset, defaultdict[str, list[str]](list)
     for measure, codes in diagnosis.compared.items():
         counted = {dataset.groups[code] for code in codes} | dataset.reported_only
@@ -181,10 +182,10 @@ def segments_sentence(diagnosis: Diagnosis) -> str:
 
 
 def segment_name(segment: Segment) -> str:
-    """The conditions as a phrase, with two on one column run together."""
+    """A segment's conditions as a phrase. Two conditions on one column are joined as a range."""
     tests: dict[str, list[str]] = {}
     for condition in sorted(segment.where, key=lambda condition: condition.op != ">"):
-        tests.setdefault(condition.column, []).append(_test(condition))
+        tests.setdefault(condition.column, []).append(_condition_text(condition))
     columns = dict.fromkeys(condition.column for condition in segment.where)
     phrase = words.listed([f"{spoken(name)} is {' and '.join(tests[name])}" for name in columns])
     return capitalised(phrase) if _PLAIN_WORDS.fullmatch(segment.where[0].column) else phrase
@@ -240,30 +241,30 @@ def _changed(found: ColumnGap, plain: Gap) -> str:
     if found.gap.size <= _HARDLY_ANY * plain.size and found.gap.interval()[0] == 0:
         verb = "all but disappears"
     return (
-        f"Among {_alike(found)}, the gap {verb}: from {words.points(plain.size)} to "
+        f"Among {_same_value_phrase(found)}, the gap {verb}: from {words.points(plain.size)} to "
         f"{words.number(100 * found.gap.size, 1)} (95% range {points_range(found.gap)})."
     )
 
 
-def _alike(found: ColumnGap) -> str:
-    return f"people of {'about ' * bool(found.column.edges)}the same {spoken(found.column.name)}"
+def _same_value_phrase(found: ColumnGap) -> str:
+    return f"people of {'about ' if found.column.edges else ''}the same {spoken(found.column.name)}"
 
 
-def _test(condition: Condition) -> str:
+def _condition_text(condition: Condition) -> str:
     _, op, value = condition
     if value is None:
         return "not known"
     if isinstance(value, str):
         shown = listing([value])
-    else:  # a year takes no comma
-        shown = f"{value:{',' * (abs(value) > 2_200)}.15g}".replace("-", "−")
+    else:  # no thousands separator in a number that could be a year
+        shown = f"{value:{',' if abs(value) > 2_200 else ''}.15g}".replace("-", "−")
     return {"==": "{}", "!=": "not {}", "<=": "{} or less", ">": "over {}"}[op].format(shown)
 
 
 def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame:
-    """Everyone's gap, and then that within each column, in points.
+    """The overall gap, and then the gap within each column's values, in percentage points.
 
-    Past the ``most`` that leave least, only a column that surely changes the gap has a row.
+    After the first ``most`` columns, only those confirmed to change the gap are listed.
     """
     by_measure = diagnosis.compared if len(diagnosis.compared) > 1 else {}
 
@@ -289,7 +290,7 @@ def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame
 
 
 def segments_table(segments: Sequence[Segment], wording: Wording) -> pd.DataFrame:
-    """``Dataset`` are those open to the mistake."""
+    """A row for each segment. It counts only people who could suffer that mistake."""
 
     def row(segment: Segment) -> dict[str, str]:
         rates = {

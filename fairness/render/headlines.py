@@ -74,7 +74,7 @@ def _meets_limits(audit: Audit) -> bool:
 
 
 def _what_is_known(audit: Audit, part: Part) -> str:
-    """For an undecided verdict: the share of people for whose groups it does hold."""
+    """For an undecided verdict, a sentence on which groups pass and which are too small to tell."""
     if isinstance(part.subject, Evaluation):
         measure, sizes = "error_rates", {n: g.n for n, g in part.subject.compared.items()}
     else:
@@ -95,9 +95,9 @@ def _what_is_known(audit: Audit, part: Part) -> str:
 
 
 def _waivers(audit: Audit) -> Iterator[Headline]:
-    """What the user has kept from the verdict."""
-    people = audit.dataset
-    aside = [*sorted(people.reported_only), *people.roles.left_out]
+    """Lines that disclose the groups that the user set aside and the warnings they accepted."""
+    dataset = audit.dataset
+    aside = [*sorted(dataset.reported_only), *dataset.roles.left_out]
     if aside and audit.verdict == "within":
         yield Headline("Set aside", f"this pass says nothing of {listed_groups(aside)}.")
     if accepted := audit.settings.accepted:

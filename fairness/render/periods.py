@@ -21,7 +21,7 @@ _NONE = "–"
 
 
 def time_sentences(timeline: Timeline | None) -> list[str]:
-    """One for the mistakes and one for the impact ratio, where each is measured."""
+    """A sentence on the gap over time, and one on the impact ratio, where each is measured."""
     if timeline is None:
         return []
     gaps, ratios, settings, every = (
@@ -38,34 +38,39 @@ def time_sentences(timeline: Timeline | None) -> list[str]:
         )
         if not all(each and each.disparities.over_margin.any() for each in failing):
             figure, beyond = "the gap or the rate ratio", "over its limit"
-        said.append(f"{_course(gaps, every, figure, beyond, 'within it')}.")
+        said.append(f"{_history_sentence(gaps, every, figure, beyond, 'within it')}.")
         if unjudged := timeline.unjudged:
-            said[-1] += f" Not judged, for lack of outcomes or scores: {_some(unjudged, every)}."
+            said[-1] += (
+                f" Not judged, for lack of outcomes or scores: {_listed_periods(unjudged, every)}."
+            )
     if ratios and (minimum := settings.impact_settings.min_ratio):
         beyond = f"below the minimum of {minimum:g}"
-        said.append(f"{_course(ratios, every, 'the lowest impact ratio', beyond, 'high enough')}.")
+        said.append(
+            f"{_history_sentence(ratios, every, 'the lowest impact ratio', beyond, 'high enough')}."
+        )
     elif ratios and not gaps:
         said.append(f"{_range_of_ratios(ratios, every)}.")
     return said
 
 
 def method_notes(timeline: Timeline) -> str:
-    """Which rows are followed, and how to read a period."""
+    """Notes on which rows the timeline uses, and on how to read its confidence intervals."""
     every, periods = timeline.every, timeline.periods
     undated = f"Rows with no date, which are in no {every}: {words.number(timeline.undated)}."
     notes = (
         f"The {every}s go by {timeline.column!r}.",
-        "Rows that tuned the policy are left out." * timeline.is_held_out,
-        undated * bool(timeline.undated),
+        "Rows that tuned the policy are left out." if timeline.is_held_out else "",
+        undated if timeline.undated else "",
         f"Each range allows for a review every {every}, so that a rule at its limit raises a false "
         "alarm in at most 5% of whole runs.",
         f"In a thin {every}, some group’s rate rests on fewer than {SMALL_GROUP} people."
-        * any(period.is_thin for period in periods),
+        if any(period.is_thin for period in periods)
+        else "",
     )
     return " ".join(filter(None, notes))
 
 
-def _course(run: Run, every: str, figure: str, beyond: str, inside: str) -> str:
+def _history_sentence(run: Run, every: str, figure: str, beyond: str, inside: str) -> str:
     latest, exceeded = run.points[-1], run.named("exceeds")
     last = f"the latest {every} judged, {latest.period}"
     if since := run.since:
@@ -75,12 +80,14 @@ def _course(run: Run, every: str, figure: str, beyond: str, inside: str) -> str:
         elif standing == [point.period for point in run.points if point.period >= since]:
             course = f"{figure} has been {beyond} in every {every} since {since}"
         else:
-            course = f"{figure} was {beyond} in {_some(standing, every)}"
+            course = f"{figure} was {beyond} in {_listed_periods(standing, every)}"
             course += f", and no later {every} is {inside}"
         return course + (f". It first was in {exceeded[0]}" if exceeded[0] < since else "")
     if exceeded:
         state = inside if latest.verdict == "within" else "undecided"
-        return f"{figure} was {beyond} in {_some(exceeded, every)}, and is {state} in {last}"
+        return (
+            f"{figure} was {beyond} in {_listed_periods(exceeded, every)}, and is {state} in {last}"
+        )
     within, periods = len(run.named("within")), len(run.points)
     if periods == 1:
         return f"{figure} is not shown to be {beyond} in the only {every} judged, {latest.period}"
@@ -90,7 +97,10 @@ def _course(run: Run, every: str, figure: str, beyond: str, inside: str) -> str:
 
 
 def _range_of_ratios(run: Run, every: str) -> str:
-    """With no minimum there is no verdict. Some period is always the lowest, if only by luck."""
+    """Describe the impact ratios when no minimum is set.
+
+    Some period is always lowest by chance, so only those whose interval excludes 1 are named.
+    """
     measured = [point for point in run.points if point.value is not None]
     if not measured:
         return f"no {every} has two groups to compare"
@@ -101,13 +111,14 @@ def _range_of_ratios(run: Run, every: str) -> str:
     thin = ""
     if lowest.is_thin and lowest.interval:
         thin = f" (on few people: it could be up to {ratio_text(lowest.interval[1])})"
+    when = _listed_periods([point.period for point in sure], every)
     return (
-        f"the groups differ by more than chance in {_some([p.period for p in sure], every)}, with "
+        f"the groups differ by more than chance in {when}, with "
         f"an impact ratio as low as {ratio_text(lowest.value or 0)} in {lowest.period}{thin}"
     )
 
 
-def _some(periods: list[str], every: str) -> str:
+def _listed_periods(periods: list[str], every: str) -> str:
     if len(periods) <= _MOST_NAMED:
         return words.listed(periods)
     return f"{len(periods)} {every}s from {periods[0]} to {periods[-1]}"
@@ -160,7 +171,7 @@ def selection_by_period(timeline: Timeline, groups: Sequence[str]) -> pd.DataFra
 
 
 def period_numbers(timeline: Timeline) -> pd.DataFrame:
-    """Unrounded, with a row for each group in each period."""
+    """The timeline as unrounded numbers, with a row for each group in each period."""
     rows = []
     for period in timeline.periods:
         shared = {**_numbers("gap", period.gap), **_numbers("lowest_ratio", period.ratio)}
@@ -180,11 +191,11 @@ def group_rate(period: Period, name: str, measure: str) -> float | None:
 
 def verdict_words(point: Point, beyond: str) -> str:
     verdict = beyond if point.verdict == "exceeds" else point.verdict
-    return ", ".join(filter(None, [verdict, "thin" * point.is_thin]))
+    return ", ".join(filter(None, [verdict, "thin" if point.is_thin else ""]))
 
 
 def _worst_treated(period: Period) -> str:
-    """A handful of people often come last by luck, so this is the group surest to be low."""
+    """The group with the strongest evidence of a low ratio. The lowest ratio may be just noise."""
     impact = period.measurement.impact
     if impact is None or impact.leading is None:
         return ""

@@ -30,11 +30,14 @@ def ratio_range(interval: Interval, minimum: float | None = None) -> str:
 
 
 def ratio_cell(ratio: float, minimum: float | None = None) -> str:
-    return ratio_text(ratio, minimum) + " *" * (round(ratio, 9) < FOUR_FIFTHS)
+    return ratio_text(ratio, minimum) + (" *" if round(ratio, 9) < FOUR_FIFTHS else "")
 
 
 def impact_reason(impact: Impact, minimum: float | None, wording: Wording, favour: str) -> str:
-    """The pair whose ratio is surest to be low. ``favour`` is the decision, as "were selected"."""
+    """Describe the pair of groups with the strongest evidence of a low impact ratio.
+
+    ``favour`` is the favourable decision as a phrase, such as "were selected".
+    """
     if impact.leading is None:
         return "no two groups have the favourable decision to compare."
     _, pair = impact.leading
@@ -59,7 +62,7 @@ def impact_reason(impact: Impact, minimum: float | None, wording: Wording, favou
 
 
 def impact_ratio(pair: Disparity) -> tuple[float, Interval]:
-    """The worse-treated group's rate over the other's, and its range."""
+    """The worse-treated group's rate divided by the other's, and its confidence interval."""
     low, high = pair.ratio_interval
     with np.errstate(divide="ignore"):
         ratio, least, most = (1 / np.array([pair.ratio, high, low])).tolist()
@@ -67,7 +70,7 @@ def impact_ratio(pair: Disparity) -> tuple[float, Interval]:
 
 
 def verdict_details(audit: Audit) -> list[str]:
-    """For the part that decides: what was measured, if it could be chance, who is left out."""
+    """Details of the deciding check: the rates, their significance, and any excluded groups."""
     part = audit.parts[0]
     if isinstance(part.subject, Evaluation):
         return evaluation_details(part.subject, audit.wording)
@@ -94,23 +97,23 @@ def is_by_median(audit: Audit) -> bool:
 
 
 def basis_sentence(record: Record) -> str:
-    """Who counts as selected."""
-    people, median = record.people, record.median
-    lower, wording = people.lower_is_positive, people.wording
+    """A sentence that says who counts as selected, and whether that is good for them."""
+    dataset, median = record.people, record.median
+    lower, wording = dataset.lower_is_positive, dataset.wording
     is_good = "good" if wording.selected_is_good else "bad"
-    if people.roles.decision is not None:
+    if dataset.roles.decision is not None:
         who = f"who {record.selected_words}"
     else:
-        at = people.baseline if median is None else median
-        (shown,) = words.cutoffs([at], lower_is_positive=lower, order=people.score_order)
+        at = dataset.baseline if median is None else median
+        (shown,) = words.cutoffs([at], lower_is_positive=lower, order=dataset.score_order)
         side = "below" if lower else "above"
         place = f"{shown} or {side}" if median is None else f"{side} everyone’s median, {shown},"
-        who = f"whose {people.score_column!r} is {place}"
+        who = f"whose {dataset.score_column!r} is {place}"
     return f"People {who} count as {wording.slots['selected']}, which is {is_good} for them."
 
 
 def impact_table_note(table: ImpactTable) -> str:
-    """The reference, and the people who are in no row."""
+    """A note naming the reference group, and counting the people whom the table omits."""
     why = "as chosen" if table.named_reference else "the best-treated group"
     if not table.named_reference and table.undisclosed & set(table.groups):
         why += " of those that are known"
@@ -125,13 +128,13 @@ def impact_table_note(table: ImpactTable) -> str:
 
 
 def favour(audit: Audit) -> str:
-    """The favourable decision, as what happened to some people."""
-    people = audit.people
-    if is_by_median(audit) and people.wording.selected_is_good:
-        return f"score {'below' if people.lower_is_positive else 'above'} the median"
-    verb = "were" if people.roles.decision else "would be"
-    favoured = "selected" if people.wording.selected_is_good else "not_selected"
-    return f"{verb} {people.wording.slots[favoured]}"
+    """The favourable decision as a verb phrase, such as "were selected"."""
+    dataset = audit.people
+    if is_by_median(audit) and dataset.wording.selected_is_good:
+        return f"score {'below' if dataset.lower_is_positive else 'above'} the median"
+    verb = "were" if dataset.roles.decision else "would be"
+    favoured = "selected" if dataset.wording.selected_is_good else "not_selected"
+    return f"{verb} {dataset.wording.slots[favoured]}"
 
 
 def _measured(audit: Audit, table: ImpactTable, pair: Disparity) -> str:

@@ -26,7 +26,7 @@ _EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
 
 
 def compared_sentence(review: Review) -> str:
-    """Which rates the gap is about, and which rows measure it."""
+    """Sentences that define the gap, and say which rows it is measured on."""
     people, standard = words.number(review.chosen.people), review.chosen.standard
     if standard is None:
         rows = f"{people} people whose rows also tune the policy, so these figures flatter it."
@@ -54,7 +54,7 @@ def _rows_label(audit: Audit) -> str:
 
 
 def overall_table(audit: Audit) -> pd.DataFrame:
-    """A row for each side: its verdict, its gap and its accuracy."""
+    """A row each for the baseline and the chosen policy, with its verdict, gap and accuracy."""
     sides, wording = audit.sides, audit.wording
     shown = ["cost"] if audit.settings.goal.is_priced else []
     shown += ["accuracy", "selection_rate"]
@@ -163,7 +163,7 @@ def policy_table(review: Review) -> pd.DataFrame:
 
 
 def row_counts_table(row_counts: RowCounts) -> pd.DataFrame:
-    """Without the example row numbers, which point at individuals."""
+    """The rows read, dropped and used. Example row numbers are omitted, as they identify people."""
     lines = {"Read": (row_counts.read, "")}
     lines |= {
         f"Dropped: {each.reason}": (each.rows, dropped_people(each)) for each in row_counts.dropped
@@ -281,7 +281,10 @@ def impact_numbers(tables: Sequence[ImpactTable]) -> pd.DataFrame:
 
 
 def departures_table(departures: Mapping[str, Departures], wording: Wording) -> pd.DataFrame:
-    """Each direction is a share of those whom the rule decides the other way."""
+    """By group, the recorded decisions that go against the rule, in each direction.
+
+    Each is a share of the people for whom the rule gives the opposite decision.
+    """
 
     def cell(part: float, whole: float) -> str:
         return (
@@ -317,4 +320,4 @@ def group_verdicts_table(verdicts: Sequence[GroupVerdict]) -> pd.DataFrame:
         measure = "Mistakes" if each.measure == "error_rates" else "Impact ratio"
         verdict = "beyond the limit" if each.verdict == "exceeds" else str(each.verdict)
         rows.setdefault(each.group, {})[f"{measure}, against {each.reference}"] = verdict
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="Group")).fillna("–")
+    return text_table(rows, "Group").fillna("–")

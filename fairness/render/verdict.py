@@ -15,7 +15,7 @@ from fairness.policy.goal import Rate
 from fairness.render import words
 from fairness.wording import Wording, listed_groups
 
-# The slots that say what happens to the people that a rate counts, and to the others.
+# For each rate, the wording slots for the people that it counts and for its complement.
 _FATES: dict[Rate, tuple[str, str]] = {
     "tpr": ("selected", "missed"),
     "fpr": ("wrongly_flagged", "not_selected"),
@@ -34,7 +34,7 @@ def fate(disparity: Disparity, wording: Wording) -> str:
 
 
 def whose_rate(rate: Rate, wording: Wording) -> str:
-    """The people that a rate is a share of, to follow a group's name."""
+    """A rate's denominator as a clause to follow a group's name, such as " who repay"."""
     outcomes = {"tpr": wording.positive, "fpr": wording.negative}
     return f" who {outcomes[rate]}" if rate in outcomes else ""
 
@@ -69,7 +69,8 @@ def ratio_clause(disparity: Disparity, wording: Wording) -> str:
 
 
 def times(ratio: float) -> str:
-    """
+    """A ratio as text, with an extra digit near 2, the default limit.
+
     >>> times(9.01), times(2.04), times(2.46), times(123.4)
     ('9', '2.04', '2.5', '123')
     """
@@ -93,7 +94,7 @@ def _small_share(share: float) -> str:
 
 
 def verdict_label(evaluation: Evaluation) -> str:
-    """Only the gap has a margin. The rate ratio and the number selected have limits."""
+    """The verdict's label. It says "margin" for the gap, and "a limit" if another check fails."""
     assert evaluation.verdict is not None
     if evaluation.verdict == "exceeds" and not evaluation.disparities.over_margin.any():
         return "Exceeds a limit"
@@ -103,7 +104,10 @@ def verdict_label(evaluation: Evaluation) -> str:
 def gap_reason(
     evaluation: Evaluation, subject: str, wording: Wording, *, brief: bool = False
 ) -> str:
-    """Which limit decides, and the leading disparity. ``brief`` leaves out a pair in doubt."""
+    """Explain a verdict: the limit that decides it, and the leading disparity.
+
+    With ``brief``, an undecided verdict does not also name a second pair that may break a limit.
+    """
     assert evaluation.standard is not None
     if evaluation.gap_interval is None:
         return "fewer than two groups are compared, so there is no gap to judge."
@@ -131,7 +135,7 @@ def gap_reason(
 
 
 def _deciding_limit(evaluation: Evaluation, wording: Wording) -> tuple[Disparity | None, str]:
-    """The pair that surely breaks a limit or else may do so, and that in words."""
+    """The pair of groups that breaks a limit, or else may break one, and a sentence about it."""
     found, is_good = evaluation.disparities, wording.selected_is_good
     margin, most = found.standard.margin, found.standard.max_rate_ratio
     is_over = found.verdict() == "exceeds"
@@ -240,7 +244,7 @@ def _zero_and_noise(evaluation: Evaluation) -> str | None:
 
 
 def _unmeasured(evaluation: Evaluation, wording: Wording) -> str:
-    """Rates that no held-out row speaks for."""
+    """A sentence naming the groups whose rates are undefined for lack of rows."""
     groups = evaluation.compared
     parts = []
     if absent := [name for name, group in groups.items() if group.n == 0]:
@@ -255,7 +259,7 @@ def _unmeasured(evaluation: Evaluation, wording: Wording) -> str:
 
 
 def _least_data(evaluation: Evaluation, wording: Wording) -> str | None:
-    """The group whose rate rests on the fewest people, if that leaves the verdict undecided."""
+    """A sentence on the group whose rate has the smallest sample size."""
     groups = evaluation.compared
     if len(groups) < 2:
         return None
@@ -271,8 +275,8 @@ def _to_settle(evaluation: Evaluation) -> str | None:
     if evaluation.gap_interval is None:
         return None
     needed = rows_to_settle(evaluation)
-    sentence = _as_measured(evaluation, needed)
-    # A gap that is only noise would shrink as rows came in, rather than be confirmed by them.
+    sentence = _rows_needed_sentence(evaluation, needed)
+    # If the gap is only noise, more rows would shrink it, so estimate that case too.
     only_noise = evaluation.gap_interval[0] == 0 and (evaluation.gap or 0) > (
         evaluation.margin or 0
     )
@@ -283,7 +287,7 @@ def _to_settle(evaluation: Evaluation) -> str | None:
     return sentence
 
 
-def _as_measured(evaluation: Evaluation, needed: Mapping[str, float]) -> str:
+def _rows_needed_sentence(evaluation: Evaluation, needed: Mapping[str, float]) -> str:
     if not needed:
         return (
             "The measured rates are so near a limit that no realistic number of further rows "

@@ -54,7 +54,7 @@ _TITLE = "What does the gap go with?"
 
 @dataclass(frozen=True)
 class _Regrouping:
-    """What to go back to, for as long as the roles are those that a click led to."""
+    """An undo record: the roles and features before a regrouping, and the roles after it."""
 
     before: Roles
     features: tuple[str, ...] | None
@@ -63,7 +63,11 @@ class _Regrouping:
 
 @dataclass(frozen=True)
 class Actions:
-    """``features`` are the trained model's, and ``adjusted`` the scorecard's columns."""
+    """What the page's buttons do: regroup the data, or adjust the score on a column.
+
+    ``features`` are those of the trained model, if any. ``adjusted`` are the columns that the
+    scorecard already uses.
+    """
 
     features: tuple[str, ...] | None
     can_adjust: bool
@@ -98,13 +102,13 @@ class Actions:
             state.propose(replace(settings, goal=goal).solved_by("adjusted"))
 
     def offer_way_back(self) -> None:
-        if earlier := _leading_here():
+        if earlier := _current_regrouping():
             label = plain(f"Group by {words.listed(earlier.before.groups)} again")
             st.button(label, icon=":material/undo:", on_click=_go_back, args=(earlier,))
 
     def _regroup(self, roles: Roles) -> None:
         inputs = state.settings().inputs
-        first = _leading_here() or _Regrouping(inputs.roles, inputs.training.features, roles)
+        first = _current_regrouping() or _Regrouping(inputs.roles, inputs.training.features, roles)
         _regroupings().append(replace(first, after=roles))
         state.choose_inputs(regrouped(inputs, roles, self.features))
 
@@ -113,7 +117,7 @@ def _regroupings() -> list[_Regrouping]:
     return state.kept("regroupings", list)
 
 
-def _leading_here() -> _Regrouping | None:
+def _current_regrouping() -> _Regrouping | None:
     roles = state.settings().inputs.roles
     return next((r for r in reversed(_regroupings()) if r.after == roles != r.before), None)
 
@@ -146,7 +150,7 @@ def draw_columns(diagnosis: Diagnosis, actions: Actions) -> None:
 
 def _draw_ranking(diagnosis: Diagnosis, names: list[str], chosen: str) -> None:
     st.markdown("**The gap among people with the same …** Click a column.")
-    # A new chart for each choice forgets its last click, so that any row can be clicked again.
+    # Changing the key resets the chart's selection, so that the same row can be clicked again.
     key = f"ranking_{names.index(chosen)}_{state.visit().epoch}"
     st.plotly_chart(
         columns_figure(diagnosis, chosen),
@@ -181,9 +185,8 @@ def _draw_column(diagnosis: Diagnosis, found: ColumnGap, actions: Actions) -> No
             )
     if figure := values_figure(diagnosis, column):
         show_chart(figure)
-    largest = f" and the {MOST_GROUPS} largest groups" * (
-        len(diagnosis.dataset.groups) > MOST_GROUPS
-    )
+    has_more = len(diagnosis.dataset.groups) > MOST_GROUPS
+    largest = f" and the {MOST_GROUPS} largest groups" if has_more else ""
     st.caption(f"The commonest values{largest}, with 95% ranges. A rate needs {FEWEST} people.")
 
 

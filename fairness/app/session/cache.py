@@ -1,6 +1,6 @@
-"""Reading and training off the page's thread, so that a click never restarts them.
+"""Cached reading and training. Training has its own thread, so a rerun never restarts it.
 
-Bundled data is shared by all visitors. Anything else stays with the visitor who brought it.
+Results for bundled data are shared by all visitors. Any other result is private to its visitor.
 """
 
 from collections.abc import Callable
@@ -27,7 +27,7 @@ _POLL_SECONDS = 0.15
 
 
 class _Owner:
-    """Whom results are kept for. A visit taken up after a reload has the same one."""
+    """The object that cached results belong to. A session restored after a reload shares it."""
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -37,7 +37,7 @@ _EVERYONE = _Owner()
 
 
 class _Job:
-    """Data being scored, and how far it has come."""
+    """A background thread that scores a dataset, with its progress and its future result."""
 
     def __init__(self, inputs: Inputs, table: Table) -> None:
         self.scored: Future[ScoredData] = Future()
@@ -79,7 +79,7 @@ def scored_data_for(inputs: Inputs) -> ScoredData:
     job = start_scoring(inputs)
     shown = None
     while not wait([job.scored], _POLL_SECONDS).done:
-        if shown != job.progress:  # the browser draws the page again for each message
+        if shown != job.progress:  # every update makes the browser redraw the page
             shown = share, doing = job.progress
             bar.progress(share, f"{doing}…")
     bar.empty()
@@ -87,7 +87,7 @@ def scored_data_for(inputs: Inputs) -> ScoredData:
 
 
 def record_for(inputs: Inputs) -> Record:
-    """The recorded decisions of these inputs. Nothing is trained, so nothing needs a thread."""
+    """The recorded decisions of these inputs. No model is trained, so no thread is needed."""
     table = table_for(inputs.source, inputs.reading)
     key = (inputs.source, inputs.reading, inputs.roles)
     with st.spinner("Checking the rows…"):
@@ -95,7 +95,7 @@ def record_for(inputs: Inputs) -> Record:
 
 
 def for_visitor(kind: str, key: object, compute: Callable[[], T], *, keep: int = 2) -> T:
-    """A result that only this visitor can reach, and that goes when they do."""
+    """Compute a result, cached for this visitor alone and freed when their session ends."""
     return cached(visitor(), kind, key, compute, keep=keep)
 
 

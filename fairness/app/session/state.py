@@ -23,7 +23,7 @@ _MOST_LEFT = 20
 
 
 class Lacking(InputError):
-    """The open data serves an audit of its decisions, but not this page."""
+    """The page needs an outcome or a score, and the open data has only recorded decisions."""
 
     def __init__(self, name: str, lacking: Sequence[str]) -> None:
         needs, them = " and ".join(lacking), "neither" if len(lacking) > 1 else "none"
@@ -36,23 +36,23 @@ class Visit:
 
     working: Settings = field(default_factory=lambda: Settings(Inputs.bundled()))
     proposed: Settings | None = None
-    # Rises with every change not made by dragging, which the board must then obey.
+    # Counts the changes not made by dragging. A new value tells the interactive board to resync.
     epoch: int = 0
     # The last upload and simulation that worked, so that the sidebar can return to them.
     upload: Inputs | None = None
     simulation: Inputs | None = None
-    # For each dataset's SHA-256, the policies whose held-out figures were shown.
+    # By dataset SHA-256, the policies seen on held-out rows. Each one makes a pass less reliable.
     looks: dict[str, set[object]] = field(default_factory=dict)
     show_held_out: bool = False
-    # What each link that was followed asked for, the latest last. None if it was refused.
+    # The settings of each link opened, oldest first. None for a link that was invalid.
     links: dict[str, Settings | None] = field(default_factory=dict)
     # Shown once, at the top of the next page drawn.
     notice: str | None = None
-    # The goal and policy that were left behind on other data or groups, the latest last.
+    # The goal and policy last used with other data or groups, oldest first, to restore on return.
     left: dict[str, tuple[Goal, Choice]] = field(default_factory=dict)
-    # Said in passing, if the proposed settings work.
+    # A toast to show once the proposed settings have been applied successfully.
     aside: str | None = None
-    # What single pages keep, by name.
+    # State that belongs to a single page, by name. See ``kept``.
     kept: dict[str, Any] = field(default_factory=dict)
 
 
@@ -64,7 +64,7 @@ def visit() -> Visit:
 
 
 def kept(name: str, start: Callable[[], T]) -> T:
-    """A page's own part of the visit, which it changes in place. It must be fit to deep-copy."""
+    """A page's own mutable state, created by ``start`` on first use. It must support deepcopy."""
     parts = visit().kept
     if name not in parts:
         parts[name] = start()
@@ -73,12 +73,12 @@ def kept(name: str, start: Callable[[], T]) -> T:
 
 
 def settings() -> Settings:
-    """The latest choices, tried or not."""
+    """The latest settings: the proposed ones if there are any, or else the last that worked."""
     return visit().proposed or visit().working
 
 
 def propose(new: Settings, *, dragged: bool = False) -> None:
-    """Ask for other settings. Safe in a callback: the work waits for ``analysis()``."""
+    """Request new settings. Safe in a callback, as nothing is computed until ``analysis()``."""
     visit().proposed, visit().aside = new, None
     if not dragged:
         visit().epoch += 1
@@ -93,7 +93,11 @@ def choose_method(method: MethodName) -> None:
 
 
 def choose_offer(offered: Settings, drawn: Settings) -> None:
-    """Take up what a page offered when ``drawn`` was chosen, and keep what was changed since."""
+    """Adopt settings that a page offered, keeping any edits to the goal made since it was drawn.
+
+    ``drawn`` are the settings at the time of drawing. The offer is ignored if the inputs have
+    changed.
+    """
     latest = settings()
     if latest.inputs == drawn.inputs:
         edits = {
@@ -104,7 +108,7 @@ def choose_offer(offered: Settings, drawn: Settings) -> None:
 
 
 def choose_inputs(inputs: Inputs) -> None:
-    """A policy that does not carry over is kept for when the visitor comes back."""
+    """Switch to other inputs. The current policy is remembered, and restored on switching back."""
     before, left = settings(), visit().left
     after = before.with_inputs(inputs)
     here, there = (repr(each.curves_part) for each in (before.inputs, inputs))
@@ -119,10 +123,10 @@ def choose_inputs(inputs: Inputs) -> None:
     visit().left = dict(list(left.items())[-_MOST_LEFT:])
     propose(after)
     if not before.is_today and inputs.source == before.inputs.source:
-        visit().aside = _what_became(before, after)
+        visit().aside = _policy_change_notice(before, after)
 
 
-def _what_became(before: Settings, after: Settings) -> str | None:
+def _policy_change_notice(before: Settings, after: Settings) -> str | None:
     name = f"“{before.policy_name}”"
     if after.is_today:
         return f"{name} does not carry over, so today’s cutoff is in use. Go back to restore it."
@@ -140,12 +144,12 @@ def analysis() -> Analysis:
     """The analysis of the latest choices. A page that needs one stops here if there is none."""
     if lacking := settings().inputs.roles.lacking:
         raise Lacking(decision_audit().people.name, lacking)
-    return _tried(_analyse)
+    return _try_settings(_analyse)
 
 
 def policy_audit() -> Audit:
-    """The audit of the chosen policy, which a limit such as the reference can refuse."""
-    return _tried(lambda wanted: audit_policy(_analyse(wanted)))
+    """The audit of the chosen policy. Invalid limits, such as an unknown reference, are undone."""
+    return _try_settings(lambda wanted: audit_policy(_analyse(wanted)))
 
 
 def decision_audit() -> Audit:
@@ -156,15 +160,18 @@ def decision_audit() -> Audit:
         wanted = replace(wanted, choice=_analyse(wanted).chosen.policy) if is_rule else wanted
         return for_visitor("audit", wanted, lambda: audit_record(wanted, record_for(wanted.inputs)))
 
-    return _tried(audit)
+    return _try_settings(audit)
 
 
 def _analyse(wanted: Settings) -> Analysis:
     return analyse(wanted, scored_data_for(wanted.inputs))
 
 
-def _tried(work: Callable[[Settings], T]) -> T:
-    """If the latest choices fail, the page is drawn again without them."""
+def _try_settings(work: Callable[[Settings], T]) -> T:
+    """Run ``work`` on the latest settings, and keep them if it succeeds.
+
+    If proposed settings raise an InputError, they are dropped and the page reruns with a notice.
+    """
     current, wanted = visit(), settings()
     try:
         result = work(wanted)
@@ -177,7 +184,7 @@ def _tried(work: Callable[[Settings], T]) -> T:
         refuse(with_control(error))
         current.epoch += 1
         st.rerun()
-    # A run that a click has overtaken still finishes its sums, and must not bring them back.
+    # A newer click may have changed the settings during this run. Do not overwrite them.
     if settings() is not wanted:
         return result
     current.working = wanted
@@ -194,7 +201,7 @@ def _tried(work: Callable[[Settings], T]) -> T:
 
 
 def count_looks(analysis: Analysis, *shown: Policy) -> int:
-    """Note policies shown on held-out rows, and count all that were, today's cutoff aside."""
+    """Record policies shown on held-out rows, and count all so far except the baseline."""
     seen = visit().looks.setdefault(analysis.scored.dataset.sha256, set())
     inputs = analysis.settings.inputs
     seen.update(

@@ -43,7 +43,8 @@ def data_arguments(
 
     A simulation has no file, so its arguments name one that holds its table.
 
-    >>> data_arguments(Bundled(), Reading(), Roles("income", ("race",), ">50K"), Training(seed=1))
+    >>> roles = Roles("income", ("race",), ">50K")
+    >>> data_arguments(Bundled(), ReadOptions(), roles, Training(seed=1))
     ['adult', '--group', 'race', '--seed', '1']
     """
     usual = Inputs.usual(source)
@@ -51,7 +52,7 @@ def data_arguments(
     preset = BUNDLED[source.name].reporting_on_small(roles) if isinstance(source, Bundled) else None
     if preset and preset.reported_only:
         texts["report_only"] = [] if preset == roles else list(roles.reported_only or [""])
-    if "outcome" in texts:  # another outcome forgets the usual positive value
+    if "outcome" in texts:  # changing the outcome resets the default positive value
         texts["positive"] = write_texts(roles)["positive"]
     texts |= (
         {"preset": [training.preset]} if training.preset else write_texts(training, usual.training)
@@ -62,10 +63,10 @@ def data_arguments(
 
 
 def _decision_arguments(settings: Settings) -> list[str]:
-    """Today's cutoff, if there is one to depart from, is among the roles."""
+    """The arguments for an audit of recorded decisions. Any baseline is written with the roles."""
     inputs = settings.inputs
     untrained = Inputs.usual(inputs.source).training
-    texts = {"policy": [POLICY_FILE] * bool(settings.given)} | _limits(settings)
+    texts = {"policy": [POLICY_FILE] if settings.given else []} | _limits(settings)
     texts |= _judging(settings.goal) if inputs.roles.outcome else {"margin": []}
     data = data_arguments(inputs.source, inputs.reading, inputs.roles, untrained)
     return [*data, *_arguments(texts)]
@@ -93,7 +94,7 @@ def _data(source: Source) -> str:
 
 
 def _policy_texts(analysis: Analysis) -> dict[str, list[str]]:
-    """The policy, and as much of the goal as bears on it."""
+    """The options that name the policy, and the parts of the goal that affect its result."""
     settings, dataset = analysis.settings, analysis.scored.dataset
     goal = write_texts(settings.goal)
     judging = _judging(settings.goal) | (
@@ -120,6 +121,6 @@ def _words(name: str, text: str) -> list[str]:
     if kind is SWITCH:
         return [flag] if kind.read(text) else []
     if kind is MERGE:
-        # A leading space, which names ignore, keeps one that starts with a dash from being a flag.
+        # A leading space stops a name like "-1" being parsed as a flag. It is stripped on reading.
         return [flag, *(f" {word}" if word.startswith("-") else word for word in shlex.split(text))]
     return [f"{flag}={text}"] if text.startswith("-") else [flag, text]

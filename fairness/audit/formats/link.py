@@ -21,7 +21,7 @@ from fairness.policy.scorecard import Scorecard
 from fairness.setting import Texts, declared, read_texts, write_number, write_texts
 from fairness.wording import listing
 
-# The least and the most that the sandbox offers, and so that a link can ask for.
+# The ranges that the simulation's controls offer. A link may not go beyond them.
 GROUPS = (2, 10)
 SIZES = (20, 20_000)
 BASE_RATES = (0.01, 0.99)
@@ -33,7 +33,7 @@ Query = Texts
 
 LONGEST_QUERY = 4000
 _SIMULATED = "simulated"
-# A link's key is its setting's name, but for these. A preset is given as a model.
+# Query keys that differ from their setting's name. A preset shares the key "model".
 _OTHER_KEYS = {"leave_out": "left_out", "report_only": "reported_only", "preset": "model"}
 _LINKED = (
     *(s for s in declared(Roles) if s.of_groups),
@@ -82,7 +82,7 @@ def read_rules(rules: Sequence[str]) -> Policy:
 
 
 def write_scorecard_text(scorecard: Scorecard) -> str:
-    """A cutoff that was set by hand means nothing without the very table that it was set on."""
+    """The scorecard as compact JSON. A hand-set threshold is valid only with its own scorecard."""
     return json.dumps(write_scorecard(scorecard, lower=False), separators=(",", ":"))
 
 
@@ -176,7 +176,7 @@ def write_query(settings: Settings) -> dict[str, list[str]]:
 
 
 def read_query(query: Query) -> Settings:
-    """The settings that a query asks for. None of them is more work than a page offers."""
+    """The settings that a query asks for, limited to what the dashboard's own controls offer."""
     _check_keys(query)
     query = {key: values for key, values in query.items() if values}
     usual = _usual(_read_source(query))
@@ -205,7 +205,7 @@ def read_query(query: Query) -> Settings:
 
 
 def _usual(source: Bundled | Simulated) -> Settings:
-    """What a link means by the settings that it leaves out."""
+    """The default settings, which apply to whatever a link leaves out."""
     return Settings(replace(Inputs.usual(source), roles=preset_roles(source)), default_goal(source))
 
 
@@ -260,7 +260,7 @@ def _read_source(query: Query) -> Bundled | Simulated:
 
 
 def _check_grouping(inputs: Inputs, usual: Inputs) -> None:
-    """Any column can be banded, as on the Data page, whose limit on groups holds here too."""
+    """Refuse group columns that the sidebar does not offer. Any banded column is allowed."""
     source, roles = inputs.source, inputs.roles
     offered = BUNDLED[source.name].group_choices.values() if isinstance(source, Bundled) else ()
     banded = {band.column for band in roles.bands}

@@ -53,7 +53,7 @@ def read_options(
 
 
 def read_inputs(source: Source, texts: Texts, policy: Policy | None) -> Inputs:
-    """The choices that the options make, over those of a ``policy``, over a dataset's presets."""
+    """The inputs, from the options first, then a saved ``policy``, then a dataset's presets."""
     usual = Inputs.usual(source)
     roles = replace(usual.roles, reported_only=())
     roles = _roles(texts, policy_roles(policy, roles) if policy else roles)
@@ -107,7 +107,7 @@ def _roles(texts: Texts, roles: Roles) -> Roles:
     if asked.bands != roles.bands:
         roles = roles.grouped_by(roles.groups, asked.bands)
     for merge in changes.pop("merges", ()) if roles.merges else ():
-        roles = roles.merging(merge.name, merge.members)  # on top of a saved policy's own
+        roles = roles.merging(merge.name, merge.members)  # added to a saved policy's merges
     return replace(roles, **changes)
 
 

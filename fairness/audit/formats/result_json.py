@@ -33,7 +33,7 @@ def audit_to_dict(audit: Audit) -> dict[str, Any]:
     curves = analysis.scored.curves.groups if analysis else {}
     return {
         **_verdict(audit),
-        **_account(audit.people.row_counts),
+        **_row_counts(audit.people.row_counts),
         "policy": audit.policy and policy_to_dict(audit.policy),
         **(
             _parts(analysis.chosen)
@@ -52,7 +52,7 @@ def audit_to_dict(audit: Audit) -> dict[str, Any]:
 
 
 def _verdict(audit: Audit) -> dict[str, Any]:
-    """The one verdict, and its parts."""
+    """The overall verdict, with the limits, comparisons and findings behind it."""
     settings = audit.settings
     judged = audit.pooled.evaluation if audit.rows != "tuning" else None
     return {
@@ -70,7 +70,10 @@ def _verdict(audit: Audit) -> dict[str, Any]:
 
 
 def _leading(part: Part, pair: Disparity) -> dict[str, Any]:
-    """``group`` fares worse. ``rates`` are of the rate itself, never of its complement."""
+    """The disparity that decides the verdict, in which ``group`` is the one treated worse.
+
+    ``rates`` are values of the named rate, such as the TPR, and never of its complement.
+    """
     names, rates = (
         [pair.group, pair.against],
         [1 - s if pair.is_complement else s for s in pair.shares],
@@ -155,17 +158,17 @@ def _period(period: Period) -> dict[str, Any]:
         "verdict": period.measurement.verdict,
         "gap_verdict": gap and gap.verdict,
         "thin": period.is_thin,
-        "without_outcome": _whole_if_whole(period.without_outcome),
+        "without_outcome": _int_if_whole(period.without_outcome),
         "selection": {name: _selection(group) for name, group in period.selection.items()},
         **(ratios or {}),
     }
 
 
 def _without_outcomes(period: Period) -> dict[str, Any]:
-    """An evaluation's keys, of which only the people and their selection rates are known."""
+    """The keys of an evaluation, with None for every figure that needs outcomes."""
     groups = {
         name: dict.fromkeys((*_COUNTS, *_RATES))
-        | {"n": _whole_if_whole(group.n), "selection_rate": group.rate}
+        | {"n": _int_if_whole(group.n), "selection_rate": group.rate}
         for name, group in period.selection.items()
     }
     known: dict[str, Any] = {
@@ -180,7 +183,7 @@ def _without_outcomes(period: Period) -> dict[str, Any]:
 
 
 def _selection(group: Selection) -> dict[str, float]:
-    people = {"n": _whole_if_whole(group.n), "selected": _whole_if_whole(group.selected)}
+    people = {"n": _int_if_whole(group.n), "selected": _int_if_whole(group.selected)}
     return people | {"selection_rate": group.rate}
 
 
@@ -197,8 +200,8 @@ def _impact(table: ImpactTable) -> dict[str, Any]:
     }
     return {
         "by": list(table.by),
-        "unknown": _whole_if_whole(table.unknown),
-        "left_out": _whole_if_whole(table.left_out),
+        "unknown": _int_if_whole(table.unknown),
+        "left_out": _int_if_whole(table.left_out),
         "reference": table.reference,
         "groups": groups,
     }
@@ -210,10 +213,10 @@ def _ends(interval: Interval) -> list[float | None]:
 
 def _departures(departures: Departures) -> dict[str, Any]:
     counts = {"n": departures.n, **asdict(departures)}
-    return {name: _whole_if_whole(n) for name, n in counts.items()} | {"rate": departures.rate}
+    return {name: _int_if_whole(n) for name, n in counts.items()} | {"rate": departures.rate}
 
 
-def _account(row_counts: RowCounts) -> dict[str, Any]:
+def _row_counts(row_counts: RowCounts) -> dict[str, Any]:
     by_group = row_counts.unused_by_group
     return {
         "rows": {
@@ -222,9 +225,9 @@ def _account(row_counts: RowCounts) -> dict[str, Any]:
             "dropped": {dropped.reason: dropped.rows for dropped in row_counts.dropped},
         },
         "people": {
-            "used": _whole_if_whole(row_counts.people_used),
-            "dropped": _whole_if_whole(row_counts.people_dropped),
-            "dropped_by_group": {name: _whole_if_whole(n) for name, n in by_group.items()},
+            "used": _int_if_whole(row_counts.people_used),
+            "dropped": _int_if_whole(row_counts.people_dropped),
+            "dropped_by_group": {name: _int_if_whole(n) for name, n in by_group.items()},
         },
     }
 
@@ -251,7 +254,7 @@ def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
     ratio, ends = evaluation.rate_ratio, evaluation.rate_ratio_interval
     groups = {
         name: {
-            **{count: _whole_if_whole(getattr(group, count)) for count in _COUNTS},
+            **{count: _int_if_whole(getattr(group, count)) for count in _COUNTS},
             **{rate: getattr(group, rate) for rate in _RATES},
             "reported_only": name in evaluation.reported_only,
         }
@@ -268,8 +271,8 @@ def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def _whole_if_whole(count: float) -> float:
-    """Expected counts can be fractional; those that are not print as whole people."""
+def _int_if_whole(count: float) -> float:
+    """A count as an int if it is whole. Expected counts under a lottery can be fractional."""
     return round(count) if math.isclose(count, round(count), rel_tol=1e-12) else count
 
 

@@ -39,7 +39,7 @@ _OTHER_RATIOS = (
 
 @dataclass(frozen=True)
 class Reopened:
-    """``warning`` is set if the figures or the verdict are no longer those that were saved."""
+    """A reopened analysis, with a ``warning`` if its figures or verdict differ from those saved."""
 
     audit: Audit
     warning: str | None
@@ -130,7 +130,11 @@ def reopen(
 
 
 def _roles(saved: "SavedAnalysis") -> Roles:
-    """Before version 3, "good" was also saved where nobody said so. Impact ratios depend on it."""
+    """The saved roles, with "being selected is good" unset where it may have been a default.
+
+    Before version 3 the default was saved as if the user had chosen it. That matters only with a
+    minimum impact ratio.
+    """
     if saved.version < 3 and saved.screen.min_ratio and saved.roles.selected_is_good:
         return replace(saved.roles, selected_is_good=None)
     return saved.roles
@@ -155,7 +159,10 @@ def _verdict_change(saved: "SavedAnalysis", audit: Audit) -> str | None:
 
 
 def _earlier_verdict(audit: Audit) -> Verdict | None:
-    """Versions 1 and 2 hold no verdict. Theirs was on the held-out gap, and any impact ratio."""
+    """The verdict as file versions 1 and 2, which do not store it, would have shown it.
+
+    It was based on the held-out gap and on any impact ratio.
+    """
     margin = audit.settings.margin
     judged = audit.held_out if audit.analysis else audit.measured
     verdicts: list[Verdict | None] = ["undecided"] if audit.only_for else []
@@ -237,7 +244,11 @@ def _source(saved: "SavedAnalysis", upload: File | None) -> Source:
 
 
 def _with_saved_policy(saved: "SavedAnalysis", settings: Settings, scored: ScoredData) -> Analysis:
-    """The saved rule always stands. It keeps its name only if that name still gives that rule."""
+    """Analyse the saved policy exactly as it was saved.
+
+    It keeps its label, such as the baseline or the best policy, only if that choice still yields
+    the same rule.
+    """
     policy = saved.policy
     assert policy is not None
     if policy.lower_is_positive != scored.dataset.lower_is_positive:

@@ -34,7 +34,7 @@ class SimulatedData(_Data):
 
 
 class Figures(_Strict):
-    """What the policy gave when it was saved, so that a change cannot pass unnoticed."""
+    """The headline figures at the time of saving, to detect any change on reopening."""
 
     accuracy: float | None
     selection_rate: float

@@ -1,4 +1,4 @@
-"""Saying what each column is for."""
+"""The Data page's controls for giving each column a role: outcome, group, score and so on."""
 
 import re
 from collections.abc import Callable
@@ -115,7 +115,7 @@ def direction_control() -> None:
 
 
 def order_control(table: Table) -> None:
-    """Only for scores that are words, other than yes and no."""
+    """Ask for the order of scores that are words (Low, High). Numbers and yes/no need none."""
     roles, usual = draft.current().roles, _order(table)
     words = words_in(table.worded(roles.score)) if roles.score else []
     if is_yes_or_no(usual) or not (usual or needs_order(words, table.reading.decimal)):
@@ -133,7 +133,7 @@ def order_control(table: Table) -> None:
 
 
 def wording_controls() -> None:
-    """Sentences read better in the user's words than as "have default = 1"."""
+    """Text boxes for the user's own terms, so that sentences say "repay" and not "have y = 1"."""
     roles = draft.current().roles
     boxes = {
         "positive_words": ("Positives are people who…", "default"),
@@ -190,7 +190,7 @@ def _baseline_control(table: Table) -> None:
 
 
 def _order(table: Table) -> Order:
-    """Empty for numbers, and for words that are still to be put in order."""
+    """The order of scores that are words. Empty for numbers, or if the order is not yet known."""
     try:
         return find_order(table, draft.current().roles)
     except InputError:
@@ -209,7 +209,10 @@ def _optional_column(
     placeholder: str = "None",
     on_change: Callable[[str | None], None] | None = None,
 ) -> None:
-    """Only a file's scores and counts are open to choice: those of other sources are given."""
+    """A menu that gives a column an optional role.
+
+    A bundled or simulated source fixes these roles, so there only the weight can be changed.
+    """
     chosen = getattr(draft.current().roles, role)
     st.selectbox(
         label,
@@ -263,7 +266,7 @@ def _set_role(role: str, value: str | None) -> None:
 
 
 def _set_positive(positive: str | None) -> None:
-    """Words for the old positive value would misdescribe the new one."""
+    """Set the positive value, and clear the user's wording, which described the old one."""
     blank = {name: "" for name in vars(draft.current().roles) if name.endswith("_words")}
     draft.edit_roles(positive=positive, **blank)
 

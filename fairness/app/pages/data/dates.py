@@ -1,4 +1,4 @@
-"""Saying when each row was decided."""
+"""The Data page's controls for the date column, and for holding out the latest rows."""
 
 import streamlit as st
 

@@ -48,7 +48,7 @@ def draft_audit() -> Audit:
 
 
 def show_selection(audit: Audit) -> None:
-    """By all the group columns together. The ratios wait for Review."""
+    """Each group's selection rate, by all group columns combined. Impact ratios are on Review."""
     assert audit.impact and audit.recorded
     table = impact_table(audit.impact.tables[-1], audit).iloc[:, :3]
     with st.container(key="data-selection"):
@@ -58,7 +58,7 @@ def show_selection(audit: Audit) -> None:
 
 
 def _set_decision(column: str | None) -> None:
-    """A column that was taken for the outcome cannot be both."""
+    """Set the decision column. If it was the outcome, clear that: a column has only one role."""
     draft.edit_roles(decision=column, selected_value=None)
     if column == draft.current().roles.outcome:
         draft.edit_roles(outcome="", positive=None, positive_words="", negative_words="")

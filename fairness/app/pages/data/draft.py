@@ -1,4 +1,7 @@
-"""The choices being edited. They replace the open analysis once confirmed, and if they work."""
+"""The draft: inputs that are being edited on the Data page.
+
+They replace the open analysis only after the user confirms them and they load without error.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -25,11 +28,11 @@ from fairness.models.features import Candidate, feature_candidates
 @dataclass
 class _Draft:
     inputs: Inputs | None = None
-    # Changes to the open inputs, and any that were confirmed, lapse once others are open.
+    # The draft is discarded as soon as the open inputs differ from these. None keeps it.
     lapses_after: Inputs | None = None
-    # Set while a file is still to be read, whose columns the draft's roles may not suit.
+    # True until a new file, or new read options, have been read. The roles may not fit its columns.
     is_unread: bool = False
-    # Set while its reading is one that was chosen for an earlier file.
+    # True while the read options are those carried over from an earlier file of the same name.
     is_inherited: bool = False
 
 
@@ -50,14 +53,16 @@ def is_pending() -> bool:
 
 
 def is_unconfirmed() -> bool:
-    """Pending, and not about to lapse because other inputs are being opened."""
+    """Whether the draft has unconfirmed changes that are not about to be discarded anyway."""
     return is_pending() and _draft().lapses_after in (None, state.settings().inputs)
 
 
 def field(name: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """A widget's keywords. Each table gets its own, and a late edit never lands on the next one.
+    """The keyword arguments that bind a widget to a value of the draft.
 
-    A widget's callback is kept until the visit ends, so this one must hold no table.
+    The widget's key includes the table's identity, so an edit that arrives after the table has
+    changed is ignored. Streamlit keeps callbacks for the whole session, so ``on_change`` must not
+    hold a reference to a table.
     """
     table_id = _table_id()
 
@@ -92,7 +97,7 @@ def edit_reading(**changes: Any) -> None:
 
 
 def adjust_groups(roles: Roles) -> None:
-    """Takes effect in one click, unless other changes are still to be confirmed."""
+    """Apply a change to the groups at once, unless other changes are still to be confirmed."""
     was_pending = is_pending()
     edit(roles=roles)
     if not was_pending:
@@ -100,7 +105,7 @@ def adjust_groups(roles: Roles) -> None:
 
 
 def start(file: File) -> None:
-    """Begin on an upload. A corrected file, of the same name, keeps the choices made for it."""
+    """Start a draft for an upload. A file with the same name as the last one keeps its choices."""
     earlier = [inputs for inputs in (current(), state.visit().upload) if inputs]
     files = [inputs for inputs in earlier if isinstance(inputs.source, File)]
     same = [replace(inputs, source=file) for inputs in files if inputs.source.name == file.name]
@@ -109,14 +114,14 @@ def start(file: File) -> None:
 
 
 def suit_reading() -> None:
-    """A corrected file keeps the earlier one's reading only if that finds the same columns."""
+    """Reset read options inherited from an earlier file if they no longer yield its columns."""
     if _draft().is_inherited and not _reads_its_columns(current()):
         edit(reading=ReadOptions())
     _draft().is_inherited = False
 
 
 def suit_to(table: Table) -> None:
-    """After a new reading, suggest roles unless those in the draft still name its columns."""
+    """After a table is newly read, replace any roles and features that name columns it lacks."""
     inputs, columns = current(), set(table.columns)
     if _draft().is_unread and is_pending():
         if not _has_roles(inputs, columns):
@@ -148,7 +153,7 @@ def discard() -> None:
 
 
 def dataset(table: Table) -> Dataset:
-    """The draft's rows, before any training."""
+    """The dataset that the draft describes, before any model is trained."""
     with st.spinner("Checking the rows…"):
         return for_visitor("dataset", _key(table), lambda: build_dataset(table, current().roles))
 

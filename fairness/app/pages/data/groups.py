@@ -40,7 +40,7 @@ def show_groups(dataset: Dataset, curves: Curves | None) -> None:
 
 
 def remedies(dataset: Dataset) -> None:
-    """One-click answers to groups that are too small to constrain a policy."""
+    """Buttons to merge, or only report on, groups that are small or have only one outcome."""
     roles, fragile = draft.current().roles, fragile_groups(dataset)
     if not fragile:
         return
@@ -117,7 +117,7 @@ def _merged_name(members: Sequence[str]) -> str:
 
 
 def _remarks(dataset: Dataset, name: str) -> list[str]:
-    """Whom a merged or renamed group stands for, and whether it is only reported on."""
+    """Notes for a group's row: the groups merged into it, and whether it is only reported on."""
     merged = (merge.members for merge in dataset.roles.merges if merge.name == name)
     members = [listed(names) for names in merged if " + ".join(names) != name]
     return members + (["reported only"] if name in dataset.reported_only else [])

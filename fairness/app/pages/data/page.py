@@ -45,7 +45,7 @@ def draw() -> None:
         draft.suit_to(table)
         dataset, problem = _try_draft(table)
         with top:
-            heading("Data", _answer(table, dataset))
+            heading("Data", _summary(table, dataset))
         _draw_table(table, dataset, problem)
 
 
@@ -58,7 +58,7 @@ def _draw_unread(error: InputError) -> None:
 
 
 def _draw_table(table: Table, dataset: Dataset | None, problem: InputError | None) -> None:
-    """The controls come first, so that they are there while a model trains."""
+    """The page's body. Controls are drawn first, so that they show while a model trains."""
     left, result = st.columns(2, border=True)
     with left:
         _draw_roles(table, dataset)
@@ -72,11 +72,11 @@ def _draw_table(table: Table, dataset: Dataset | None, problem: InputError | Non
         dataset = scored.dataset if scored else dataset
         _draw_result(table, dataset, scored, problem)
     if dataset:
-        _draw_account(table, dataset, scored)
+        _draw_row_counts(table, dataset, scored)
 
 
-def _draw_account(table: Table, dataset: Dataset, scored: ScoredData | None) -> None:
-    """The ledger and, beside it for a bundled dataset, its card."""
+def _draw_row_counts(table: Table, dataset: Dataset, scored: ScoredData | None) -> None:
+    """The row counts and, for a bundled dataset, its description beside them."""
     card = BUNDLED[table.source.name].card if isinstance(table.source, Bundled) else None
     panels = st.columns(2 if card else 1, border=True)
     with panels[0].container(key="data-ledger"):
@@ -173,7 +173,7 @@ def _draw_result(
 
 
 def _scoring_findings(table: Table, scored: ScoredData | None) -> list[Finding]:
-    """A feature that gives the outcome away is named before any training."""
+    """The scores' findings or, before training, the features', so that leakage is flagged early."""
     if scored:
         return list(scored.scores.findings)
     if not _chooses_features():
@@ -188,7 +188,10 @@ def _chooses_features() -> bool:
 
 
 def _open_scored() -> ScoredData | None:
-    """Train if need be. Should that fail, the page is drawn again with the draft still there."""
+    """The open inputs' scored data, training a model if needed. None for recorded decisions.
+
+    The draft is discarded only after that succeeds, so an error does not lose the user's edits.
+    """
     scored = None
     if state.settings().inputs.roles.audits_decisions:
         state.decision_audit()
@@ -198,7 +201,7 @@ def _open_scored() -> ScoredData | None:
     return scored
 
 
-def _answer(table: Table, dataset: Dataset | None) -> str:
+def _summary(table: Table, dataset: Dataset | None) -> str:
     inputs = draft.current()
     name, roles = inputs.title, inputs.roles
     rows = f"{number(len(table.frame))} rows"
@@ -245,7 +248,10 @@ def show_row_counts(dataset: Dataset, scores: Scores | None) -> None:
 
 
 def _part(part: ScoredRows, dataset: Dataset, note: str) -> tuple[str, str]:
-    """A table of counts is split by people, so one of its rows can be in both parts."""
+    """The size and note of one side of the split.
+
+    A table of counts is split by people, and a row can be on both sides, so it shows no row count.
+    """
     if dataset.weight_is_count and part.weight is not None:
         return "", f"{number(part.weight.sum())} people"
     return number(len(part.rows)), note

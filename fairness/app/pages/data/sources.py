@@ -63,14 +63,14 @@ def leave_draft() -> None:
 
 
 def reading_controls(file: File, found: ReadOptions | None) -> None:
-    """The controls that apply to this kind of file. ``found`` is what the reader made of it."""
+    """Controls for this file format's read options. ``found`` has those the reader detected."""
     chosen = draft.current().reading
     try:
         kind = file_format(file.content)
         sheets = for_visitor(
             "sheets", file.sha256, lambda: sheet_names(file.content) if kind == "excel" else []
         )
-    except InputError:  # already on the page, and no control would help
+    except InputError:  # the page already shows this error, and no read option would fix it
         return
     with st.container(horizontal=True):
         if kind == "text":
@@ -100,7 +100,7 @@ def show_preview(table: Table) -> None:
 
 
 def show_contents(table: Table) -> None:
-    """Each column's commonest values, to tell them apart where their names do not."""
+    """Each column's commonest values, which help where the column names are uninformative."""
     sample = _worded(table, table.frame.iloc[sample_rows(len(table.frame)), :_PREVIEW_COLUMNS])
     values = {name: sample[name].value_counts().index for name in sample}
     shown = [listing(found, 3) for found in values.values()]
@@ -130,7 +130,7 @@ def _open(inputs: Inputs | None) -> None:
 def _choose(
     label: str, field: str, options: "dict[str, str] | dict[str, int]", found: ReadOptions | None
 ) -> None:
-    """Shows the choice in force, whether the user or the reader made it."""
+    """A menu for one read option, showing the value in use, whether chosen or detected."""
     value = getattr(found or draft.current().reading, field)
     shown = next((name for name, option in options.items() if option == value), None)
     st.selectbox(
