@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from fairness.metrics.evaluation import Evaluation
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import Sample
 from fairness.policy.goal import Goal
 
 # The share missed in each of two groups. Only positives are drawn, so theirs is the whole gap.
@@ -57,7 +57,7 @@ def judged(draw: Draw, truth: tuple[float, float], random: np.random.Generator) 
         None if parts[0] is None else np.concatenate(parts) for parts in zip(*groups, strict=True)
     )
     group = np.repeat([0, 1], [len(group.missed) for group in groups])
-    judged = Judged(np.ones(len(missed), dtype=bool), group, ["a", "b"], weight, person=person)
+    judged = Sample.of(np.ones(len(missed), dtype=bool), group, ["a", "b"], weight, person=person)
     return judged.evaluate(1.0 - missed, Goal(criterion="equal-opportunity"))
 
 

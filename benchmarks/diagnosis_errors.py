@@ -11,17 +11,18 @@ import numpy as np
 from numpy.random import Generator
 
 from fairness.arrays import Flags
-from fairness.audit.diagnosis.cases import Cases
 from fairness.audit.diagnosis.column import Column
+from fairness.audit.diagnosis.halves import halves_of
 from fairness.audit.diagnosis.segments import find_segments, members
 from fairness.audit.diagnosis.within import compared_groups, confirmed_change, gap_within
 from fairness.metrics.measures import MISTAKES
+from fairness.metrics.sample import Sample
 
 KINDS = ("plain", "survey weights", "counts", "repeated people")
 PLANTED = 200
 
 
-def noise(random: Generator, kind: str, rows: int = 4000) -> tuple[Cases, list[Column]]:
+def noise(random: Generator, kind: str, rows: int = 4000) -> tuple[Sample, list[Column]]:
     """Half are positives. Whatever their ten columns hold, 30% of each outcome get a mistake."""
     person = np.arange(rows) // (5 if kind == "repeated people" else 1)
     people = person[-1] + 1
@@ -30,13 +31,13 @@ def noise(random: Generator, kind: str, rows: int = 4000) -> tuple[Cases, list[C
         codes = random.integers(size, size=people)[person]
         columns.append(Column.of_values(f"c{at}", codes, [f"v{code}" for code in range(size)]))
     outcome, wrong = ((random.random(people) < share)[person] for share in (0.5, 0.3))
-    cases = Cases(np.arange(rows), outcome, (outcome ^ wrong) * 1.0, columns[5].codes % 2)
+    cases = Sample.of(outcome, columns[5].codes % 2, "ab").decided((outcome ^ wrong) * 1.0)
     if kind == "counts":  # each row's people, parted into those with a mistake and the others
         counts = random.integers(1, 20, rows)
         mistakes = random.binomial(counts, 0.3)
         twice = cases.take(np.tile(cases.rows, 2))
         chance, weight = np.append(~outcome, outcome) * 1.0, np.append(mistakes, counts - mistakes)
-        counted = replace(twice, chance=chance, weight=weight * 1.0, weight_is_count=True)
+        counted = replace(twice.decided(chance), weight=weight * 1.0, weight_is_count=True)
         return counted.take(weight > 0), columns
     weight = random.lognormal(size=rows) if kind == "survey weights" else None
     return replace(cases, weight=weight, person=person if people < rows else None), columns
@@ -44,7 +45,7 @@ def noise(random: Generator, kind: str, rows: int = 4000) -> tuple[Cases, list[C
 
 def claims_a_segment(random: Generator, kind: str, rows: int = 4000) -> bool:
     cases, columns = noise(random, kind, rows)
-    return bool(find_segments(*cases.halves(0), columns))
+    return bool(find_segments(*halves_of(cases, 0), columns))
 
 
 def finds_the_planted(random: Generator, conditions: int, rows: int = 4000) -> bool:
@@ -52,13 +53,13 @@ def finds_the_planted(random: Generator, conditions: int, rows: int = 4000) -> b
     cases, columns = noise(random, "plain", rows)
     planted = _plant(cases, columns, conditions)
     missed = random.random(rows) < 0.6
-    cases = replace(cases, chance=np.where(planted, ~missed, cases.chance))
-    segments = find_segments(*cases.halves(0), columns)
+    cases = cases.decided(np.where(planted, ~missed, cases.chance))
+    segments = find_segments(*halves_of(cases, 0), columns)
     found = (members(s.where, cases, columns) & cases.outcome for s in segments)
     return any((f & planted).sum() >= max(f.sum(), planted.sum()) / 2 for f in found)
 
 
-def _plant(cases: Cases, columns: list[Column], conditions: int) -> Flags:
+def _plant(cases: Sample, columns: list[Column], conditions: int) -> Flags:
     """Values of up to two columns, and the top of a number, which together hold 200 positives."""
     inside = cases.outcome.copy()
     for column in columns[5 : 4 + conditions]:
@@ -68,7 +69,7 @@ def _plant(cases: Cases, columns: list[Column], conditions: int) -> Flags:
     return np.asarray(inside & (codes >= np.abs(above - PLANTED).argmin()))
 
 
-def confounded(random: Generator, kind: str, gap: float, rows: int = 4000) -> tuple[Cases, Column]:
+def confounded(random: Generator, kind: str, gap: float, rows: int = 4000) -> tuple[Sample, Column]:
     """The groups differ in a column that drives the mistakes, and by ``gap`` at each value."""
     cases, _ = noise(random, kind, rows)
     person = cases.rows if cases.person is None else cases.person
@@ -82,7 +83,7 @@ def confounded(random: Generator, kind: str, gap: float, rows: int = 4000) -> tu
         wrong = (random.random(rows)[person] < share) * 1.0
     codes = np.zeros(rows, dtype=int)
     codes[cases.rows] = value
-    cases = replace(cases, group=group, chance=np.where(cases.outcome, 1 - wrong, wrong))
+    cases = replace(cases, codes=group[:, None]).decided(np.where(cases.outcome, 1 - wrong, wrong))
     return cases, Column.of_values("cause", codes, list("abcd"))
 
 
@@ -97,7 +98,7 @@ def interval_misses(random: Generator, kind: str, rows: int = 4000) -> bool:
 def claims_a_column(random: Generator, kind: str, rows: int = 4000) -> bool:
     """There is a gap, and ten columns that have nothing to do with it."""
     cases, _ = confounded(random, kind, 0.0, rows)
-    columns, halves = noise(random, kind, rows)[1], cases.halves(0)
+    columns, halves = noise(random, kind, rows)[1], halves_of(cases, 0)
     compared = compared_groups(cases, (0, 1), MISTAKES)
     plain, *gaps = (gap_within(cases, column, compared)[0] for column in (None, *columns))
     assert plain is not None

@@ -6,10 +6,10 @@ import numpy as np
 
 from fairness.arrays import Floats
 from fairness.metrics.paired import compare_cuts
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import Sample
 from fairness.policy.goal import Goal
 
-Trial = tuple[Judged, dict[str, Floats]]
+Trial = tuple[Sample, dict[str, Floats]]
 
 
 def draw(
@@ -32,7 +32,7 @@ def draw(
         f"s{i}": (signal + bias * (group == 0) + own_noise * rng.normal(size=size)).round(decimals)
         for i, bias in enumerate(biases)
     }
-    judged = Judged(
+    judged = Sample.of(
         outcome[rows],
         group[rows],
         [f"g{code}" for code in range(len(shares))],

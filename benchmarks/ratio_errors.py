@@ -14,7 +14,7 @@ from scipy.special import ndtri
 
 from fairness.arrays import Flags, Floats
 from fairness.metrics.impact_ratios import Impact, ImpactTable, Selection
-from fairness.metrics.rows import confusion_of
+from fairness.metrics.sample import confusion_of
 from fairness.metrics.verdict import Standard
 
 MINIMUM = 0.8

@@ -17,7 +17,7 @@ from fairness.metrics.curves import MAX_GROUPS, Curves
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
 from fairness.metrics.findings import check_baseline, leak_findings, score_findings
 from fairness.metrics.paired import Comparison, check_count, compare_cuts
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import Sample
 from fairness.metrics.sampling import number_people
 from fairness.metrics.verdict import DEFAULT_MARGIN, DEFAULT_RATE_RATIO, Standard
 from fairness.policy.bins import named_columns, texts_in
@@ -52,7 +52,7 @@ _COMPARED = 10_000
 class Tuning(NamedTuple):
     """Validated tuning rows, their ROC curves, and how their groups were read."""
 
-    rows: Judged
+    rows: Sample
     curves: Curves
     grouping: Grouping
     spellings: list[Spelling]
@@ -420,7 +420,7 @@ def _read_rows(
     names: Sequence[str],
     sample_weight: ArrayLike | None,
     ids: ArrayLike | None,
-) -> Judged:
+) -> Sample:
     if len(names) > MAX_GROUPS:
         raise InputError(
             f"sensitive_features has {len(names):,} groups, and the limit is {MAX_GROUPS}. "
@@ -435,7 +435,7 @@ def _read_rows(
     if len(outcome) == 0:
         raise InputError("The arrays are empty. Give at least one row.")
     person = None if named is None else number_people(named)
-    return Judged(outcome, codes, names, weight, person=person)
+    return Sample.of(outcome, codes, names, weight, person=person)
 
 
 def _index_order_findings(*inputs: ArrayLike | None) -> Iterator[Finding]:

@@ -31,10 +31,10 @@ from fairness.errors import InputError
 from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, Finding, in_order
 from fairness.io.dataset import Dataset
 from fairness.io.record import Record
-from fairness.io.sample import Sample
 from fairness.metrics.disparities import Disparity
 from fairness.metrics.evaluation import Evaluation
 from fairness.metrics.impact_ratios import Impact
+from fairness.metrics.sample import Sample
 from fairness.metrics.verdict import Verdict, describe_obstacles, worst_verdict
 from fairness.policy.policy import Policy
 from fairness.wording import Wording, listed
@@ -317,7 +317,7 @@ def blank_shares(people: Dataset) -> str:
         parts.append(f"{_share(ungrouped / everyone)} of the people have no group")
     if people.unused and people.unused.sample.is_optional.any():
         parts.append("some rows lack their count or weight, and could be many people")
-    if dates and (undated := people.sample.people(dates.undated)):
+    if dates and (undated := people.sample.count(dates.undated)):
         parts.append(f"{_share(undated / everyone)} of the people have no date")
     return "; ".join(parts)
 

@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from fairness.arrays import Flags
-from fairness.io.sample import BLANK, NOT_IN_YET, Sample
 from fairness.metrics.evaluation import Confusion, Evaluation, Extremes
 from fairness.metrics.measures import MEASURES
-from fairness.metrics.rows import confusion_of
+from fairness.metrics.sample import BLANK, NOT_IN_YET, Sample, confusion_of
 from fairness.policy.goal import Rate
 
 
 def with_blanks(evaluation: Evaluation, blanks: Sample | None, partition: int = -1) -> Evaluation:
     """An evaluation of complete rows, which also answers for these rows with blanks."""
-    if blanks is None or not len(due := blanks.take(blanks.outcome != NOT_IN_YET)):
+    if blanks is None or not len(due := blanks.take(blanks.label != NOT_IN_YET)):
         return evaluation
     rates = evaluation.gap_rates
     bounds = {rate: extremes(evaluation.compared, due, rate, partition) for rate in rates}
@@ -41,10 +40,8 @@ def extremes(
 def _filled(rows: Sample, is_member: Flags, rate: Rate, *, up: bool) -> Confusion:
     """Whoever must count towards the rate does so. Anyone else counts only where that moves it."""
     of_negatives, of_positives = MEASURES[rate].among
-    must_count = is_member & ((rows.outcome != BLANK) | (of_negatives and of_positives))
-    may_count = np.select(
-        [rows.outcome == 0, rows.outcome == 1], [of_negatives, of_positives], True
-    )
+    must_count = is_member & ((rows.label != BLANK) | (of_negatives and of_positives))
+    may_count = np.select([rows.label == 0, rows.label == 1], [of_negatives, of_positives], True)
     chance = rows.most if up else rows.least
     share = may_count * np.where(must_count, 1.0, chance if up else 1 - chance)
     weight, counted = share if rows.weight is None else share * rows.weight, share > 0

@@ -12,9 +12,9 @@ from fairness.io.dataset import Dataset
 from fairness.io.files.cells import find_column, parse_numbers
 from fairness.io.files.labels import ValueLabels
 from fairness.io.policy_roles import policy_columns
-from fairness.io.sample import NOT_IN_YET, Sample
 from fairness.metrics.changes import Shift, shift_of
 from fairness.metrics.evaluation import Evaluation
+from fairness.metrics.sample import NOT_IN_YET, Sample
 from fairness.models.scores import ScoredRows, adjusted_part, bins_of
 from fairness.policy.decisions import find_groups, group_codes
 from fairness.policy.goal import Goal
@@ -105,9 +105,9 @@ def blanks_of(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample | None
         later = blanks.take(blanks.dates.place >= scores.held_out_from)
         return later + blanks.take(blanks.dates.undated).optional()
     held_out = scored.held_out.people
-    due = blanks.take(blanks.outcome != NOT_IN_YET)
+    due = blanks.take(blanks.label != NOT_IN_YET)
     share = held_out / (held_out + scored.tuning.people)
-    return due.scaled(share) + blanks.take(blanks.outcome == NOT_IN_YET).scaled(1)
+    return due.scaled(share) + blanks.take(blanks.label == NOT_IN_YET).scaled(1)
 
 
 def _chance_range(policy: Policy, people: Dataset, score: Floats) -> tuple[Floats, Floats]:
@@ -158,9 +158,8 @@ def evaluate_part(
 ) -> Evaluation:
     """The policy's own decisions on these rows, in the groups of ``by``."""
     names = (*by.groups, *(f"{name} (no rows)" if name in by.groups else name for name in absent))
-    judged = replace(
-        by.judged(part.rows, part.weight), names=names, person=scored.dataset.person_of(part.rows)
-    )
+    judged = by.judged(part.rows, part.weight)
+    judged = replace(judged, partitions=(replace(judged.partitions[0], names=names),))
     return judged.evaluate(chances(policy, scored, part), goal)
 
 

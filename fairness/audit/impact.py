@@ -12,7 +12,6 @@ from fairness.errors import InputError
 from fairness.findings import Finding
 from fairness.io.dataset import Dataset
 from fairness.io.files.cells import key
-from fairness.io.sample import LEFT_OUT, UNKNOWN, Sample
 from fairness.metrics.evaluation import NOBODY, Confusion
 from fairness.metrics.impact_ratios import (
     FOUR_FIFTHS,
@@ -22,7 +21,7 @@ from fairness.metrics.impact_ratios import (
     Selection,
 )
 from fairness.metrics.intervals import SMALL_GROUP
-from fairness.metrics.rows import confusion_of
+from fairness.metrics.sample import LEFT_OUT, UNKNOWN, Sample
 from fairness.metrics.sampling import people_in_each
 from fairness.metrics.verdict import Check, Standard
 from fairness.policy.grouping import NAME_JOINER
@@ -43,7 +42,7 @@ def impact_of(sample: Sample, people: Dataset, settings: Settings, standard: Sta
     lost = [name for name in people.row_counts.lost_groups if name not in people.reported_only]
     references = named_references(sample, impact_settings.references)
     for at, (partition, reference) in enumerate(zip(sample.partitions, references, strict=True)):
-        codes = np.unique(sample.group[:, at])
+        codes = np.unique(sample.codes[:, at])
         names = [partition.names[code] for code in codes[codes >= 0]]
         names += lost if partition is sample.partitions[-1] else ()
         small = _small(sample, at) if impact_settings.exclude_small else []
@@ -66,7 +65,7 @@ def impact_of(sample: Sample, people: Dataset, settings: Settings, standard: Sta
 
 def counted_in(sample: Sample, partition: int, like: ImpactTable) -> ImpactTable:
     """A table of these rows, with the same groups, reference and exclusions as another."""
-    codes, is_decided = sample.group[:, partition], sample.is_decided
+    codes, is_decided = sample.codes[:, partition], sample.is_decided
     counts, groups = {}, {}
     for code, name in enumerate(sample.partitions[partition].names):
         if len(rows := np.flatnonzero(is_decided & (codes == code))):
@@ -77,8 +76,8 @@ def counted_in(sample: Sample, partition: int, like: ImpactTable) -> ImpactTable
         like,
         groups=groups,
         absent=tuple(name for name in like.names if name not in groups),
-        unknown=sample.people(is_decided & (codes == UNKNOWN)),
-        left_out=sample.people(is_decided & (codes == LEFT_OUT)),
+        unknown=sample.count(is_decided & (codes == UNKNOWN)),
+        left_out=sample.count(is_decided & (codes == LEFT_OUT)),
         extremes=None,
     )
     # A group such as "Declined" would have been the reference, so its people may be anyone's.
@@ -145,7 +144,7 @@ def named_references(sample: Sample, references: Sequence[str]) -> list[str | No
     if not references:
         return [None] * len(sample.partitions)
     present = []
-    for partition, codes in zip(sample.partitions, map(np.unique, sample.group.T), strict=True):
+    for partition, codes in zip(sample.partitions, map(np.unique, sample.codes.T), strict=True):
         present.append([partition.names[code] for code in codes[codes >= 0]])
     names = [name for each in present for name in each]
     for reference in references:
@@ -174,13 +173,7 @@ def _named_among(names: Sequence[str], references: Sequence[str]) -> str | None:
 
 def _decisions(rows: Sample) -> Confusion:
     """How many are selected needs no outcome, so everyone is counted as a negative."""
-    return confusion_of(
-        np.zeros(len(rows), dtype=bool),
-        rows.least,
-        weight=rows.weight,
-        weight_is_count=rows.weight_is_count,
-        person=rows.person,
-    )
+    return replace(rows, label=np.zeros_like(rows.label)).confusion
 
 
 def _selection(rows: Sample, counts: Confusion) -> Selection:
@@ -220,8 +213,8 @@ def _small(sample: Sample, partition: int) -> list[str]:
 
 def _shares(sample: Sample, partition: int) -> Floats:
     """Each group's share of the people, in a row for each way to count: by weight, rows and ID."""
-    rows = sample.take((sample.group[:, partition] >= 0) & ~sample.is_optional)
-    group, size = rows.group[:, partition], len(sample.partitions[partition].names)
+    rows = sample.take((sample.codes[:, partition] >= 0) & ~sample.is_optional)
+    group, size = rows.codes[:, partition], len(sample.partitions[partition].names)
     totals = [] if rows.weight is None else [np.bincount(group, rows.weight, size)]
     if not rows.weight_is_count:
         totals.append(np.bincount(group, minlength=size))

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fairness.audit.blanks import with_blanks
-from fairness.io.sample import LEFT_OUT, Partition, Sample
 from fairness.metrics.evaluation import NOBODY, Evaluation
 from fairness.metrics.impact_ratios import Impact
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import LEFT_OUT, Partition, Sample
 from fairness.metrics.verdict import Check, Standard, Verdict, worst_verdict
 from fairness.policy.goal import Goal
 
@@ -103,7 +102,7 @@ def mistakes_by_column(sample: Sample, combined: Evaluation, goal: Goal) -> Iter
     """Of the people that ``combined`` compares. The columns share one chance of a false alarm."""
     *columns, combination = sample.partitions
     aside = [LEFT_OUT, *(combination.names.index(name) for name in combination.reported_only)]
-    compared = sample.take(~np.isin(sample.group[:, -1], aside))
+    compared = sample.take(~np.isin(sample.group, aside))
     standard = combined.standard and combined.standard.for_part(len(columns))
     for at in range(len(columns)):
         yield _evaluate(compared, at, goal, standard, ()) or combined
@@ -112,14 +111,11 @@ def mistakes_by_column(sample: Sample, combined: Evaluation, goal: Goal) -> Iter
 def _evaluate(
     sample: Sample, at: int, goal: Goal, standard: Standard | None, expected: Sequence[str]
 ) -> Evaluation | None:
-    partition = sample.partitions[at]
-    is_complete = sample.is_decided & (sample.outcome >= 0) & (sample.group[:, at] >= 0)
+    is_complete = sample.is_decided & (sample.label >= 0) & (sample.codes[:, at] >= 0)
     if not is_complete.any():
         return None
     rows = sample if is_complete.all() else sample.take(is_complete)
-    design = rows.weight, rows.weight_is_count, rows.person, partition.reported_only
-    judged = Judged(rows.outcome == 1, rows.group[:, at], partition.names, *design)
-    evaluation = judged.evaluate(rows.least, goal)
+    evaluation = rows.by(at).evaluate(rows.chance, goal)
     counts = evaluation.compared
     names = dict.fromkeys((*(n for n in counts if counts[n].n or n in expected), *expected))
     compared = {name: counts.get(name, NOBODY) for name in names}

@@ -134,7 +134,7 @@ def _ties_at_median(record: Record, settings: Settings) -> Iterator[Finding]:
     sample = record.sample
     if record.tied is None:
         return
-    if (tied := sample.people(record.tied & sample.is_decided)) < SMALL_GROUP:
+    if (tied := sample.count(record.tied & sample.is_decided)) < SMALL_GROUP:
         return
     with_ties = sample.decided(
         *(np.maximum(end, record.tied) for end in (sample.least, sample.most))

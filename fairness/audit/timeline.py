@@ -9,12 +9,11 @@ from fairness.audit.impact import counted_in, impact_check, selection_of
 from fairness.audit.measurement import Measurement, mistakes_by_column, mistakes_in
 from fairness.audit.settings import Settings
 from fairness.findings import MISSING_DATA
-from fairness.io.roles import Every
-from fairness.io.sample import BLANK, LEFT_OUT, Sample
 from fairness.metrics.evaluation import NOBODY, Evaluation
 from fairness.metrics.impact_ratios import ImpactTable, Selection
 from fairness.metrics.intervals import SMALL_GROUP
-from fairness.metrics.periods import Point, Run, looks_at
+from fairness.metrics.periods import Every, Point, Run, looks_at
+from fairness.metrics.sample import BLANK, LEFT_OUT, Sample
 from fairness.metrics.verdict import Check
 
 
@@ -117,10 +116,10 @@ def follow(
     undated = sample.take(dates.undated)
     periods: list[Period] = []
     for name, rows in dates.rows_by_period.items():
-        if ((own := sample.take(rows)).group != LEFT_OUT).any():
+        if ((own := sample.take(rows)).codes != LEFT_OUT).any():
             looks = looks_at(len(periods))
             periods.append(_period(name, own + undated.optional(), pooled, settings, looks))
-    groups = tuple(n for n in sample.partitions[-1].names if any(n in p.selection for p in periods))
+    groups = tuple(n for n in sample.names if any(n in p.selection for p in periods))
     timeline = Timeline(
         settings, column, dates.every, groups, (*periods,), len(undated), is_held_out
     )
@@ -136,7 +135,7 @@ def _period(
         if combined := mistakes_in(rows, settings.goal, standard, list(whole.compared)):
             mistakes = (*mistakes_by_column(rows, combined, settings.goal), combined)
             measurement = replace(measurement, mistakes=mistakes)
-        elif (due := rows.outcome >= BLANK).any():
+        elif (due := rows.label >= BLANK).any():
             nobody = replace(whole, compared=dict.fromkeys(whole.compared, NOBODY))
             filled = with_blanks(nobody.held_to(standard), rows.take(due)).worst_case
             assert filled is not None
@@ -149,9 +148,9 @@ def _period(
         minimum = settings.impact_settings.min_ratio
         check = impact_check(impact, rows, minimum) if minimum else None
         measurement = replace(measurement, impact=impact, impact_check=check)
-    decided = rows.take(rows.is_decided & (rows.group[:, -1] >= 0))
-    members = {g: decided.group[:, -1] == at for at, g in enumerate(rows.partitions[-1].names)}
+    decided = rows.take(rows.is_decided & (rows.group >= 0))
+    members = {g: decided.group == at for at, g in enumerate(rows.names)}
     selection = {g: selection_of(decided.take(own)) for g, own in members.items() if own.any()}
     rate = selection_of(decided).rate if len(decided) else None
-    lacking = decided.people(decided.outcome < 0 if measurement.mistakes else decided.is_decided)
+    lacking = decided.count(decided.label < 0 if measurement.mistakes else decided.is_decided)
     return Period(name, selection, rate, lacking, measurement, unjudged)

@@ -25,7 +25,7 @@ from fairness.io.groups import (
 )
 from fairness.io.outcome import Outcome, read_outcome
 from fairness.io.partitions import in_combinations, partitions_of
-from fairness.io.periods import Dates, date_findings, dates_of
+from fairness.io.periods import date_findings, dates_of
 from fairness.io.policy_roles import (
     is_policys,
     policy_bands,
@@ -36,10 +36,11 @@ from fairness.io.policy_roles import (
 from fairness.io.roles import Roles
 from fairness.io.row_counts import RowCounts
 from fairness.io.rows import Rows
-from fairness.io.sample import BLANK, NOT_IN_YET, UNKNOWN, Partition, Sample
 from fairness.io.score_words import find_order
 from fairness.io.wording import find_wording
 from fairness.metrics.curves import MAX_GROUPS
+from fairness.metrics.periods import Dates
+from fairness.metrics.sample import BLANK, NOT_IN_YET, UNKNOWN, Partition, Sample
 from fairness.metrics.sampling import number_people
 from fairness.policy.levels import Order
 from fairness.policy.rules import PolicyFields
@@ -147,7 +148,7 @@ def _read(table: Table, roles: Roles, policy: PolicyFields | None) -> _Read:
     if roles.outcome:
         roles = replace(roles, positive=positive_for(policy, roles, table))
         outcome = read_outcome(table, roles.outcome, roles.positive, rows.used)
-        sample = replace(sample, outcome=_outcomes(rows, outcome, sample.dates, groups))
+        sample = replace(sample, label=_outcomes(rows, outcome, sample.dates, groups))
     used = slice(None) if rows.used.all() else rows.used
     row_counts = rows.row_counts(groups, weight if roles.count else None)
     return _Read(
@@ -177,7 +178,17 @@ def _sample(
     outcome, is_count = np.broadcast_to(np.int8(BLANK), rows), roles.count is not None
     person, dates = _people(table, roles.id), dates_of(table, roles)
     return Sample(
-        partitions, group, outcome, least, most, is_optional, weight, is_count, person, dates
+        partitions,
+        group,
+        outcome,
+        least,
+        most,
+        is_optional,
+        np.arange(rows),
+        weight,
+        is_count,
+        person,
+        dates,
     )
 
 

@@ -1,22 +1,20 @@
 """A table with its roles applied: the rows that every page uses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from fairness.arrays import Codes, Flags, Floats, sample_rows
 from fairness.findings import Finding
 from fairness.io.files.cells import holds_numbers, parse_numbers
 from fairness.io.files.labels import ValueLabels
-from fairness.io.periods import Dates
 from fairness.io.roles import Roles
 from fairness.io.row_counts import RowCounts
-from fairness.io.sample import Sample
+from fairness.metrics.periods import Dates
 from fairness.metrics.proxies import reveals_group
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import Sample
 from fairness.metrics.sampling import number_people
 from fairness.policy.grouping import Grouping
 from fairness.policy.levels import Order, word_at
@@ -69,10 +67,10 @@ class Dataset:
     def has_outcomes(self) -> bool:
         return bool(self.positive)
 
-    @cached_property
+    @property
     def outcome(self) -> Flags:
         """Whether each row is a positive. Without outcomes, none is."""
-        return np.equal(self.sample.outcome, 1)
+        return self.sample.outcome
 
     def written(self, score: float) -> str:
         """One of ``score``, or a cutoff on them, in the user's own units or words."""
@@ -93,10 +91,11 @@ class Dataset:
     def person_of(self, rows: Codes | slice) -> Codes | None:
         return None if self.person is None else self.person[rows]
 
-    def judged(self, rows: Codes | slice, weight: Floats | None) -> Judged:
-        """Some of the rows, as the metrics take them. ``weight`` is that of those rows."""
+    def judged(self, rows: Codes, weight: Floats | None) -> Sample:
+        """Some of the rows, in the dataset's own groups. ``weight`` is that of those rows."""
         design = weight, self.weight_is_count, self.person_of(rows), self.reported_only
-        return Judged(self.outcome[rows], self.group[rows], self.groups, *design)
+        sample = Sample.of(self.outcome[rows], self.group[rows], self.groups, *design)
+        return replace(sample, rows=rows)
 
 
 def typed_column(dataset: Dataset, name: str) -> pd.Series:

@@ -12,7 +12,7 @@ from fairness.io.files.table import Table
 from fairness.io.groups import Groups, Values, form_groups, undisclosed_groups
 from fairness.io.roles import Roles
 from fairness.io.rows import Rows
-from fairness.io.sample import LEFT_OUT, UNKNOWN, Partition
+from fairness.metrics.sample import LEFT_OUT, UNKNOWN, Partition
 from fairness.policy.grouping import NAME_JOINER
 
 

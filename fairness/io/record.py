@@ -13,7 +13,7 @@ from fairness.io.files.table import Table
 from fairness.io.load import build_dataset
 from fairness.io.policy_roles import positive_for
 from fairness.io.roles import Roles
-from fairness.io.sample import Sample
+from fairness.metrics.sample import Sample
 from fairness.policy.precision import reaches
 from fairness.policy.rules import PolicyFields
 

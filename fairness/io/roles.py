@@ -5,9 +5,10 @@ import io
 import shlex
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from fairness.io.files.dates import DATE_ORDERS, DateOrder
+from fairness.metrics.periods import MONTHS_IN, Every
 from fairness.setting import (
     COLUMN,
     GROUP,
@@ -21,9 +22,6 @@ from fairness.setting import (
     setting,
     write_number,
 )
-
-Every = Literal["month", "quarter", "year"]
-MONTHS_IN: dict[Every, int] = {"month": 1, "quarter": 3, "year": 12}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from fairness.errors import InputError
 from fairness.metrics.evaluation import Evaluation
 from fairness.metrics.intervals import TAIL, Interval
 from fairness.metrics.measures import MEASURES
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import Sample
 from fairness.policy.goal import GAP_RATES, Goal
 
 # A rate's slope against the selection rate s is a central difference with a step of this fraction
@@ -71,7 +71,7 @@ def check_count(scores: int) -> None:
 
 
 def compare_cuts(
-    rows: Judged,
+    rows: Sample,
     scores: Mapping[str, Floats],
     share: float,
     goal: Goal,
@@ -99,8 +99,8 @@ def compare_cuts(
     return Comparison(share, evaluations, tuple(differences))
 
 
-def _threshold_at(rows: Judged, score: Floats, share: float, goal: Goal) -> _Thresholded:
-    people = rows.people
+def _threshold_at(rows: Sample, score: Floats, share: float, goal: Goal) -> _Thresholded:
+    people = rows.weights
     _, level = np.unique(-score, return_inverse=True)
     tied = np.bincount(level, people) / people.sum()
     above = tied.cumsum() - tied
@@ -124,26 +124,26 @@ def _threshold_at(rows: Judged, score: Floats, share: float, goal: Goal) -> _Thr
     return _Thresholded(evaluation, np.array(rates), np.array(slopes), np.array(influences))
 
 
-def _sizes(rows: Judged, evaluation: Evaluation) -> Floats:
+def _sizes(rows: Sample, evaluation: Evaluation) -> Floats:
     """The effective size of each rate in each group; 0 for a group that is not compared."""
     groups = [evaluation.compared.get(name) for name in rows.names]
     return np.array([[g.size(r) if g else 0.0 for g in groups] for r in evaluation.gap_rates])
 
 
-def _contrasts(rows: Judged, evaluation: Evaluation) -> Codes:
+def _contrasts(rows: Sample, evaluation: Evaluation) -> Codes:
     """The ordered pairs of flat indices into ``rates`` whose largest difference is the gap."""
     kind, group = np.nonzero(_sizes(rows, evaluation))
     pairs = np.argwhere((kind[:, None] == kind) & (group[:, None] != group))
     return np.asarray((kind * len(rows.names) + group)[pairs])
 
 
-def _covariance(rows: Judged, *cuts: _Thresholded) -> Floats:
+def _covariance(rows: Sample, *cuts: _Thresholded) -> Floats:
     """The covariance of both scores' rates, clustered by person.
 
     It allows for the thresholds being estimated on the same rows.
     """
     are_people = rows.weight_is_count and rows.person is None
-    scale = np.sqrt(rows.people) if are_people else rows.people
+    scale = np.sqrt(rows.weights) if are_people else rows.weights
     person = np.arange(len(scale)) if rows.person is None else rows.person
     columns = [*[rows.group] * len(cuts[0].rates), np.zeros_like(rows.group)]
     widths = [*[len(rows.names)] * len(cuts[0].rates), 1]

@@ -1,10 +1,20 @@
-"""Monitor one measure over successive periods, with a bounded overall false alarm rate."""
+"""Dates as periods, and monitoring a measure over them with a bounded false alarm rate."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fairness.arrays import Codes, Flags
 from fairness.metrics.intervals import TAIL, Interval
 from fairness.metrics.verdict import Check, Verdict
+
+Every = Literal["month", "quarter", "year"]
+MONTHS_IN: dict[Every, int] = {"month": 1, "quarter": 3, "year": 12}
+NO_DATE = -1
+
 
 # Alpha spending: this many first periods share half of the false alarm rate, and later ones the
 # rest.
@@ -69,3 +79,47 @@ class Run:
         """The periods after the last one that is within the limit."""
         passed = [at for at, point in enumerate(self.points) if point.verdict == "within"]
         return self.points[passed[-1] + 1 :] if passed else self.points
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    """``place`` indexes the rising ``days`` of the whole table, or is ``NO_DATE``."""
+
+    place: Codes
+    days: NDArray[np.datetime64]
+    every: Every
+
+    def of(self, rows: Codes | Flags | slice) -> Self:
+        return replace(self, place=self.place[rows])
+
+    @property
+    def undated(self) -> Flags:
+        return np.asarray(self.place == NO_DATE)
+
+    @cached_property
+    def rows_by_period(self) -> dict[str, Codes]:
+        """Each period that has rows, the earliest first. Their names sort in that order too."""
+        starts, period_of_day = np.unique(self.spans(self.every), return_inverse=True)
+        period = np.append(period_of_day + 1, 0).astype(np.int16)[self.place]
+        ends = np.cumsum(np.bincount(period, minlength=len(starts) + 1))[:-1]
+        _, *rows = np.split(np.argsort(period, kind="stable"), ends)
+        names = (period_name(int(start), self.every) for start in starts)
+        return {name: each for name, each in zip(names, rows, strict=True) if len(each)}
+
+    def spans(self, every: Every) -> Codes:
+        """Each day's month, quarter or year, counted from the start of 1970."""
+        return self.days.astype("datetime64[M]").astype(np.int64) // MONTHS_IN[every]
+
+    def not_in_yet(self, has_outcome: Flags) -> Flags:
+        """The rows that are later than every outcome."""
+        return np.asarray(self.place > self.place[has_outcome].max(initial=NO_DATE))
+
+
+def period_name(span: int, every: Every) -> str:
+    """
+    >>> period_name(666, "month"), period_name(222, "quarter"), period_name(55, "year")
+    ('2025-07', '2025-Q3', '2025')
+    """
+    year, part = divmod(span, 12 // MONTHS_IN[every])
+    within = {"month": f"-{part + 1:02}", "quarter": f"-Q{part + 1}", "year": ""}
+    return f"{1970 + year}{within[every]}"

@@ -11,6 +11,7 @@ from fairness.findings import Finding
 from fairness.io.checks import people_findings
 from fairness.io.dataset import Dataset
 from fairness.io.limits import MAX_TRAINING_ROWS
+from fairness.io.periods import written_day
 from fairness.metrics.findings import leak_findings
 from fairness.metrics.intervals import SMALL_GROUP
 from fairness.models.cross_fitting import tuning_scores
@@ -77,7 +78,7 @@ def _date_split_findings(dataset: Dataset, held: Flags | None) -> Iterator[Findi
             why=why or "too few differ",
         )
         return
-    first = dataset.dates.written(dataset.dates.place[held].min())
+    first = written_day(dataset.dates, dataset.dates.place[held].min())
     who = "those from" if dataset.person is None else "those of people first seen from"
     yield Finding.of(
         LATEST_HELD_OUT,

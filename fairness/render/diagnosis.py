@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from fairness.audit.audit import Audit
-from fairness.audit.diagnosis.cases import FEWEST
 from fairness.audit.diagnosis.column import Condition
 from fairness.audit.diagnosis.diagnose import ColumnGap, Diagnosis, harms
+from fairness.audit.diagnosis.halves import FEWEST
 from fairness.audit.diagnosis.segments import Segment
 from fairness.audit.diagnosis.within import Gap
 from fairness.findings import Finding

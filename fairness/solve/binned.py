@@ -10,7 +10,7 @@ import scipy
 
 from fairness.arrays import Codes, Floats
 from fairness.metrics.proxies import SEED
-from fairness.metrics.rows import Judged
+from fairness.metrics.sample import Sample
 from fairness.policy.bins import UNLISTED, Bins, cut
 from fairness.policy.scorecard import PER_UNIT, TICKS_PER_POINT, Adjustments, Scale, Scorecard
 
@@ -23,7 +23,7 @@ FALSE_ALARMS = 0.05
 class Rows(NamedTuple):
     """The tuning rows, with their scores and the ``columns`` to adjust on."""
 
-    judged: Judged
+    judged: Sample
     score: Floats
     columns: Mapping[str, Any]
 
@@ -86,7 +86,7 @@ class Binned:
         """Bin the rows that have a positive weight. Cells follow the order of ``groups``."""
         rows, score, columns = tuning
         used = np.arange(len(score)) if rows.weight is None else np.flatnonzero(rows.weight)
-        weight = rows.people[used]
+        weight = rows.weights[used]
         outcome, score = rows.outcome[used], score[used]
         scale = Scale.fitted(outcome, score, weight)
         bins, codes = [], []

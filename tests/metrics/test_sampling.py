@@ -7,7 +7,7 @@ from fairness.metrics.crossings import find_crossings
 from fairness.metrics.curves import build_curves
 from fairness.metrics.evaluation import evaluate_curves
 from fairness.metrics.noise import confidence_band, noise_gap, rows_to_settle, significant_crossings
-from fairness.metrics.rows import Judged, confusion_of
+from fairness.metrics.sample import Sample, confusion_of
 from fairness.metrics.verdict import Standard
 from fairness.policy.goal import Goal
 from fairness.policy.policy import Policy
@@ -77,7 +77,7 @@ def test_rows_and_curves_give_one_answer(person, weight_is_count):
     names = [*ROWS.names, "absent"]
     expected = evaluate_curves(LOTTERY, curves, Goal(), expected=names)
     chance = ROWS.chances(LOTTERY)
-    found = Judged(ROWS.outcome, ROWS.group, names, **design).evaluate(chance, Goal())
+    found = Sample.of(ROWS.outcome, ROWS.group, names, **design).evaluate(chance, Goal())
     assert sizes(found) == pytest.approx(sizes(expected))
     for figure in ("accuracy", "gap", "gap_interval", "lottery_share", "verdict"):
         assert getattr(found, figure) == pytest.approx(getattr(expected, figure))

@@ -9,8 +9,8 @@ from fairness.audit.analysis import Analysis, analyse
 from fairness.audit.audit import Audit, audit_policy
 from fairness.audit.chances import chances
 from fairness.audit.diagnosis.candidates import columns_of
-from fairness.audit.diagnosis.cases import Cases
 from fairness.audit.diagnosis.column import Column
+from fairness.audit.diagnosis.halves import halves_of
 from fairness.audit.diagnosis.segments import Segment, find_segments, is_alike, measure_again
 from fairness.audit.diagnosis.within import (
     Change,
@@ -24,6 +24,7 @@ from fairness.audit.settings import Inputs, Settings
 from fairness.io.dataset import Dataset
 from fairness.metrics.evaluation import spread
 from fairness.metrics.measures import MISTAKES, READ_AS
+from fairness.metrics.sample import Sample
 from fairness.models.scores import Progress
 from fairness.policy.goal import GAP_RATES
 from fairness.policy.policy import Policy
@@ -53,7 +54,7 @@ class Diagnosis:
     """
 
     dataset: Dataset
-    cases: Cases
+    cases: Sample
     spares_held_out: bool
     confirming_people: float
     measures: tuple[str, ...]
@@ -150,17 +151,16 @@ def _diagnose_record(audit: Audit, progress: Progress) -> Diagnosis:
     return cached(dataset, "diagnosis", key, compute, keep=2)
 
 
-def _cases(dataset: Dataset, rows: Codes, chance: Floats, weight: Floats | None) -> Cases:
-    outcome, group, person = dataset.outcome[rows], dataset.group[rows], dataset.person_of(rows)
-    cases = Cases(rows, outcome, chance, group, weight, dataset.weight_is_count, person)
+def _cases(dataset: Dataset, rows: Codes, chance: Floats, weight: Floats | None) -> Sample:
+    cases = dataset.judged(rows, weight).decided(chance)
     return cases if weight is None else cases.take(weight > 0)
 
 
 def _diagnose_cases(
-    dataset: Dataset, cases: Cases, settings: Settings, progress: Progress
+    dataset: Dataset, cases: Sample, settings: Settings, progress: Progress
 ) -> Diagnosis:
     columns = columns_of(dataset, settings.inputs, lambda s: progress(s / 2, "Reading the columns"))
-    halves = cases.halves(settings.inputs.training.seed)
+    halves = halves_of(cases, settings.inputs.training.seed)
     counted = [at for at, name in enumerate(dataset.groups) if name not in dataset.reported_only]
     rates = GAP_RATES[settings.goal.criterion if dataset.has_outcomes else "demographic-parity"]
     measures = [READ_AS[rate] for rate in rates]
@@ -197,7 +197,7 @@ def _diagnose_cases(
 def _beside_today(now: Diagnosis, today: Diagnosis, inputs: Inputs) -> Diagnosis:
     """Each segment of either policy under both, which shows harm that has only moved."""
     columns = columns_of(now.dataset, inputs, lambda share: None).every
-    before, after = (each.cases.halves(inputs.training.seed)[1] for each in (today, now))
+    before, after = (halves_of(each.cases, inputs.training.seed)[1] for each in (today, now))
     return replace(
         now,
         segments=tuple(

@@ -8,8 +8,9 @@ import scipy
 from numpy.typing import ArrayLike
 
 from fairness.arrays import Codes, Flags, Floats
-from fairness.audit.diagnosis.cases import FEWEST, Cases
 from fairness.audit.diagnosis.column import Column, Condition
+from fairness.audit.diagnosis.halves import FEWEST
+from fairness.metrics.sample import Sample
 
 MOST_CONDITIONS = 3
 MOST_OF_A_MISTAKE = 3
@@ -45,7 +46,7 @@ def far_above(others: ArrayLike) -> Floats:
     return np.asarray(np.clip(np.divide(others, 2), 0.02, 0.15))
 
 
-def propose(cases: Cases, mistake: str, columns: Sequence[Column]) -> list[list[Where]]:
+def propose(cases: Sample, mistake: str, columns: Sequence[Column]) -> list[list[Where]]:
     """Segments in turn, each sought among the people whom those before it leave out.
 
     Half the people seldom pin a segment down, so each comes in a few wordings, the best first.
@@ -69,7 +70,7 @@ def propose(cases: Cases, mistake: str, columns: Sequence[Column]) -> list[list[
 class _Search:
     """All columns' bins lie end to end, so that one count serves every condition."""
 
-    def __init__(self, cases: Cases, mistake: str, columns: Sequence[Column]) -> None:
+    def __init__(self, cases: Sample, mistake: str, columns: Sequence[Column]) -> None:
         # Weights that add up to the effective number of people keep the evidence to scale.
         self.weight = cases.weights * (cases.confusion.size(mistake) / cases.weights.sum())
         self.wrong = self.weight * cases.chance_of(mistake)

@@ -7,11 +7,12 @@ from itertools import chain
 import numpy as np
 
 from fairness.arrays import Flags
-from fairness.audit.diagnosis.cases import FEWEST, Cases
 from fairness.audit.diagnosis.column import Column
+from fairness.audit.diagnosis.halves import FEWEST
 from fairness.audit.diagnosis.search import Where, far_above, propose
 from fairness.metrics.intervals import Interval, limits
 from fairness.metrics.measures import MISTAKES
+from fairness.metrics.sample import Sample
 from fairness.runtime import each_of
 
 # The 5% chance of a false claim is shared out (Bonferroni): half to each mistake, and most of
@@ -42,7 +43,10 @@ class Segment:
 
 
 def find_segments(
-    finding: Cases, confirming: Cases, columns: Sequence[Column], mistakes: Sequence[str] = MISTAKES
+    finding: Sample,
+    confirming: Sample,
+    columns: Sequence[Column],
+    mistakes: Sequence[str] = MISTAKES,
 ) -> list[Segment]:
     """The confirmed segments, with the most excess mistakes first."""
 
@@ -54,13 +58,13 @@ def find_segments(
     return sorted(segments, key=lambda segment: -segment.excess)
 
 
-def measure_again(segment: Segment, cases: Cases, columns: Sequence[Column]) -> Segment:
+def measure_again(segment: Segment, cases: Sample, columns: Sequence[Column]) -> Segment:
     """The same people under other decisions."""
     cases = cases.open_to(segment.mistake)
     return _measure(segment.where, segment.mistake, cases, members(segment.where, cases, columns))
 
 
-def is_alike(one: Segment, other: Segment, cases: Cases, columns: Sequence[Column]) -> bool:
+def is_alike(one: Segment, other: Segment, cases: Sample, columns: Sequence[Column]) -> bool:
     """Whether two segments are about one mistake, and nearly the same people."""
     cases = cases.open_to(one.mistake)
     first, second = (members(segment.where, cases, columns) for segment in (one, other))
@@ -68,14 +72,14 @@ def is_alike(one: Segment, other: Segment, cases: Cases, columns: Sequence[Colum
     return one.mistake == other.mistake and bool(both >= _ALIKE * either)
 
 
-def members(where: Where, cases: Cases, columns: Sequence[Column]) -> Flags:
+def members(where: Where, cases: Sample, columns: Sequence[Column]) -> Flags:
     named = {column.name: column for column in columns}
     tests = [named[c.column].spans[c].holds(named[c.column].codes[cases.rows]) for c in where]
     return np.asarray(np.all(tests, axis=0))
 
 
 def _confirmed(
-    proposed: Sequence[Sequence[Where]], mistake: str, cases: Cases, columns: Sequence[Column]
+    proposed: Sequence[Sequence[Where]], mistake: str, cases: Sample, columns: Sequence[Column]
 ) -> Iterator[Segment]:
     """A segment must also stand out without the people of an earlier one, or it is an echo."""
     fresh = np.ones(len(cases), dtype=bool)
@@ -90,7 +94,7 @@ def _confirmed(
                 break
 
 
-def _stands_out(cases: Cases, inside: Flags, mistake: str, tail: float) -> bool:
+def _stands_out(cases: Sample, inside: Flags, mistake: str, tail: float) -> bool:
     sides = cases.take(inside), cases.take(~inside)
     if min(side.people for side in sides) < FEWEST:
         return False
@@ -101,7 +105,7 @@ def _stands_out(cases: Cases, inside: Flags, mistake: str, tail: float) -> bool:
     return bool(is_sure and rate - others >= _REPEATED * far_above(others))
 
 
-def _measure(where: Where, mistake: str, cases: Cases, inside: Flags) -> Segment:
+def _measure(where: Where, mistake: str, cases: Sample, inside: Flags) -> Segment:
     theirs = cases.take(inside)
     counts, others = theirs.confusion, cases.take(~inside).confusion.rate(mistake)
     rate, interval = counts.rate(mistake), counts.interval(mistake)

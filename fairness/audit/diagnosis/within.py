@@ -9,11 +9,12 @@ import pandas as pd
 import scipy
 
 from fairness.arrays import Codes, Floats
-from fairness.audit.diagnosis.cases import FEWEST, Cases
 from fairness.audit.diagnosis.column import FIRST, RARE, UNKNOWN, Column
+from fairness.audit.diagnosis.halves import FEWEST
 from fairness.metrics.evaluation import Confusion
 from fairness.metrics.intervals import TAIL, Interval, Rates, gap_interval
 from fairness.metrics.measures import CELLS, MEASURES
+from fairness.metrics.sample import Sample
 from fairness.metrics.sampling import CellMoments
 
 # The common mix of values must have this share in common with each group's own mix.
@@ -46,7 +47,7 @@ class Gap:
         return gap_interval([Rates(rates, fewer * n) for rates, n in self.samples.values()])
 
 
-def compared_groups(cases: Cases, groups: Sequence[int], measures: Sequence[str]) -> Compared:
+def compared_groups(cases: Sample, groups: Sequence[int], measures: Sequence[str]) -> Compared:
     """Those with enough people for a rate. A measure that fewer than two have is left out."""
     members = {group: cases.take(cases.group == group) for group in groups}
     enough = {
@@ -56,7 +57,9 @@ def compared_groups(cases: Cases, groups: Sequence[int], measures: Sequence[str]
     return {measure: np.array(codes) for measure, codes in enough.items() if len(codes) > 1}
 
 
-def gap_within(cases: Cases, column: Column | None, compared: Compared) -> tuple[Gap | None, float]:
+def gap_within(
+    cases: Sample, column: Column | None, compared: Compared
+) -> tuple[Gap | None, float]:
     """The gap, or None where the groups overlap too little, and how far they overlap.
 
     A value weighs as the harmonic mean of the groups' sizes in it, as in Mantel and Haenszel's
@@ -88,7 +91,12 @@ def gap_within(cases: Cases, column: Column | None, compared: Compared) -> tuple
 
 
 def confirmed_change(
-    within: Gap, plain: Gap, column: Column, halves: Sequence[Cases], compared: Compared, among: int
+    within: Gap,
+    plain: Gap,
+    column: Column,
+    halves: Sequence[Sample],
+    compared: Compared,
+    among: int,
 ) -> Change | None:
     """A change that is sure, although ``among`` columns were tried, and that each half shows."""
     low, high = within.interval(among)
@@ -102,7 +110,7 @@ def confirmed_change(
     return "wider" if sign > 0 else "narrower"
 
 
-def _table(cases: Cases, values: Codes, groups: int, weight: Floats | None) -> Floats:
+def _table(cases: Sample, values: Codes, groups: int, weight: Floats | None) -> Floats:
     """The sum of the weights by group, value and cell."""
     size = max(int(values.max()), FIRST) + 1
     place = (cases.group.astype(np.intp) * size + values) * 2 + ~cases.outcome
@@ -134,14 +142,14 @@ def _reweighted(cells: Floats, squares: Floats, factor: Floats) -> Confusion:
     )
 
 
-def _reweighted_people(cases: Cases, group: int, measure: str, factor: Floats) -> Confusion:
+def _reweighted_people(cases: Sample, group: int, measure: str, factor: Floats) -> Confusion:
     """The same from the rows, which alone know whose they are."""
     weighted = replace(cases, weight=cases.weights * factor, weight_is_count=False)
     theirs = (cases.group == group) & cases.is_open_to(measure) & (factor > 0)
     return weighted.take(theirs).confusion
 
 
-def counts_by_value(cases: Cases, column: Column, measure: str) -> dict[int, dict[int, Confusion]]:
+def counts_by_value(cases: Sample, column: Column, measure: str) -> dict[int, dict[int, Confusion]]:
     """By the code of a common value, and then by group. Too few people have no entry."""
     cases = cases.open_to(measure)
     values = column.alike(cases.rows)

@@ -16,6 +16,7 @@ from fairness.arrays import Codes
 from fairness.errors import InputError
 from fairness.io.files.cells import distinct
 from fairness.io.files.table import Table
+from fairness.metrics.periods import NO_DATE
 from fairness.wording import listing
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
@@ -40,7 +41,6 @@ _FIRST_YEAR, _LAST_YEAR = 1900, 2199
 # Excel's serial numbers are accepted only for 1980 to 2079, since a number could be anything.
 _EXCEL_EPOCH, _EXCEL_SERIALS = "1899-12-30", (29_221, 65_745)
 
-NO_DATE = -1
 
 _TIME = (
     r"(?i)(?:T|[ ,_:]+|^)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]\.?M\b\.?)?"

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from benchmarks.diagnosis_errors import KINDS, claims_a_segment, finds_the_planted, noise, share_of
-from fairness.audit.diagnosis.cases import FEWEST
 from fairness.audit.diagnosis.column import Column, Condition
+from fairness.audit.diagnosis.halves import FEWEST, halves_of
 from fairness.audit.diagnosis.segments import find_segments, members
 
 
 def missing(cases, rows):
-    return replace(cases, chance=np.where(rows & cases.outcome, 0.0, cases.chance))
+    return cases.decided(np.where(rows & cases.outcome, 0.0, cases.chance))
 
 
 def test_noise_seldom_shows_a_segment():
@@ -37,7 +37,7 @@ def test_the_figures_are_the_confirming_halfs():
 
 def test_what_only_the_finding_half_shows_is_not_reported():
     cases, columns = noise(np.random.default_rng(0), "plain")
-    finding, confirming = cases.halves(0)
+    finding, confirming = halves_of(cases, 0)
     finding = missing(finding, members((Condition("c2", "==", "v1"),), finding, columns))
     assert find_segments(finding, confirming, columns) == []
 
@@ -47,14 +47,14 @@ def test_two_causes_give_two_segments_and_a_copy_of_a_column_gives_no_third():
     wheres = [(Condition("c2", "==", "v0"),), (Condition("c3", "==", "v5"),)]
     cases = missing(cases, np.any([members(where, cases, columns) for where in wheres], axis=0))
     copy = replace(columns[7], name="copy")
-    assert [s.where for s in find_segments(*cases.halves(0), [*columns, copy])] == wheres
+    assert [s.where for s in find_segments(*halves_of(cases, 0), [*columns, copy])] == wheres
 
 
 def test_a_few_people_are_no_segment_however_many_rows_they_have():
     cases, columns = noise(np.random.default_rng(0), "repeated people")
     few = np.isin(cases.person, np.unique(cases.person[cases.outcome])[:FEWEST])
     column = Column.of_values("ward", few.astype(int), ["other", "theirs"])
-    assert find_segments(*missing(cases, few).halves(0), [column, columns[5]]) == []
+    assert find_segments(*halves_of(missing(cases, few), 0), [column, columns[5]]) == []
 
 
 def test_one_category_among_thousands_and_the_empty_cells_can_be_segments():
@@ -63,14 +63,14 @@ def test_one_category_among_thousands_and_the_empty_cells_can_be_segments():
     codes = random.integers(7000, size=len(cases))
     codes[:300], codes[300:900] = 6999, -1
     column = Column.of_values("branch", codes, [f"b{code}" for code in range(7000)])
-    found = find_segments(*missing(cases, cases.rows < 900).halves(0), [column])
+    found = find_segments(*halves_of(missing(cases, cases.rows < 900), 0), [column])
     assert [s.where for s in found] == [(("branch", "==", None),), (("branch", "==", "b6999"),)]
 
 
 @pytest.mark.parametrize("kind", ["counts", "repeated people"])
 def test_the_halves_hold_everyone_once(kind):
     cases, _ = noise(np.random.default_rng(0), kind)
-    one, other = cases.halves(0)
+    one, other = halves_of(cases, 0)
     assert one.people + other.people == cases.people
     assert one.people == pytest.approx(other.people, rel=0.15)
 

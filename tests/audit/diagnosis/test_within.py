@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from benchmarks.diagnosis_errors import KINDS, claims_a_column, interval_misses, share_of
-from fairness.audit.diagnosis.cases import Cases
 from fairness.audit.diagnosis.column import Column
+from fairness.audit.diagnosis.halves import halves_of
 from fairness.audit.diagnosis.within import (
     compared_groups,
     confirmed_change,
     counts_by_value,
     gap_within,
 )
+from fairness.metrics.sample import Sample
 
 COMPARED = {"missed": np.array([0, 1])}
 
@@ -20,7 +21,7 @@ def positives(*cells):
     """Each cell is a group, a value, its people, and how many of them are missed."""
     rows = [(g, v, c, n) for g, v, n, m in cells for c, n in ((0.0, m), (1.0, n - m))]
     group, value, chance, count = map(np.array, zip(*rows, strict=True))
-    cases = Cases(np.arange(len(rows)), chance >= 0, chance, group, count * 1.0, True)
+    cases = Sample.of(chance >= 0, group, "ab", count * 1.0, True).decided(chance)
     return cases, Column.of_values("x", value, ["a", "b", "c"])
 
 
@@ -29,7 +30,7 @@ def test_a_gap_that_is_all_in_the_mix_disappears():
     cases, column = positives(*cells)
     (plain, _), (within, overlap) = (gap_within(cases, by, COMPARED) for by in (None, column))
     assert (plain.size, within.size, overlap) == pytest.approx((0.2, 0, 0.75))
-    assert confirmed_change(within, plain, column, cases.halves(0), COMPARED, 20) == "narrower"
+    assert confirmed_change(within, plain, column, halves_of(cases, 0), COMPARED, 20) == "narrower"
 
 
 def test_two_groups_get_mantel_and_haenszels_difference():

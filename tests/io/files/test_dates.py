@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from fairness.errors import InputError
-from fairness.io.files.dates import NO_DATE, read_dates
+from fairness.io.files.dates import read_dates
+from fairness.metrics.periods import NO_DATE
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from fairness.app.pages.data import draft
 from fairness.errors import InputError
 from fairness.io.files.dates import DATE_ORDERS
 from fairness.io.files.table import Table
-from fairness.io.periods import dates_of
-from fairness.io.roles import MONTHS_IN
+from fairness.io.periods import dates_of, written_day
+from fairness.metrics.periods import MONTHS_IN
 
 
 def date_controls(table: Table) -> None:
@@ -48,7 +48,7 @@ def date_controls(table: Table) -> None:
             ),
         )
     if dates:
-        st.caption(f"The dates run from {dates.written(0)} to {dates.written(-1)}.")
+        st.caption(f"The dates run from {written_day(dates, 0)} to {written_day(dates, -1)}.")
 
 
 def hold_out_control() -> None:
