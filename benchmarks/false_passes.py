@@ -109,7 +109,7 @@ def true_rates(policy: Policy) -> np.ndarray:
     return np.array(
         [
             [np.diff(rule.chances, prepend=0) @ ndtr(mean - rule.cutoffs) for mean in (shift, 0)]
-            for shift, rule in zip(SEPARATION, map(policy.rule, "ab"), strict=True)
+            for shift, rule in zip(SEPARATION, map(policy.rule_of, "ab"), strict=True)
         ]
     )
 

@@ -45,6 +45,7 @@ PICKLES = SAVED.with_name("released-2") / "pickles"
 PICKLED_DECISIONS = json.loads((PICKLES / "decisions.json").read_bytes())
 
 
+@pytest.mark.filterwarnings("ignore:values-not-listed")
 @pytest.mark.parametrize("name", ["adjusted", "groups"])
 def test_a_pickled_policy_gives_the_same_decisions(name):
     policy = pickle.loads((PICKLES / "policies.pickle").read_bytes())[name]

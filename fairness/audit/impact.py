@@ -117,26 +117,29 @@ def impact_findings(impact: Impact, settings: Settings) -> Iterator[Finding]:
         if best and table.named_reference in favoured and favoured[best]:
             ratio = favoured[table.named_reference or ""] / favoured[best]
             if ratio < minimum:
-                message = (
-                    f"The reference, {table.named_reference!r}, has an impact ratio of only "
-                    f"{ratio:.2f} against {best!r}. Ratios that are measured from "
-                    "it say nothing of that."
+                yield Finding.of(
+                    "reference-treated-worse",
+                    "The reference, {reference!r}, has an impact ratio of only {ratio:.2f} against "
+                    "{best!r}. Ratios that are measured from it say nothing of that.",
+                    "warning" if _is_reference_below(table, minimum) else "note",
+                    reference=table.named_reference,
+                    ratio=ratio,
+                    best=best,
                 )
-                is_sure = _is_reference_below(table, minimum)
-                yield Finding("reference-treated-worse", message, "warning" if is_sure else "note")
     if partly := [t for t in tables if t.unknown < tables[-1].unknown]:
-        message = (
+        yield Finding.of(
+            "partly-known",
             "Someone who lacks one group column is left out of the combination, but still counts "
-            f"in the tables by {listing([table.by[0] for table in partly])} if they have that."
+            "in the tables by {columns} if they have that.",
+            columns=listing([table.by[0] for table in partly]),
         )
-        yield Finding("partly-known", message)
     few = [n for t in tables for n in t.favoured if t.groups[n].n < SMALL_GROUP]
     if few:
-        message = (
-            f"Fewer than {SMALL_GROUP} people are in {listing(few)}, so a single decision moves "
-            "such a group's ratio a long way. Read the interval rather than the ratio."
+        template = (
+            "Fewer than {least} people are in {groups}, so a single decision moves such a group's "
+            "ratio a long way. Read the interval rather than the ratio."
         )
-        yield Finding("small-group", message, "warning")
+        yield Finding.of("small-group", template, "warning", least=SMALL_GROUP, groups=listing(few))
 
 
 def named_references(sample: Sample, references: Sequence[str]) -> list[str | None]:

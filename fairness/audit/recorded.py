@@ -19,7 +19,6 @@ from fairness.io.dataset import Dataset
 from fairness.io.record import Record
 from fairness.metrics.changes import Departures, all_departures, departures_of
 from fairness.metrics.evaluation import NOBODY, Evaluation
-from fairness.metrics.findings import trivial_selection_findings
 from fairness.metrics.impact_ratios import FOUR_FIFTHS, Impact
 from fairness.metrics.intervals import SMALL_GROUP
 from fairness.models.scores import ScoredRows
@@ -81,7 +80,6 @@ def outcome_findings(recorded: Recorded, mistakes: Evaluation | None) -> Iterato
             yield _one_sided(recorded.only_for, dataset.wording)
         else:
             yield from _filled_in(dataset)
-            yield from trivial_selection_findings(mistakes, "This record")
         yield from _outcomes_missing(record, dataset)
         yield from _decision_reversed(mistakes)
     else:

@@ -21,7 +21,6 @@ from fairness.io.source import Bundled
 from fairness.metrics.changes import Shift, levelled_down, shift
 from fairness.metrics.curves import Curves
 from fairness.metrics.evaluation import Evaluation
-from fairness.metrics.findings import trivial_selection_findings
 from fairness.metrics.measures import MEASURES, harm
 from fairness.policy.policy import Policy
 from fairness.wording import listing
@@ -98,9 +97,6 @@ class Review:
             for f in self.analysis.findings
         )
         own = [*filter(None, (_fitted_to_noise(self.analysis), _levelling_down(self.analysis)))]
-        if self.is_judged:
-            said = {finding.code for finding in self.analysis.findings}
-            own += (f for f in trivial_selection_findings(self.chosen) if f.code not in said)
         return in_order(each.worded(self.analysis.dataset.wording) for each in (*own, *findings))
 
 

@@ -264,6 +264,6 @@ def _reading_notes(table: Table, roles: Roles) -> Iterator[Finding]:
     yield from other_sheets_note(table.reading.sheet, table.other_sheets)
     names = list(map(tidy, table.header))
     for column in roles.columns:
-        if names.count(column) > 1:
-            message = f"{names.count(column)} columns are named {column!r}. The first is used."
-            yield Finding("repeated-column", message, "warning")
+        if (n := names.count(column)) > 1:
+            template = "{n} columns are named {column!r}. The first is used."
+            yield Finding.of("repeated-column", template, "warning", n=n, column=column)

@@ -41,11 +41,15 @@ def dates_of(table: Table, roles: Roles) -> Dates | None:
 
 def date_findings(dates: Dates | None, column: str | None) -> Iterator[Finding]:
     if dates and (undated := int(dates.undated.sum())):
-        message = (
-            f"There is no date in {column!r} for {undated:,} of the {len(dates.place):,} rows. "
-            "They are still used, but belong to no period."
+        yield Finding.of(
+            "no-date",
+            "There is no date in {column!r} for {undated:,} of the {rows:,} rows. They are still "
+            "used, but belong to no period.",
+            "warning" if undated > len(dates.place) / 10 else "note",
+            column=column,
+            undated=undated,
+            rows=len(dates.place),
         )
-        yield Finding("no-date", message, "warning" if undated > len(dates.place) / 10 else "note")
 
 
 def written_day(dates: Dates, place: int) -> str:

@@ -58,6 +58,8 @@ MEASURES = {
 # The measure shown for each rate. TPR is shown as the miss rate, 1 - TPR, which has the same gap.
 READ_AS: dict[Rate, str] = {"tpr": "missed", "fpr": "fpr", "selection_rate": "selection_rate"}
 MISTAKES = ("missed", "fpr")
+# The measures that the JSON, the CSV files and the data frames give for every group.
+EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
 
 
 @dataclass(frozen=True)

@@ -154,7 +154,7 @@ class Basis(_Strict):
 
 
 class PolicyFile(_Strict):
-    """For each group, a rising staircase from score to chance of selection."""
+    """For each group, a rising step function from score to chance of selection."""
 
     model_config = ConfigDict(title="Even Odds policy")
 

@@ -51,9 +51,9 @@ class Scale:
 
     Without knots the score is a probability.
 
-    >>> Scale().rungs(np.array([0.5, 0.9, 0.0])).tolist()
+    >>> Scale().ticks(np.array([0.5, 0.9, 0.0])).tolist()
     [0, 2197, -12000]
-    >>> Scale(((600, -1), (700, 1))).rungs(np.array([650.0, 800.0])).tolist()
+    >>> Scale(((600, -1), (700, 1))).ticks(np.array([650.0, 800.0])).tolist()
     [0, 3000]
     """
 

@@ -13,7 +13,7 @@ from fairness.io.row_counts import RowCounts
 from fairness.metrics.changes import Departures
 from fairness.metrics.evaluation import Evaluation
 from fairness.metrics.impact_ratios import ImpactTable, impact_ratios
-from fairness.metrics.measures import MEASURES, MISTAKES, share
+from fairness.metrics.measures import EXPORTED, MEASURES, MISTAKES, share
 from fairness.models.score import LATEST_HELD_OUT
 from fairness.render import words
 from fairness.render.policy import dropped_people, policy_sentences
@@ -22,7 +22,6 @@ from fairness.render.verdict import gap_definition, gap_range, times
 from fairness.wording import Wording
 
 INTERVALS = "Each rate comes with its 95% interval. The smaller the group, the wider it is."
-_EXPORTED = ("tpr", "fpr", "selection_rate", "precision")
 
 
 def compared_sentence(review: Review) -> str:
@@ -191,7 +190,7 @@ def figures_table(evaluations: Mapping[str, Evaluation], selected_is_good: bool)
         for name, group in evaluation.groups.items():
             row: dict[str, object] = {"policy": policy, "group": name}
             row |= {cell: getattr(group, cell) for cell in ("n", "tp", "fp", "fn", "tn")}
-            for measure in _EXPORTED:
+            for measure in EXPORTED:
                 low, high = group.interval(measure) or (None, None)
                 row |= {
                     measure: group.rate(measure),

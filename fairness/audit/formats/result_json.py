@@ -17,13 +17,12 @@ from fairness.metrics.disparities import Disparity
 from fairness.metrics.evaluation import Evaluation
 from fairness.metrics.impact_ratios import Impact, ImpactTable, Selection
 from fairness.metrics.intervals import Interval
-from fairness.metrics.measures import MEASURES
+from fairness.metrics.measures import EXPORTED, MEASURES
 from fairness.metrics.verdict import describe_obstacles
 from fairness.policy.file import policy_to_dict
 
 _OVERALL = ("accuracy", "cost", "tpr", "fpr", "selection_rate", "gap", "gap_interval")
 _COUNTS = ("n", "positives", "tp", "fp", "fn", "tn")
-_RATES = ("tpr", "fpr", "selection_rate", "precision")
 
 
 def audit_to_dict(audit: Audit) -> dict[str, Any]:
@@ -167,7 +166,7 @@ def _period(period: Period) -> dict[str, Any]:
 def _without_outcomes(period: Period) -> dict[str, Any]:
     """The keys of an evaluation, with None for every figure that needs outcomes."""
     groups = {
-        name: dict.fromkeys((*_COUNTS, *_RATES))
+        name: dict.fromkeys((*_COUNTS, *EXPORTED))
         | {"n": _int_if_whole(group.n), "selection_rate": group.rate}
         for name, group in period.selection.items()
     }
@@ -255,7 +254,7 @@ def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
     groups = {
         name: {
             **{count: _int_if_whole(getattr(group, count)) for count in _COUNTS},
-            **{rate: getattr(group, rate) for rate in _RATES},
+            **{rate: group.rate(rate) for rate in EXPORTED},
             "reported_only": name in evaluation.reported_only,
         }
         for name, group in evaluation.groups.items()

@@ -45,15 +45,13 @@ def test_a_regrouped_model_keeps_its_features(open_page):
     assert features == ("ward", "region", "age")
 
 
-@pytest.mark.parametrize(
-    ("outcome", "said"), [("ill", "of the same ward"), ("", "takes an outcome")]
-)
-def test_recorded_decisions_are_diagnosed_if_they_have_outcomes(open_page, outcome, said):
+@pytest.mark.parametrize("outcome", ["ill", ""])
+def test_recorded_decisions_are_diagnosed_with_or_without_outcomes(open_page, outcome):
     table = patients(6000)
     table = table.assign(treated=(table.pop("score") >= 0.5).astype(int))
     inputs = inputs_of(table, outcome=outcome, groups=("sex",), score=None, decision="treated")
     app = open_page("Diagnose", Settings(inputs))
-    assert said in app.markdown[0].value
+    assert "of the same ward" in app.markdown[0].value
     assert not any("Adjust" in button.label for button in app.button)
 
 
