@@ -155,7 +155,7 @@ def _needs_unseen_rows(policy: Policy, scores: Scores) -> bool:
     Widened confidence intervals correct for tuning thresholds on the same rows, but not for an
     overfitted score or for drift over time.
     """
-    is_overfitted = policy.scorecard or (scores.model and not scores.is_out_of_fold)
+    is_overfitted = policy.transforms_score or (scores.model and not scores.is_out_of_fold)
     return bool(is_overfitted or scores.dataset.dates)
 
 

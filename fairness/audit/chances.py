@@ -15,7 +15,7 @@ from fairness.io.policy_roles import policy_columns
 from fairness.metrics.changes import Shift, shift_of
 from fairness.metrics.evaluation import Evaluation
 from fairness.metrics.sample import NOT_IN_YET, Sample
-from fairness.models.scores import ScoredRows, adjusted_part, bins_of
+from fairness.models.scores import ScoredRows, transformed
 from fairness.policy.decisions import find_groups, group_codes
 from fairness.policy.goal import Goal
 from fairness.policy.policy import Policy
@@ -24,7 +24,7 @@ from fairness.runtime import cached
 
 def follows_curves(policy: Policy, dataset: Dataset) -> bool:
     """Whether the policy treats each of the dataset's groups by one rule, of the same name."""
-    if policy.scorecard:
+    if policy.transforms_score:
         return False
     return not policy.uses_group or policy.grouping in (None, dataset.grouping)
 
@@ -36,8 +36,7 @@ def chances(policy: Policy, scored: ScoredData, part: ScoredRows) -> Floats:
 
 def chances_among(policy: Policy, dataset: Dataset, part: ScoredRows) -> Floats:
     """The same, for people whose outcomes need not be known."""
-    if policy.scorecard:
-        part = adjusted_part(policy.scorecard, dataset, part)
+    part = transformed(policy, dataset, part)
     if policy.everyone is not None:
         return policy.everyone.chance(part.score)
     codes, names = own_groups(policy, dataset)
@@ -112,8 +111,7 @@ def blanks_of(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample | None
 
 def _chance_range(policy: Policy, people: Dataset, score: Floats) -> tuple[Floats, Floats]:
     """The least and the most chance of selection, whatever a blank group or score stands for."""
-    if policy.scorecard:
-        score = policy.scorecard.adjusted(score, bins_of(policy.scorecard, people))
+    score = transformed(policy, people, ScoredRows(np.arange(len(score)), score, None)).score
     group, names = people.group, people.groups
     if policy.uses_group and not follows_curves(policy, people):
         group, names = (

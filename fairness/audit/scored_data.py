@@ -20,10 +20,10 @@ from fairness.models.scores import (
     Progress,
     ScoredRows,
     Scores,
-    adjusted_part,
     allowed_columns,
     banded_numbers,
     rows_to_fit,
+    transformed,
 )
 from fairness.policy.goal import Goal
 from fairness.policy.metadata import FitMetadata, ScoreSpread, column_spreads
@@ -113,14 +113,14 @@ class ScoredData:
     def curves_under(self, policy: Policy, rows: RowSet = "tuning") -> Curves:
         """The curves of the score that the policy thresholds, after any scorecard's adjustments."""
         plain = self.curves_of(rows)
-        if (scorecard := policy.scorecard) is None:
+        if not policy.transforms_score:
             return plain
 
         def count() -> Curves:
-            curves = adjusted_part(scorecard, self.dataset, self.part(rows)).curves(self.dataset)
+            curves = transformed(policy, self.dataset, self.part(rows)).curves(self.dataset)
             return replace(curves, baseline=plain.baseline)
 
-        return cached(self.scores, "adjusted", (scorecard, rows), count, keep=4)
+        return cached(self.scores, "adjusted", (policy.scorecard, rows), count, keep=4)
 
     def frontier(self, goal: Goal) -> tuple[FrontierPoint, ...]:
         return cached(self, "frontier", goal, partial(frontier, self.curves, goal), keep=8)

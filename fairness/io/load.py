@@ -64,7 +64,7 @@ def read_for(
 ) -> Table:
     """Read a source. If no model is to be trained, a file's unneeded columns are skipped."""
     if isinstance(source, File) and (roles.score is not None or roles.decision is not None):
-        adjust = policy.scorecard.names if policy and policy.scorecard else ()
+        adjust = policy.input_columns if policy else ()
         return read_file(source, reading, (*roles.columns, *policy_columns(policy), *adjust, *also))
     return read_table(source, reading)
 

@@ -14,6 +14,7 @@ from fairness.io.files.cells import find_column, parse_numbers
 from fairness.io.files.numbers import NumberColumn
 from fairness.metrics.curves import Curves
 from fairness.models.predictor import Predictor
+from fairness.policy.rules import PolicyFields
 from fairness.policy.scorecard import Scorecard
 from fairness.runtime import cached
 from fairness.solve.binned import Rows
@@ -120,7 +121,9 @@ def _cells(dataset: Dataset, name: str) -> Any:
     return dataset.table[find_column(list(dataset.table.columns), name)]
 
 
-def adjusted_part(scorecard: Scorecard, dataset: Dataset, part: ScoredRows) -> ScoredRows:
-    """The same rows, with their adjusted scores."""
-    bins = [codes[part.rows] for codes in bins_of(scorecard, dataset)]
-    return replace(part, score=scorecard.adjusted(part.score, bins))
+def transformed(policy: PolicyFields, dataset: Dataset, part: ScoredRows) -> ScoredRows:
+    """The same rows, with the scores that the policy's thresholds are on."""
+    if policy.scorecard is None:
+        return part
+    bins = [codes[part.rows] for codes in bins_of(policy.scorecard, dataset)]
+    return replace(part, score=policy.transform_binned(part.score, bins))

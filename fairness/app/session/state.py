@@ -213,6 +213,6 @@ def count_looks(analysis: Analysis, *shown: Policy) -> int:
             *policy.group_rules.items(),
         )
         for policy in shown
-        if policy.scorecard or policy.everyone != analysis.baseline.policy.everyone
+        if policy.transforms_score or policy.everyone != analysis.baseline.policy.everyone
     )
     return len(seen)
