@@ -15,7 +15,7 @@ from fairness.errors import InputError
 from fairness.findings import Finding, FindingWarning, blocking_codes, warn_of
 from fairness.metrics.curves import MAX_GROUPS, Curves
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
-from fairness.metrics.findings import check_baseline, leak_findings, score_findings
+from fairness.metrics.findings import check_baseline, leak_findings, score_findings, with_verdict
 from fairness.metrics.paired import Comparison, check_count, compare_cuts
 from fairness.metrics.sample import Sample
 from fairness.metrics.sampling import number_people
@@ -302,7 +302,7 @@ def evaluate(
         capacity=fitted.capacity,
         selection_rate=fitted.share_to_select(),
     )
-    return evaluate_curves(policy, curves, goal, expected=(*names, *own)).held_to(standard)
+    return with_verdict(evaluate_curves(policy, curves, goal, expected=(*names, *own)), standard)
 
 
 def _outcomes(y_true: ArrayLike, given: object, recorded: str | None) -> Flags:

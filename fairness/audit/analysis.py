@@ -14,7 +14,7 @@ from fairness.io.groups import find_groups
 from fairness.metrics.crossings import Crossing
 from fairness.metrics.curves import Curves
 from fairness.metrics.evaluation import Evaluation, evaluate_curves, joined
-from fairness.metrics.findings import policy_findings
+from fairness.metrics.findings import policy_findings, with_verdict
 from fairness.metrics.verdict import Standard
 from fairness.models.scores import ScoredRows, Scores
 from fairness.policy.goal import Goal
@@ -131,7 +131,7 @@ def judge(
             before = today.on(rows)
             share = goal.share_to_select(before.selection_rate if before else None)
             own = replace(own, capacity=goal.capacity, selection_rate=share)
-        return with_blanks(evaluation.held_to(own), blanks_of(policy, scored, rows))
+        return with_blanks(with_verdict(evaluation, own), blanks_of(policy, scored, rows))
 
     tuning = held_out = whole = None
     if scores.tuning and scored.tuning:

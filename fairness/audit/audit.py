@@ -28,12 +28,12 @@ from fairness.audit.scored_data import RowSet
 from fairness.audit.settings import Settings
 from fairness.audit.timeline import Timeline, follow
 from fairness.errors import InputError
-from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, Finding, blocking_codes, in_order
+from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, Finding, in_order
 from fairness.io.dataset import Dataset
 from fairness.io.record import Record
 from fairness.metrics.disparities import Disparity
 from fairness.metrics.evaluation import Evaluation
-from fairness.metrics.findings import trivial_selection_findings
+from fairness.metrics.findings import check_mistakes, with_verdict
 from fairness.metrics.impact_ratios import Impact
 from fairness.metrics.sample import Sample
 from fairness.metrics.verdict import Verdict, describe_obstacles, worst_verdict
@@ -72,7 +72,7 @@ class Audit:
         The error rates, which take outcomes, and the impact ratios. A policy has the latter only
         where they have a minimum.
     notes
-        The findings that do not depend on the verdict.
+        The findings, warnings included, that are known before the verdict is worked out.
     review
         The policy beside today's cutoff, where a policy is audited.
     recorded
@@ -179,17 +179,7 @@ class Audit:
         codes = [code for check in self.pooled.checks for code in check.blockers]
         if self.timeline and self.pooled.verdict == "within":
             codes += self.timeline.blockers
-        codes += (c for c in blocking_codes(self._checked) if c not in self.settings.accepted)
         return tuple(dict.fromkeys(codes))
-
-    @cached_property
-    def _checked(self) -> list[Finding]:
-        """What the ``CHECKS`` find, less what a note has already said."""
-        if not (self.measured and self.measured.standard):
-            return []
-        said = {note.code for note in self.notes}
-        found = (each for check in CHECKS for each in check(self, self.measured))
-        return [finding for finding in found if finding.code not in said]
 
     @property
     def obstacles(self) -> list[str]:
@@ -236,10 +226,12 @@ class Audit:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Every finding, warnings first."""
+        checked, said = [], {note.code for note in self.notes}
+        if self.measured and self.measured.standard:
+            subject = "This record" if self.recorded else "This policy"
+            checked = [f for f in check_mistakes(self.measured, subject) if f.code not in said]
         made = (_BY_VERDICT[code](self) for code in self.blockers if code in _BY_VERDICT)
-        return in_order(
-            finding.worded(self.wording) for finding in (*made, *self._checked, *self.notes)
-        )
+        return in_order(finding.worded(self.wording) for finding in (*made, *checked, *self.notes))
 
     def passes(self, *, strict: bool) -> bool:
         """Only "within" passes a strict gate. One that could not look lets nothing through."""
@@ -296,7 +288,7 @@ def audit_record(settings: Settings, record: Record, notes: Sequence[Finding] = 
         for each in (*about_decisions, *outcome_findings(recorded, mistakes))
     )
     impact = replace(impact, standard=settings.standard(about_decisions))
-    mistakes = mistakes and mistakes.held_to(settings.standard(findings))
+    mistakes = mistakes and with_verdict(mistakes, settings.standard(findings))
     parts = recorded.rule, mistakes, impact, findings
     return Audit(settings, dataset, "all", *parts, recorded=recorded)
 
@@ -390,12 +382,3 @@ _BY_VERDICT = {
     DIRECTION_ASSUMED: _direction_assumed,
     "many-excluded": _many_excluded,
 }
-
-
-def _trivial_selection(audit: Audit, mistakes: Evaluation) -> Iterator[Finding]:
-    subject = "This record" if audit.recorded else "This policy"
-    yield from trivial_selection_findings(mistakes, subject)
-
-
-# Checks on the judged mistakes of any audit, whether of a policy or of recorded decisions.
-CHECKS = (_trivial_selection,)

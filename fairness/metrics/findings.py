@@ -8,12 +8,12 @@ import numpy as np
 
 from fairness.arrays import Flags, Floats, sample_rows
 from fairness.errors import InputError
-from fairness.findings import Finding, in_order
+from fairness.findings import Finding, blocking_codes, in_order
 from fairness.metrics.curves import Baseline, Curves, build_curves
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
 from fairness.metrics.intervals import SMALL_GROUP
 from fairness.metrics.measures import MEASURES, READ_AS, harm
-from fairness.metrics.verdict import SLACK, selects_all_or_none
+from fairness.metrics.verdict import SLACK, Standard, selects_all_or_none
 from fairness.policy.goal import Goal
 from fairness.policy.policy import Policy
 from fairness.wording import listed_groups
@@ -205,6 +205,21 @@ def trivial_selection_findings(
         who=who.replace("-", " "),
         percent=100 * evaluation.selection_rate,
     )
+
+
+# The checks on the judged mistakes of a policy or of recorded decisions. Each takes the evaluation
+# and the subject of its sentence, such as "This policy".
+CHECKS = (trivial_selection_findings,)
+
+
+def check_mistakes(evaluation: Evaluation, subject: str = "This policy") -> list[Finding]:
+    return [finding for check in CHECKS for finding in check(evaluation, subject)]
+
+
+def with_verdict(evaluation: Evaluation, standard: Standard) -> Evaluation:
+    """The evaluation held to these limits, and blocked by any warning that the checks raise."""
+    raised = blocking_codes(check_mistakes(evaluation))
+    return evaluation.held_to(replace(standard, warnings=(*standard.warnings, *raised)))
 
 
 def _far_from_baseline(curves: Curves, evaluation: Evaluation) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ import pytest
 import fairness
 from fairness.audit.formats.options import read_options
 from fairness.audit.formats.saved import read_saved, reopen
-from fairness.findings import ADVISORY, BLOCKING
+from fairness.findings import ADVISORY, BLOCKING, Finding
 from fairness.io.source import File
 from fairness.notebook.api import keyword_texts
 from tests.review_cases import scored_data_of, scored_table
@@ -349,3 +349,18 @@ def test_a_pass_says_who_was_set_aside_and_decisions_are_told_in_the_outcomes_wo
     text = run("audit t.csv --decision d --outcome y --group g --count n --report-only c --strict")
     assert "who have y = 0 are wrongly flagged" in text
     assert "Set aside: this pass says nothing of 'c'." in text
+
+
+@pytest.mark.parametrize("audited", [{"score": "s", "cutoff": 0.5}, {"decision": "s"}])
+def test_a_check_on_the_mistakes_blocks_every_verdict_until_it_is_accepted(monkeypatch, audited):
+    def check(evaluation, subject):
+        yield Finding.of("score-reversed", "Too few are {selected}.", "warning")
+
+    monkeypatch.setattr("fairness.metrics.findings.CHECKS", (check,))
+    cells = [(g, y, s, 4000 if y == s else 1000) for g in "ab" for y in (0, 1) for s in (0, 1)]
+    table = pd.DataFrame(cells, columns=["g", "y", "s", "n"])
+    roles = {"outcome": "y", "group": "g", "count": "n", "selected_words": "hired", **audited}
+    for accept, verdict in (([], "undecided"), (["score-reversed"], "within")):
+        found = fairness.analyse(table, **roles, accept=accept)
+        assert found.verdict == found.judged.verdict == found.held_out.verdict == verdict
+        assert "Too few are hired." in [finding.message for finding in found.findings]
