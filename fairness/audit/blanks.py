@@ -1,4 +1,4 @@
-"""How far the blanks of some rows could move each group's rates."""
+"""Worst-case bounds on each group's rates, over every way to fill in the missing values."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,7 +13,7 @@ from fairness.policy.goal import Rate
 
 
 def with_blanks(evaluation: Evaluation, blanks: Sample | None, partition: int = -1) -> Evaluation:
-    """An evaluation of complete rows, which also answers for these rows with blanks."""
+    """Add to an evaluation of complete rows the bounds that the rows with ``blanks`` allow."""
     if blanks is None or not len(due := blanks.take(blanks.label != NOT_IN_YET)):
         return evaluation
     rates = evaluation.gap_rates
@@ -38,7 +38,11 @@ def extremes(
 
 
 def _filled(rows: Sample, is_member: Flags, rate: Rate, *, up: bool) -> Confusion:
-    """Whoever must count towards the rate does so. Anyone else counts only where that moves it."""
+    """The counts that these rows add when filled in to move a rate ``up``, or down.
+
+    A row that is surely in the rate's denominator always counts. Any other counts only if that
+    moves the rate the wanted way.
+    """
     of_negatives, of_positives = MEASURES[rate].among
     must_count = is_member & ((rows.label != BLANK) | (of_negatives and of_positives))
     may_count = np.select([rows.label == 0, rows.label == 1], [of_negatives, of_positives], True)

@@ -23,7 +23,7 @@ from fairness.runtime import cached
 
 
 def follows_curves(policy: Policy, dataset: Dataset) -> bool:
-    """Whether the policy treats each of the dataset's groups by one rule, of the same name."""
+    """Whether the dataset's curves suffice to evaluate the policy: same score, same groups."""
     if policy.transforms_score:
         return False
     return not policy.uses_group or policy.grouping in (None, dataset.grouping)
@@ -35,7 +35,7 @@ def chances(policy: Policy, scored: ScoredData, part: ScoredRows) -> Floats:
 
 
 def chances_among(policy: Policy, dataset: Dataset, part: ScoredRows) -> Floats:
-    """The same, for people whose outcomes need not be known."""
+    """Each row's chance of selection, in a dataset that need not have outcomes."""
     part = transformed(policy, dataset, part)
     if policy.everyone is not None:
         return policy.everyone.chance(part.score)
@@ -72,7 +72,7 @@ def _group_cells(policy: Policy, dataset: Dataset) -> pd.DataFrame:
 
 
 def decided_sample(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample:
-    """Some of the rows as the policy decides them, with the rows of blanks that they answer for."""
+    """The rows with the policy's chances, followed by their share of the rows with blanks."""
 
     def decided(part: ScoredRows) -> Sample:
         sample = scored.dataset.sample
@@ -93,7 +93,11 @@ def decided_sample(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample:
 
 
 def blanks_of(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample | None:
-    """The unused rows that belong with these: those of the same time, or the same share of them."""
+    """The rows with blanks that a verdict on ``rows`` must allow for.
+
+    For held-out rows, those are the rows of the same dates or, after a random split, all of them
+    weighted by the held-out share.
+    """
     unused, scores = scored.dataset.unused, scored.scores
     if unused is None:
         return None
@@ -128,7 +132,7 @@ def _chance_range(policy: Policy, people: Dataset, score: Floats) -> tuple[Float
 
 
 def absent_groups(policy: Policy, dataset: Dataset) -> list[str]:
-    """The groups that the verdict must answer for, although no usable row is theirs."""
+    """The groups that have no usable row, and so prevent a pass."""
     absent = dataset.row_counts.lost_groups
     if policy.grouping and policy.grouping != dataset.grouping:
         if policy.uses_group:

@@ -1,4 +1,4 @@
-"""One set of rows against every limit: each way of grouping them, in mistakes and in selection."""
+"""A sample's error rates and impact ratios, by each group column and by their combination."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -70,7 +70,7 @@ class Measurement:
         return worst_verdict(*(check.verdict for check in self.checks))
 
     def mistake_verdicts(self, references: Sequence[str | None]) -> Iterator[GroupVerdict]:
-        """Against each partition's named reference or else its largest group."""
+        """Each group's verdict against the named reference, or else against the largest group."""
         for partition, each, named in zip(self.partitions, self.mistakes, references, strict=False):
             groups = each.compared
             largest = max(groups, key=lambda n: (n not in partition.undisclosed, groups[n].n))
@@ -91,7 +91,7 @@ class Measurement:
 def mistakes_in(
     sample: Sample, goal: Goal, standard: Standard | None, expected: Sequence[str]
 ) -> Evaluation | None:
-    """By all the group columns together, unless no row is complete.
+    """The error rates by all the group columns together. None if no row is complete.
 
     The ``expected`` groups are compared even if they have no rows here.
     """
@@ -99,7 +99,10 @@ def mistakes_in(
 
 
 def mistakes_by_column(sample: Sample, combined: Evaluation, goal: Goal) -> Iterator[Evaluation]:
-    """Of the people that ``combined`` compares. The columns share one chance of a false alarm."""
+    """The error rates by each column alone, among the people whom ``combined`` compares.
+
+    The columns share one false alarm rate (Bonferroni).
+    """
     *columns, combination = sample.partitions
     aside = [LEFT_OUT, *(combination.names.index(name) for name in combination.reported_only)]
     compared = sample.take(~np.isin(sample.group, aside))

@@ -19,7 +19,7 @@ from fairness.metrics.verdict import Check
 
 @dataclass(frozen=True, eq=False)
 class Period:
-    """``selection`` counts everyone who was decided, with or without an outcome.
+    """One month, quarter or year. ``selection`` counts everyone decided, outcome or not.
 
     ``unjudged`` is set where outcomes are due, but every row has a blank.
     """
@@ -68,7 +68,11 @@ class Period:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """``is_held_out`` means that rows which tuned the rule are left out. ``undated`` are rows."""
+    """An audit's periods, the earliest first.
+
+    ``undated`` counts the rows in no period. ``is_held_out`` means that the rows which tuned the
+    policy are left out.
+    """
 
     settings: Settings
     column: str
@@ -109,7 +113,7 @@ class Timeline:
 def follow(
     sample: Sample, pooled: Measurement, settings: Settings, *, is_held_out: bool = False
 ) -> Timeline | None:
-    """Each period answers for the same groups as the pooled rows. None if no row has a date."""
+    """Measure each period on the same groups as the pooled rows. None if no row has a date."""
     dates, column = sample.dates, settings.inputs.roles.date
     if dates is None or column is None:
         return None

@@ -1,4 +1,4 @@
-"""From a table and its roles to the people whom every page uses."""
+"""From a table and its roles to a dataset."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -82,7 +82,7 @@ class _Read:
         }
 
     def oriented(self, score: Any) -> Any:
-        """So that higher is positive. Neither way gives -0.0."""
+        """The score with higher meaning positive. Adding 0.0 turns -0.0 into 0.0."""
         return 0.0 - score if self.roles.lower_is_positive else score + 0.0
 
 
@@ -203,7 +203,10 @@ def _people(table: Table, column: str | None) -> Codes | None:
 def _outcomes(
     rows: Rows, outcome: Outcome, dates: Dates | None, groups: Groups
 ) -> NDArray[np.int8]:
-    """Each row's outcome. Those without one are dropped, but the latest are nobody's loss."""
+    """Each row's label. Rows without one are dropped.
+
+    Those dated after every known outcome are waiting for theirs, and are not missing data.
+    """
     is_blank = outcome.is_blank
     codes = np.where(is_blank, np.int8(BLANK), outcome.is_positive)
     if dates and is_blank.any():
@@ -260,7 +263,7 @@ def _check_comparable(
 
 
 def _reading_notes(table: Table, roles: Roles) -> Iterator[Finding]:
-    """Where the reader took the first of several."""
+    """Findings where the first of several sheets, or of columns with one name, was used."""
     yield from other_sheets_note(table.reading.sheet, table.other_sheets)
     names = list(map(tidy, table.header))
     for column in roles.columns:

@@ -1,4 +1,4 @@
-"""When each row was decided, and so which period it falls in."""
+"""Reading a table's date column."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ MOST_PERIODS = 400
 
 
 def dates_of(table: Table, roles: Roles) -> Dates | None:
-    """Those of every row. Periods are quarters, unless chosen or the column has only years."""
+    """Every row's date. Periods are quarters, unless chosen or the column has only years."""
     name, order = roles.date, roles.date_order
     if name is None:
         if roles.every or order:

@@ -7,10 +7,10 @@ import numpy as np
 from fairness.arrays import Flags, Floats
 from fairness.io.build import build_rows
 from fairness.io.dataset import Dataset
-from fairness.io.decision import read_decision
 from fairness.io.exact_roles import exact_roles
 from fairness.io.files.table import Table
 from fairness.io.load import build_dataset
+from fairness.io.outcome import read_decision
 from fairness.io.policy_roles import positive_for
 from fairness.io.roles import Roles
 from fairness.metrics.sample import Sample
@@ -20,7 +20,7 @@ from fairness.policy.rules import PolicyFields
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """The rows that each question can use. All but the ``sample`` need every group column.
+    """A table of decisions, as datasets that have what each part of an audit needs.
 
     ``people`` always have a ``decision``. ``dataset`` are those of them with an outcome, and
     ``scored`` those with a score beside their recorded decision. ``median`` is set where being
@@ -38,7 +38,7 @@ class Record:
 
 
 def build_record(table: Table, roles: Roles, policy: PolicyFields | None = None) -> Record:
-    """A missing score or outcome keeps nobody with a decision out of the selection rates."""
+    """Everyone with a decision counts in the selection rates, even with no score or outcome."""
     if not roles.outcome and roles.selected_value is None:
         roles = replace(roles, positive=None, selected_value=roles.positive)
     roles = exact_roles(table, roles, policy)
@@ -59,7 +59,7 @@ def build_record(table: Table, roles: Roles, policy: PolicyFields | None = None)
 
 
 def _by_score(people: Dataset) -> Record:
-    """Selected is at the cutoff or beyond it. With none given, it is above everyone's median."""
+    """Decide by the score: at or beyond the cutoff or, with none given, above the median."""
     sample = people.all_rows
     score = np.concatenate([p.score for p in (people, people.unused) if p and p.score is not None])
     is_known = np.isfinite(score)

@@ -8,7 +8,6 @@ import numpy as np
 
 from fairness.arrays import Codes, Flags, Floats
 from fairness.errors import InputError
-from fairness.io.decision import read_decision
 from fairness.io.files.numbers import read_numbers, read_weights
 from fairness.io.files.table import Table
 from fairness.io.groups import (
@@ -20,7 +19,7 @@ from fairness.io.groups import (
     labelled_values,
     with_stranded,
 )
-from fairness.io.outcome import Outcome
+from fairness.io.outcome import Outcome, read_decision
 from fairness.io.roles import Band, Roles
 from fairness.io.row_counts import Dropped, RowCounts, combine, drop, people_by_group
 from fairness.io.score_words import find_order, read_words

@@ -80,7 +80,9 @@ def test_numbers_change_with_the_button_down_and_are_pythons(
     hold(page.get_by_role("slider", name=name), *offset)
     during = on_screen(page)
     assert during["accuracy"] != before["accuracy"]
-    assert page.locator(".eo-headline").text_content() != headline
+    # The headline is about misses, which a group with no positives cannot have.
+    is_reworded = page.locator(".eo-headline").text_content() != headline
+    assert is_reworded != name.startswith("No positives")
     precision = page.get_by_test_id("extra").text_content()
 
     page.mouse.up()

@@ -40,7 +40,7 @@ def test_tied_scores_select_exactly_the_same_share():
 def test_counts_are_people_and_a_person_s_repeated_rows_are_not():
     once, scores = draw(np.random.default_rng(0))
     copies = np.repeat(np.arange(len(once.group)), 3)
-    thrice = replace(once, outcome=once.outcome[copies], group=once.group[copies])
+    thrice = once.take(copies)
     copied = {name: score[copies] for name, score in scores.items()}
     threes = replace(once, weight=np.full(len(once.group), 3.0))
     alone = pytest.approx(difference(once, scores).interval, abs=1e-4)

@@ -49,7 +49,7 @@ class Visit:
     # Shown once, at the top of the next page drawn.
     notice: str | None = None
     # The goal and policy last used with other data or groups, oldest first, to restore on return.
-    left: dict[str, tuple[Goal, Choice]] = field(default_factory=dict)
+    left: dict[str, tuple[Goal, Choice, tuple[str, ...]]] = field(default_factory=dict)
     # A toast to show once the proposed settings have been applied successfully.
     aside: str | None = None
     # State that belongs to a single page, by name. See ``kept``.
@@ -111,19 +111,26 @@ def choose_inputs(inputs: Inputs) -> None:
     """Switch to other inputs. The current policy is remembered, and restored on switching back."""
     before, left = settings(), visit().left
     after = before.with_inputs(inputs)
-    here, there = (repr(each.curves_part) for each in (before.inputs, inputs))
-    if here == there:
+    if before.inputs.curves_part == inputs.curves_part:
         propose(after)
         return
+    here, there = _place(before.inputs), _place(inputs)
     left.pop(here, None)
-    if not before.is_today:
-        left[here] = before.goal, before.choice
     if there in left and (after.is_today or inputs.source != before.inputs.source):
-        after = replace(after, goal=left[there][0], choice=left[there][1])
+        goal, choice, reported_only = left[there]
+        as_left = replace(inputs, roles=replace(inputs.roles, reported_only=reported_only))
+        after = replace(after, inputs=as_left, goal=goal, choice=choice)
+    if not before.is_today:
+        left[here] = before.goal, before.choice, before.inputs.roles.reported_only
     visit().left = dict(list(left.items())[-_MOST_LEFT:])
     propose(after)
     if not before.is_today and inputs.source == before.inputs.source:
         visit().aside = _policy_change_notice(before, after)
+
+
+def _place(inputs: Inputs) -> str:
+    """A key for the data and groups, whichever of the groups are only reported on."""
+    return repr(replace(inputs, roles=replace(inputs.roles, reported_only=())).curves_part)
 
 
 def _policy_change_notice(before: Settings, after: Settings) -> str | None:

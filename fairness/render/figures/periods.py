@@ -169,7 +169,7 @@ def _add_key(figure: go.Figure, timeline: Timeline) -> None:
 
 
 def _shape(verdict: Verdict | None, *, is_thin: bool = False) -> str:
-    return ("diamond" if verdict == "exceeds" else "circle") + "-open" * is_thin
+    return ("diamond" if verdict == "exceeds" else "circle") + ("-open" if is_thin else "")
 
 
 def _mark_limit(figure: go.Figure, axis: str, limit: float, best: float) -> None:

@@ -24,7 +24,7 @@ def test_a_planted_segment_is_found_nine_times_in_ten():
 def test_the_figures_are_the_confirming_halfs():
     cases, columns = noise(np.random.default_rng(0), "survey weights")
     where = (Condition("c2", "==", "v1"),)
-    finding, confirming = missing(cases, members(where, cases, columns)).halves(0)
+    finding, confirming = halves_of(missing(cases, members(where, cases, columns)), 0)
     (segment,) = find_segments(finding, confirming, columns)
     inside = members(where, confirming, columns)
     theirs, rest = inside & confirming.outcome, ~inside & confirming.outcome
