@@ -28,10 +28,10 @@ EARLIER = "These stood out under today’s cutoff."
 # A gap "all but disappears" if at most this share remains and its interval includes zero.
 _HARDLY_ANY = 1 / 3
 _PLAIN_WORDS = re.compile("(?!.*(num|nbr|cnt)([-_ ]|$))[a-z]{2,}([-_ ][a-z]{2,})*")
+# Findings that block no pass, but bear on what a diagnosis shows.
 _IN_DOUBT = (
-    *("score-reversed", "decision-reversed", "baseline-off-scale", "positive-differs"),
-    *("outcomes-one-sided", "outcomes-filled-in", "repeated-id"),
-    *("column-reveals-group", "column-looks-protected", "no-adjustments", "gap-exceeds-tolerance"),
+    *("baseline-off-scale", "outcomes-one-sided", "no-adjustments", "gap-exceeds-tolerance"),
+    *("column-reveals-group", "column-looks-protected"),
 )
 
 
@@ -142,7 +142,7 @@ def segments_title(diagnosis: Diagnosis) -> str:
 
 def cautions(audit: Audit) -> list[Finding]:
     """The findings that cast doubt on the error rates or on an adjusted score."""
-    return [f for f in audit.notes if f.code in _IN_DOUBT]
+    return [f for f in audit.notes if f.blocks or f.code in _IN_DOUBT]
 
 
 def uncompared(diagnosis: Diagnosis) -> Iterator[str]:

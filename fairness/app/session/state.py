@@ -48,7 +48,7 @@ class Visit:
     links: dict[str, Settings | None] = field(default_factory=dict)
     # Shown once, at the top of the next page drawn.
     notice: str | None = None
-    # The goal and policy last used with other data or groups, oldest first, to restore on return.
+    # The goal, policy and report-only groups last used with other data or groups, oldest first.
     left: dict[str, tuple[Goal, Choice, tuple[str, ...]]] = field(default_factory=dict)
     # A toast to show once the proposed settings have been applied successfully.
     aside: str | None = None
