@@ -1,5 +1,7 @@
 """A result as a document: what to say, apart from how the page, report or terminal draws it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -45,7 +47,7 @@ class Chart:
     """A terminal leaves it out, so whatever it says must be in a table as well."""
 
     label: str
-    draw: Callable[[], "go.Figure"]
+    draw: Callable[[], go.Figure]
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ class Document:
         return self.headlines[0].verdict
 
 
-def paged_charts(label: str, draw: Callable[[Styles], "go.Figure"], styles: Styles) -> list[Chart]:
+def paged_charts(label: str, draw: Callable[[Styles], go.Figure], styles: Styles) -> list[Chart]:
     items = list(styles.items())
     pages = (items[at : at + GROUPS_A_PAGE] for at in range(0, len(items), GROUPS_A_PAGE))
     return [Chart(label, partial(draw, dict(page))) for page in pages]

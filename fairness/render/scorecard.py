@@ -1,5 +1,7 @@
 """A scorecard in sentences, as a table and as a chart."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import groupby
 

@@ -1,5 +1,7 @@
 """What all Plotly figures share: their look, their panels, and labels that stay text."""
 
+from __future__ import annotations
+
 import html
 import textwrap
 from collections.abc import Sequence

@@ -1,5 +1,7 @@
 """A diagnosis as charts: the columns by the gap that they leave, and one column by its values."""
 
+from __future__ import annotations
+
 import numpy as np
 import plotly.graph_objects as go
 

@@ -1,5 +1,7 @@
 """The chart of accuracy, or cost, against the gap."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go

@@ -1,5 +1,7 @@
 """A review's charts by group. Each draws the groups in ``styles``, so that it can be paged."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from typing import Any

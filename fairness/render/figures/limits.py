@@ -1,5 +1,7 @@
 """A gap or the impact ratios, with 95% ranges, against the limit."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from typing import NamedTuple

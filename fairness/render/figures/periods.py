@@ -1,5 +1,7 @@
 """The gap in each period against the margin, over each group's rates and numbers."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
@@ -37,7 +39,7 @@ _COLOURS: dict[Verdict | None, str] = {
 }
 
 # Draws one panel on the y axis that it is given, and returns that axis's layout.
-Panel = Callable[[go.Figure, str], dict[str, Any]]
+Panel = Callable[["go.Figure", str], dict[str, Any]]
 
 
 def timeline_figure(timeline: Timeline, wording: Wording) -> go.Figure:

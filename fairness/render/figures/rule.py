@@ -1,5 +1,7 @@
 """A policy as one strip per group along the score: never, by lottery, or always."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from itertools import groupby, pairwise
