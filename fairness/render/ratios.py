@@ -100,7 +100,7 @@ def basis_sentence(record: Record) -> str:
     """A sentence that says who counts as selected, and whether that is good for them."""
     dataset, median = record.people, record.median
     lower, wording = dataset.lower_is_positive, dataset.wording
-    is_good = "good" if wording.selected_is_good else "bad"
+    is_good = {True: "good", False: "bad", None: "taken to be good"}[dataset.roles.selected_is_good]
     if dataset.roles.decision is not None:
         who = f"who {record.selected_words}"
     else:

@@ -212,8 +212,11 @@ def _precision(audit: Audit) -> Iterator[Block]:
 
 
 def _selection(audit: Audit) -> Iterator[Block]:
-    yield tables.impact_note(audit.wording)
-    yield tables.selection_table(audit.sides, audit.wording)
+    if audit.impact:  # its own section has the ratios, against the user's reference
+        yield tables.rates_table(audit.sides, audit.wording, "selection_rate")
+    else:
+        yield tables.impact_note(audit.wording)
+        yield tables.selection_table(audit.sides, audit.wording)
     yield from _precision(audit)
     yield Download("selection", tables.figures_table(audit.sides, audit.wording.selected_is_good))
 
@@ -227,6 +230,13 @@ def _group_verdicts(audit: Audit) -> Iterator[Block]:
         "Two groups can each be close to the reference, and still too far from each other. "
         "The review’s verdict is on every pair."
     )
+    if audit.pooled.impact_check and audit.impact and not audit.impact.is_direction_known:
+        yield Note(
+            audit.wording.fill(
+                "Nobody said whether being {selected} is good or bad, so a group is within only if "
+                "its impact ratio would be high enough either way."
+            )
+        )
     rows = (each._asdict() | {"by": words.listed(each.by)} for each in judged)
     yield Download("comparisons", pd.DataFrame(rows))
 

@@ -364,3 +364,19 @@ def test_a_check_on_the_mistakes_blocks_every_verdict_until_it_is_accepted(monke
         found = fairness.analyse(table, **roles, accept=accept)
         assert found.verdict == found.judged.verdict == found.held_out.verdict == verdict
         assert "Too few are hired." in [finding.message for finding in found.findings]
+
+
+def test_a_report_has_one_set_of_impact_ratios_and_says_when_they_must_hold_both_ways():
+    selected = {"a": 5400, "b": 4000, "c": 5500}
+    cells = [(g, y, s) for g in selected for y in (0, 1) for s in (0, 1)]
+    rows = [(g, y, s, selected[g] if s else 10_000 - selected[g]) for g, y, s in cells]
+    table = pd.DataFrame(rows, columns=["g", "y", "s", "n"])
+    roles = {"outcome": "y", "group": "g", "score": "s", "count": "n", "cutoff": 0.5}
+    unstated, stated = (
+        fairness.analyse(table, **roles, min_ratio=0.8, reference="b", selected_is=way).report()
+        for way in (None, "good")
+    )
+    assert "over that of the reference group" in stated
+    assert "over that of the best-treated group" not in stated
+    assert "high enough either way" in unstated
+    assert "high enough either way" not in stated
