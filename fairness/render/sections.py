@@ -71,13 +71,15 @@ def audit_document(audit: Audit, medium: Medium, other_column: str | None = None
         headlines(audit),
         without_row_numbers(audit.findings, audit.people) if medium == "report" else audit.findings,
         overview(audit, medium),
-        list(_sections(audit, medium, other_column)),
+        list(audit_sections(audit, medium, other_column)),
         list(small_print(audit)),
         audit.settings.accepted,
     )
 
 
-def _sections(audit: Audit, medium: Medium, other_column: str | None) -> Iterator[Section]:
+def audit_sections(
+    audit: Audit, medium: Medium, other_column: str | None = None
+) -> Iterator[Section]:
     """Each section that the audit can support. A terminal gets few, and a report all."""
     review, recorded = audit.review, audit.recorded
     has_charts, is_report = medium != "terminal", medium == "report"

@@ -22,7 +22,7 @@ from fairness.audit.settings import Inputs
 from fairness.errors import InputError
 from fairness.io.regroup import regroup_columns
 from fairness.models.training import Training
-from fairness.render.sections import OVER_TIME, audit_document, by_other_column
+from fairness.render.sections import OVER_TIME, audit_document, audit_sections, by_other_column
 from fairness.render.tables import policy_table
 from fairness.render.verdict import looks_sentence
 
@@ -60,7 +60,7 @@ def _looks(audit: Audit) -> int:
 @st.fragment
 def _draw_tabs(audit: Audit) -> None:
     """Only the open tab is worked out: regrouping by another column reads every row."""
-    sections, review = audit_document(audit, "page").sections, audit.review
+    sections, review = audit_sections(audit, "page"), audit.review
     draws: dict[str, Callable[[], None]] = {
         section.tab or section.title: partial(show_blocks, section.blocks) for section in sections
     }
