@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from fairness.audit.analysis import Analysis
+from fairness.audit.analysis import Analysis, Result
 from fairness.audit.chances import decided_sample
 from fairness.audit.diagnosis.candidates import control_names
 from fairness.audit.impact import (
@@ -139,6 +139,13 @@ class Audit:
         if self.review:
             return self.review.sides
         return {"Recorded decisions": self.mistakes} if self.mistakes else {}
+
+    @cached_property
+    def today(self) -> "Audit | None":
+        """The audit of today's cutoff on the same rows, if the audited policy would change it."""
+        if not (self.review and self.review.is_change):
+            return None
+        return _audit_result(self.review, self.review.analysis.baseline)
 
     @cached_property
     def sample(self) -> Sample:
@@ -300,12 +307,17 @@ class Audit:
 _ORDER = ("exceeds", "undecided", "within", None)
 
 
-def audit_policy(analysis: Analysis, *, today: bool = False) -> Audit:
-    """The chosen policy or, on the same rows, today's cutoff."""
-    settings, dataset, review = analysis.settings, analysis.dataset, review_of(analysis)
+def audit_policy(analysis: Analysis) -> Audit:
+    """The chosen policy, on the rows that can judge it."""
+    settings, dataset = analysis.settings, analysis.dataset
     named_references(dataset.sample, settings.impact_settings.references)  # refuses an unknown one
     control_names(dataset, settings)  # likewise
-    result = analysis.baseline if today else analysis.chosen
+    return _audit_result(review_of(analysis), analysis.chosen)
+
+
+def _audit_result(review: Review, result: Result) -> Audit:
+    analysis = review.analysis
+    settings, dataset = analysis.settings, analysis.dataset
     mistakes, impact, notes = result.on(review.rows), None, review.findings
     if mistakes and mistakes.standard and settings.impact_settings.min_ratio:
         sample = decided_sample(result.policy, analysis.scored, review.rows)

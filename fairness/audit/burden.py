@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fairness.audit.audit import Audit, Part, audit_policy
+from fairness.audit.audit import Audit, Part
 from fairness.audit.settings import TODAY
 from fairness.metrics.disparities import Disparity
 from fairness.metrics.evaluation import Evaluation
@@ -57,9 +57,7 @@ class Burden:
 
 def burden_of(audit: Audit) -> Burden | None:
     """None if no two groups can be compared."""
-    review, before = audit.review, audit
-    if review and review.is_change:
-        before = audit_policy(review.analysis, today=True)
+    before = audit.today or audit
     if before.leading is None:
         return None
     part, pair = before.leading

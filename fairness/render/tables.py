@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from fairness.audit.audit import Audit, audit_policy
+from fairness.audit.audit import Audit
 from fairness.audit.measurement import GroupVerdict
 from fairness.audit.review import Review
 from fairness.io.checks import group_counts
@@ -61,9 +61,7 @@ def overall_table(audit: Audit) -> pd.DataFrame:
     shown += ["lottery_share"] if any(side.lottery_share for side in sides.values()) else []
 
     def row(side: Evaluation) -> dict[str, str]:
-        own = audit
-        if audit.analysis and side is not audit.mistakes:
-            own = audit_policy(audit.analysis, today=True)
+        own = audit if side is audit.mistakes else audit.today or audit
         return {
             **({"Verdict": str(own.verdict).capitalize()} if side.verdict else {}),
             **words.figures(side, "gap", wording=wording),
