@@ -189,12 +189,12 @@ class SignOff:
     """Who prepared and approved a report, and when. An empty field prints as a blank line."""
 
     prepared_by: str = setting("", _NAME, "who prepared the report", since=2)
-    prepared_on: str = setting("", _DAY, "when, as in 2026-03-31", since=2)
+    prepared_on: str = setting("", _DAY, "when it was prepared, as in 2026-03-31", since=2)
     approved_by: str = setting("", _NAME, "who approved it", since=2)
-    approved_on: str = setting("", _DAY, "when", since=2)
+    approved_on: str = setting("", _DAY, "when it was approved", since=2)
     next_review: str = setting("", _DAY, "when the next review is due", since=2)
     is_wanted: bool = setting(
-        False, SWITCH, "print the block, even with nothing filled in", name="sign_off", since=3
+        False, SWITCH, "print the sign-off even if it is blank", name="sign_off", since=3
     )
 
     def __post_init__(self) -> None:

@@ -47,7 +47,7 @@ def add_flags(parser: argparse.ArgumentParser, *, solving: bool) -> Any:
     output.add_argument(
         "--board", type=Path, metavar="FILE", help="write the draggable chart, to send (HTML)"
     )
-    output.add_argument("--title", default="", metavar="TEXT", help="the title of either")
+    output.add_argument("--title", default="", metavar="TEXT", help="the report's or chart's title")
     output.add_argument("--notes", default="", metavar="TEXT", help="the reviewer's notes")
     return output
 

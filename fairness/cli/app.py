@@ -6,11 +6,11 @@ from typing import Any
 
 def add_command(commands: Any) -> None:
     parser = commands.add_parser("app", help="start the dashboard (the default)")
-    parser.add_argument("--port", type=int, help="default: 8501, or the next one that is free")
+    parser.add_argument("--port", type=int, help="the port (default: 8501, or the next free one)")
     parser.add_argument(
         "--address",
         default="127.0.0.1",
-        help="default: 127.0.0.1, this computer only. The dashboard has no login of its own",
+        help="where to listen (default: 127.0.0.1, this computer only); there is no login",
     )
     parser.set_defaults(run=run)
 

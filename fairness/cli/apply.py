@@ -32,7 +32,13 @@ def add_command(commands: Any) -> None:
     add_policy_flags(parser)
     add = parser.add_argument
     add("data", metavar="DATA", help=f"a {FORMATS} file of any length")
-    add("--output", required=True, type=Path, metavar="FILE", help=".csv, .tsv, .gz or .parquet")
+    add(
+        "--output",
+        required=True,
+        type=Path,
+        metavar="FILE",
+        help="the .csv, .tsv, .gz or .parquet file to write",
+    )
     add("--model-file", type=Path, metavar="FILE", help="score the rows first, with a saved model")
     add(
         "--leave-undecided",

@@ -18,7 +18,14 @@ def add_command(commands: Any) -> None:
     add_engine_flags(parser)
     add = parser.add_argument
     add("--outcome", required=True, metavar="COL", help="what really happened")
-    add("--group", required=True, action="append", dest="groups", metavar="COL", help="repeatable")
+    add(
+        "--group",
+        required=True,
+        action="append",
+        dest="groups",
+        metavar="COL",
+        help="a column to group by; can be repeated",
+    )
     add("--score", required=True, metavar="COL", help="a model's scores")
     add(
         "--lower-is-positive",

@@ -14,15 +14,15 @@ from fairness.render.terminal import finding_line
 def add_policy_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("policy", type=Path, metavar="POLICY", help="a saved policy (JSON)")
     add = parser.add_argument_group("columns").add_argument
-    add("--id", metavar="COL", help="names each person, for a lottery; default: the policy's own")
-    add("--score", metavar="COL", help="default: the column that the policy was fitted on")
+    add("--id", metavar="COL", help="names each person, for a lottery (default: the policy's own)")
+    add("--score", metavar="COL", help="the scores (default: the policy's own column)")
     add(
         "--group",
         action="append",
         default=[],
         dest="groups",
         metavar="COL",
-        help="default: the policy's own; repeat it for each of them, in order",
+        help="the group columns, in order (default: the policy's own); can be repeated",
     )
     add("--prefix", default="", metavar="TEXT", help="goes before each added column's name")
 
@@ -32,8 +32,12 @@ def column_choice(args: argparse.Namespace) -> Columns:
 
 
 def add_engine_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dialect", required=True, choices=DIALECTS, type=str.lower)
-    parser.add_argument("--table", required=True, metavar="NAME", help="such as hr.applicants")
+    parser.add_argument(
+        "--dialect", required=True, choices=DIALECTS, type=str.lower, help="the database"
+    )
+    parser.add_argument(
+        "--table", required=True, metavar="NAME", help="the table, as in hr.applicants"
+    )
 
 
 def print_findings(findings: Iterable[Finding]) -> None:

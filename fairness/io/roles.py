@@ -117,7 +117,9 @@ class Roles:
         MISSING, COLUMN, "a column to group by", name="group", **_GROUPS
     )
     positive: str | None = setting(
-        None, Kind("VALUE"), "the positive outcome, or a cut such as '>=10'"
+        None,
+        Kind("VALUE"),
+        "the positive outcome, or a cut such as '>=10' (default: 1, true or yes)",
     )
     score: str | None = setting(None, COLUMN, "a model's scores; without it, a model is trained")
     lower_is_positive: bool = setting(False, SWITCH, "a lower score means the positive outcome")
@@ -125,7 +127,7 @@ class Roles:
     selected_is_good: bool | None = setting(
         None,
         either("good", "bad"),
-        "for the person selected (default: worded as good, but a pass must hold both ways)",
+        "whether being selected is good for a person (default: a pass must hold both ways)",
         name="selected_is",
     )
     id: str | None = setting(None, COLUMN, "names each person, and is never a feature")
@@ -135,7 +137,7 @@ class Roles:
         (), BAND, "cut a numeric group column, as in age=25,60", name="band", **_GROUPS
     )
     merges: tuple[Merge, ...] = setting(
-        (), MERGE, "call these groups, or this one, NAME", name="merge", **_GROUPS
+        (), MERGE, "join or rename these groups as NAME", name="merge", **_GROUPS
     )
     left_out: tuple[str, ...] = setting(
         (), GROUP, "drop a group's rows", name="leave_out", **_GROUPS
@@ -148,23 +150,23 @@ class Roles:
         **_GROUPS,
     )
     positive_words: str = setting("", TEXT, "completes 'people who ...', as in 'default'")
-    negative_words: str = setting("", TEXT, "the same for the others, as in 'repay'")
+    negative_words: str = setting("", TEXT, "the same for negatives, as in 'repay'")
     decision: str | None = setting(None, COLUMN, "the decisions that were really made", since=2)
     selected_value: str | None = setting(
         None, Kind("VALUE"), "the decision that counts as selected, or several: 'A|B'", since=2
     )
     score_order: tuple[str, ...] | None = setting(
-        None, ORDER, "for scores that are words: from the lowest to the highest", since=2
+        None, ORDER, "the order of scores that are words, lowest first", since=2
     )
-    date: str | None = setting(None, COLUMN, "when each row was decided, to follow it", since=2)
+    date: str | None = setting(None, COLUMN, "when each row was decided", since=2)
     every: Every | None = setting(
         None, one_of(MONTHS_IN), "the length of a period (default: quarter)", since=2
     )
     date_order: DateOrder | None = setting(
-        None, one_of(DATE_ORDERS), "for dates such as 03/04/2025", since=2
+        None, one_of(DATE_ORDERS), "how to read dates such as 03/04/2025", since=2
     )
-    selected_words: str = setting("", TEXT, "completes 'they are ...': 'approved'", since=2)
-    unselected_words: str = setting("", TEXT, "the same for the others: 'declined'", since=2)
+    selected_words: str = setting("", TEXT, "completes 'they are ...', as in 'approved'", since=2)
+    unselected_words: str = setting("", TEXT, "the same for the others, as in 'declined'", since=2)
     selected_count: str | None = setting(
         None, COLUMN, "with --count: how many of that row's people were selected", since=3
     )

@@ -47,12 +47,12 @@ class Training:
         repeated=True,
     )
     test_size: float = setting(0.3, _TEST_SIZE, "the share held out")
-    seed: int = setting(0, _SEED, "for the split and the model")
+    seed: int = setting(0, _SEED, "seeds the split and the model")
     preset: Preset | None = setting(
         None, one_of(PRESETS), "a published recipe for adult, whose method is crossing"
     )
     hold_out: HoldOut = setting(
-        "latest", one_of(get_args(HoldOut)), "which rows, where they have dates", since=2
+        "latest", one_of(get_args(HoldOut)), "which dated rows to hold out", since=2
     )
     salt: str | None = setting(
         None, _SALT, "an earlier policy's salt, so that people keep their draws in a refit", since=3

@@ -58,13 +58,11 @@ class ReadOptions:
 
     separator: str | None = setting(None, _SEPARATOR, f"{', '.join(SEPARATORS)}, or one character")
     decimal: str | None = setting(None, _DECIMAL, "the decimal mark: . or ,")
-    header_row: int | None = setting(None, _ROW, "counted from 1, or none")
+    header_row: int | None = setting(None, _ROW, "the row of names, from 1, or none")
     encoding: str | None = setting(
-        None, _ENCODING, "such as cp1252 or utf-16 (default: utf-8, or the format's own)"
+        None, _ENCODING, "the encoding, such as cp1252 (default: utf-8, or the format's own)"
     )
-    sheet: str | None = setting(
-        None, TEXT, "of an Excel workbook (default: the first with a table)"
-    )
+    sheet: str | None = setting(None, TEXT, "the Excel sheet (default: the first with a table)")
 
     def __post_init__(self) -> None:
         check_settings(self)
