@@ -85,7 +85,8 @@ class Finding:
     """A stable code for programs, and a plain-text message for people. Make one with ``of``.
 
     A ``warning`` means that the result may be useless or misleading, and pages show it up front.
-    The message is the ``template`` filled in with the ``values``.
+    The message is the ``template`` filled in with the ``values``. ``groups`` are those that it is
+    about, by which a report leaves out the findings on groups that are too small to be shown.
     """
 
     code: str
@@ -93,16 +94,27 @@ class Finding:
     level: Level = "note"
     template: str = field(default="", compare=False, repr=False)
     values: tuple[tuple[str, Any], ...] = field(default=(), compare=False, repr=False)
+    groups: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
-    def of(cls, code: str, template: str, level: Level = "note", /, **values: Any) -> Self:
+    def of(
+        cls,
+        code: str,
+        template: str,
+        level: Level = "note",
+        /,
+        groups: list[str] | tuple[str, ...] = (),
+        **values: Any,
+    ) -> Self:
         """The template can also name the slots of a :class:`Wording`.
 
-        >>> found = Finding.of("x", "In {group!r}, {n:,} are {selected}.", group="b", n=1200)
+        >>> found = Finding.of("x", "In {groups:and}, {n:,} are {selected}.", groups=["b"], n=1200)
         >>> found.message, found.worded(Wording(selected="hired")).message
         ("In 'b', 1,200 are selected.", "In 'b', 1,200 are hired.")
         """
-        return cls(code, Wording().fill(template, **values), level, template, (*values.items(),))
+        values["groups"] = names = tuple(groups)
+        message = Wording().fill(template, **values)
+        return cls(code, message, level, template, (*values.items(),), names)
 
     def worded(self, wording: Wording) -> Self:
         """The same finding in the user's own words."""

@@ -104,7 +104,8 @@ class Wording:
         """A template with its slots filled in. Values are inserted as they are, never parsed.
 
         The template must be our own text. ``{who:selects}`` and ``{who:selecting}`` put a value
-        with that verb, whose word order depends on the user's word.
+        with that verb, whose word order depends on the user's word. ``{names:and}`` is
+        ``listed_groups(names)``, and ``{names:list}`` is ``listing(names)``.
 
         >>> template = "It {who:selects}, so people in {group!r} are {missed}."
         >>> Wording().fill(template, who="nobody", group="selected {x}")
@@ -127,6 +128,8 @@ class _Filler(Formatter):
         self.wording = wording
 
     def format_field(self, value: Any, format_spec: str) -> Any:
+        if format_spec in ("and", "list"):
+            return listed_groups(value) if format_spec == "and" else listing(value)
         if format_spec not in ("selects", "selecting"):
             return super().format_field(value, format_spec)
         if not self.wording.selected:

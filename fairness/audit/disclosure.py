@@ -12,9 +12,9 @@ import numpy as np
 from fairness.arrays import Codes, Flags
 from fairness.audit.analysis import analyse, given_solution
 from fairness.audit.audit import Audit, audit_policy, audit_record
-from fairness.audit.scored_data import ScoredData
+from fairness.audit.scored_data import ScoredData, part_curves
 from fairness.audit.settings import Settings
-from fairness.findings import SMALL_GROUPS, Finding
+from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, SMALL_GROUPS, Finding
 from fairness.io.checks import check_dataset
 from fairness.io.dataset import Dataset
 from fairness.io.files.cells import key
@@ -26,6 +26,9 @@ from fairness.policy.goal import Goal
 from fairness.policy.grouping import NAME_JOINER, Grouping
 from fairness.policy.policy import Policy
 from fairness.solve.solve import Solution
+
+# Warnings that quote a gap or an impact ratio, which could be a small group's without naming it.
+_WITH_A_RATIO = (MISSING_DATA, DIRECTION_ASSUMED, "ties-at-median", "reference-treated-worse")
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +99,8 @@ class _SmallCells:
         return np.isin(_cells(sample), self.cells)
 
     def unnamed(self, findings: Iterable[Finding]) -> list[Finding]:
-        """The findings that are not about a small group. Every finding quotes the names in it."""
-        quoted = [form for name in self.names for form in (repr(name), f"'{name}'")]
-        return [each for each in findings if not any(name in each.message for name in quoted)]
+        """The findings that are not about a small group."""
+        return [each for each in findings if {*self.names}.isdisjoint(each.groups)]
 
 
 def _name(sample: Sample, row: int) -> str:
@@ -113,7 +115,7 @@ def _without(whole: Audit, small: _SmallCells) -> Audit | None:
         return None
     settings = _settings_for(whole, dataset)
     # The other findings are worked out again, since their figures would include the small groups.
-    own = {finding.code for finding in whole.dataset.findings + whole.people.findings}
+    own = {*_WITH_A_RATIO, *(each.code for each in whole.dataset.findings + whole.people.findings)}
     notes = [
         finding
         for finding in small.unnamed(whole.findings)
@@ -224,9 +226,4 @@ def _other_scores(whole: ScoredData, dataset: Dataset, small: _SmallCells) -> Sc
         held_out=without_small(whole.scores.held_out),
         findings=tuple(small.unnamed(whole.scores.findings)),
     )
-    today = dataset.baseline, dataset.wording.selected_is_good
-    tuning, held_out = (
-        None if part is None else part.curves(dataset).with_baseline(*today)
-        for part in (scores.tuning, scores.held_out)
-    )
-    return _ShownScores(whole.inputs, scores, tuning, held_out, whole)
+    return _ShownScores(whole.inputs, scores, *part_curves(scores), whole)

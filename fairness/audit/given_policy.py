@@ -215,16 +215,17 @@ def _assumptions(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
     recorded = policy.basis.positive if policy.basis else None
     positives = f"people who {dataset.wording.positive}"
     if recorded is None:
-        only = listing(sorted(dataset.reported_only))
+        only = sorted(dataset.reported_only)
         unchecked = " Nor could its scores be compared with those it was tuned on."
         yield Finding.of(
             "policy-basis-assumed",
             "The policy does not record how it is to be judged, so this assumes that the "
-            "positives are {positives}, that being {selected} is {direction}, and that {groups} "
+            "positives are {positives}, that being {selected} is {direction}, and that {which} "
             "counts.{unchecked}",
             positives=positives,
             direction="good" if dataset.wording.selected_is_good else "bad",
-            groups=f"every group but {only}" if only else "every group",
+            which=f"every group but {listing(only)}" if only else "every group",
+            groups=only,
             unchecked="" if policy.basis else unchecked,
         )
     elif value_key(recorded) != value_key(dataset.positive):
@@ -244,8 +245,8 @@ def absent_findings(policy: Policy, dataset: Dataset) -> Iterator[Finding]:
     ]:
         yield Finding.of(
             "policy-group-absent",
-            "The policy also decides for {groups}, of whom no row is used here, so the verdict "
-            "cannot be 'within'. Audit it on rows of every group.",
+            "The policy also decides for {groups:list}, of whom no row is used here, so the "
+            "verdict cannot be 'within'. Audit it on rows of every group.",
             "warning",
-            groups=listing(absent),
+            groups=absent,
         )

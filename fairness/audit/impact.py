@@ -125,6 +125,7 @@ def impact_findings(impact: Impact, settings: Settings) -> Iterator[Finding]:
                     reference=table.named_reference,
                     ratio=ratio,
                     best=best,
+                    groups=[table.named_reference or "", best],
                 )
     if partly := [t for t in tables if t.unknown < tables[-1].unknown]:
         yield Finding.of(
@@ -136,10 +137,10 @@ def impact_findings(impact: Impact, settings: Settings) -> Iterator[Finding]:
     few = [n for t in tables for n in t.favoured if t.groups[n].n < SMALL_GROUP]
     if few:
         template = (
-            "Fewer than {least} people are in {groups}, so a single decision moves such a group's "
-            "ratio a long way. Read the interval rather than the ratio."
+            "Fewer than {least} people are in {groups:list}, so a single decision moves such a "
+            "group's ratio a long way. Read the interval rather than the ratio."
         )
-        yield Finding.of("small-group", template, "warning", least=SMALL_GROUP, groups=listing(few))
+        yield Finding.of("small-group", template, "warning", least=SMALL_GROUP, groups=few)
 
 
 def named_references(sample: Sample, references: Sequence[str]) -> list[str | None]:

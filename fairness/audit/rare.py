@@ -18,7 +18,6 @@ from fairness.metrics.verdict import selects_all_or_none
 from fairness.policy.goal import Goal
 from fairness.policy.precision import rounded_down
 from fairness.solve.search import search
-from fairness.wording import listed_groups
 
 BASELINE_MATCHED = "baseline-matched"
 NUMBER_KEPT = Finding.of(
@@ -82,11 +81,11 @@ def without_tiny_constraints(curves: Curves) -> tuple[Curves, tuple[Finding, ...
         return curves, ()
     note = Finding.of(
         "too-few-to-match",
-        "With a rare outcome and fewer than {few} people to tune on, the rates of {groups} are "
+        "With a rare outcome and fewer than {few} people to tune on, the rates of {groups:and} are "
         "mostly chance, so the other groups are not made to match them. They still count in the "
         "gap and the verdict.",
         few=SMALL_GROUP,
-        groups=listed_groups(tiny),
+        groups=tiny,
     )
     return replace(curves, reported_only=curves.reported_only.union(tiny)), (note,)
 

@@ -200,14 +200,16 @@ def _outcomes_missing(record: Record, dataset: Dataset) -> Iterator[Finding]:
     everyone, known = _sides(record.people).sum(), _sides(dataset).sum()
     if known < everyone:
         seen = dataset.row_counts.used_by_group
-        lacking = {g: n - seen.get(g, 0) for g, n in record.people.row_counts.used_by_group.items()}
+        decided = record.people.row_counts.used_by_group
+        lacking = {g: n - seen.get(g, 0) for g, n in decided.items() if n > seen.get(g, 0)}
         yield Finding.of(
             "outcomes-missing",
-            "{lacking:,.0f} of the {everyone:,.0f} people have no outcome: {groups}. They count in "
+            "{lacking:,.0f} of the {everyone:,.0f} people have no outcome: {counts}. They count in "
             "the selection rates and impact ratios, and not in the error rates.",
             lacking=everyone - known,
             everyone=everyone,
-            groups=group_counts({name: n for name, n in lacking.items() if n > 0}),
+            counts=group_counts(lacking),
+            groups=list(lacking),
         )
 
 

@@ -165,6 +165,7 @@ def _levelling_down(analysis: Analysis) -> Finding | None:
         "warning",
         opening=_about_the_gap(review),
         where="every group" if is_everywhere else listing(worse_off),
+        groups=worse_off,
         who=wording.positive if is_good else wording.negative,
         mistake=MEASURES[harm(is_good)].named(wording),
     )

@@ -243,13 +243,22 @@ def build_scored_data(
 ) -> ScoredData:
     """Split and score a dataset, and count its curves."""
     scores = score_dataset(dataset, inputs.training, audit=audit, progress=progress)
-    tuning, held_out = (
-        None if part is None else part.curves(scores.dataset)
-        for part in (scores.tuning, scores.held_out)
-    )
+    tuning = None
     # Bundled and simulated data keep their cutoff, which links to them leave unsaid.
-    if tuning and isinstance(inputs.source, File):
+    if scores.tuning and isinstance(inputs.source, File):
+        tuning = scores.tuning.curves(scores.dataset)
         scores = replace(scores, dataset=with_matched_baseline(scores.dataset, tuning))
-    today = scores.dataset.baseline, scores.dataset.wording.selected_is_good
-    tuning, held_out = (each.with_baseline(*today) if each else None for each in (tuning, held_out))
-    return ScoredData(inputs, scores, tuning, held_out)
+    return ScoredData(inputs, scores, *part_curves(scores, tuning))
+
+
+def part_curves(
+    scores: Scores, tuning: Curves | None = None
+) -> tuple[Curves | None, Curves | None]:
+    """The curves of the tuning rows, unless given, and of the held-out rows, with the baseline."""
+    dataset = scores.dataset
+    today = dataset.baseline, dataset.wording.selected_is_good
+    tuning, held_out = (
+        None if part is None else (counted or part.curves(dataset)).with_baseline(*today)
+        for part, counted in ((scores.tuning, tuning), (scores.held_out, None))
+    )
+    return tuning, held_out

@@ -7,6 +7,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -168,7 +169,7 @@ class LotteryCheck:
         if "digits" in self._first:
             yield from self._formatted()
 
-    def _example(self, kind: str) -> dict[str, object]:
+    def _example(self, kind: str) -> dict[str, Any]:
         row, text = self._first[kind]
         return {"id": listing([text]), "row": row}
 

@@ -116,10 +116,10 @@ def _check_groups(dataset: Dataset) -> list[Finding]:
         findings.append(
             Finding.of(
                 "small-group",
-                "Fewer than {fewest} people are in {groups}. {remedy}",
+                "Fewer than {fewest} people are in {groups:list}. {remedy}",
                 "warning",
                 fewest=SMALL_GROUP,
-                groups=listing(small),
+                groups=small,
                 remedy=remedy,
             )
         )
@@ -127,9 +127,9 @@ def _check_groups(dataset: Dataset) -> list[Finding]:
         findings.append(
             Finding.of(
                 "one-outcome-group",
-                "Only one outcome occurs in {groups}. {remedy}",
+                "Only one outcome occurs in {groups:list}. {remedy}",
                 "warning",
-                groups=listing(uniform),
+                groups=uniform,
                 remedy=remedy,
             )
         )
@@ -182,6 +182,7 @@ def _check_lost_groups(dataset: Dataset) -> list[Finding]:
                 "'within'. Fill in those cells, or leave the group out on purpose.",
                 "warning",
                 lost=lost_sentence(row_counts, lost),
+                groups=lost,
             )
         )
     return findings

@@ -237,6 +237,7 @@ def _spelling_findings(
             column=column,
             spellings=listing(cases),
             name=name,
+            groups=[name],
         )
     ]
 
@@ -252,8 +253,8 @@ def _placeholders(grouping: Grouping) -> tuple[Finding, ...]:
     return (
         Finding.of(
             "placeholder-group",
-            "Kept as a group: {groups}. If that means 'not known', leave it out.",
-            groups=listing(names),
+            "Kept as a group: {groups:list}. If that means 'not known', leave it out.",
+            groups=names,
         ),
     )
 
@@ -265,9 +266,9 @@ def _unmerged(merges: Sequence[Merge], known: set[str]) -> list[Finding]:
     return [
         Finding.of(
             "nothing-to-merge",
-            "No row is in {groups}, so there was nothing to merge under that name.",
+            "No row is in {groups:list}, so there was nothing to merge under that name.",
             "warning",
-            groups=listing(absent),
+            groups=absent,
         )
     ]
 
@@ -305,6 +306,7 @@ def merged_values(
                     columns=listing([column, *others]),
                     column=column,
                     value=found[column][0],
+                    groups=found[column][:1],
                 )
             )
     return renamed, findings

@@ -16,7 +16,7 @@ from fairness.metrics.measures import MEASURES, READ_AS, harm
 from fairness.metrics.verdict import SLACK, Standard, selects_all_or_none
 from fairness.policy.goal import Goal
 from fairness.policy.policy import Policy
-from fairness.wording import counted_people, listed_groups
+from fairness.wording import counted_people
 
 # A selection rate this close to 0 or 1 is nobody or everybody, up to rounding.
 _EPSILON = 1e-12
@@ -135,10 +135,10 @@ def limit_findings(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterat
             )
         yield Finding.of(
             "worse-off",
-            "In {groups} the share " + MEASURES[limits.harm].template + " is up to {points:g} "
+            "In {groups:and} the share " + MEASURES[limits.harm].template + " is up to {points:g} "
             "points higher than today, " + ending,
             "warning",
-            groups=listed_groups(names),
+            groups=names,
             points=round(100 * max(extra.values()), 2),
         )
 
@@ -157,11 +157,11 @@ def tuned_on_few(goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
     low, high = group.interval(measure) or (0, 1)
     yield Finding.of(
         TUNED_ON_FEW,
-        "The policy is tuned on few people in {groups}, so expect a gap on new ones. In '{group}' "
-        "the share " + MEASURES[measure].template + " is {rate:.0%} of only {size}, and "
+        "The policy is tuned on few people in {groups:and}, so expect a gap on new ones. In "
+        "'{group}' the share " + MEASURES[measure].template + " is {rate:.0%} of only {size}, and "
         "could truly be {low:.0%} to {high:.0%}. Merge such a group with another, or gather more "
         "of its rows.",
-        groups=listed_groups(thin),
+        groups=thin,
         group=name,
         rate=group.rate(measure),
         size=counted_people(group.size(rate)),
@@ -277,10 +277,10 @@ def score_findings(curves: Curves) -> Iterator[Finding]:
     elif backward := [name for name, auc in aucs.items() if auc < 0.5 - SLACK]:
         yield Finding.of(
             "group-score-reversed",
-            "For {groups} the scores point the wrong way: they rank people worse than a coin toss "
-            "would. In a small group that can be chance.",
+            "For {groups:and} the scores point the wrong way: they rank people worse than a coin "
+            "toss would. In a small group that can be chance.",
             "note" if curves.reported_only.issuperset(backward) else "warning",
-            groups=listed_groups(backward),
+            groups=backward,
         )
 
 
@@ -301,8 +301,8 @@ def _missed_goal(policy: Policy, evaluation: Evaluation, goal: Goal) -> Iterator
                 " A crossing matches two groups' rates, and not every other group can reach them. "
                 "The optimal method holds for all."
             )
-        points = {"gap": 100 * gap, "tolerance": 100 * goal.allowed_gap}
-        yield Finding.of("gap-exceeds-tolerance", template, "warning", **points)
+        aim = 100 * goal.allowed_gap
+        yield Finding.of("gap-exceeds-tolerance", template, "warning", gap=100 * gap, tolerance=aim)
     if goal.capacity is not None and evaluation.selection_rate > goal.capacity + SLACK:
         yield Finding.of(
             "over-capacity",
@@ -322,9 +322,9 @@ def _undefined_rates(curves: Curves) -> Iterator[Finding]:
         if names:
             yield Finding.of(
                 "undefined-rate",
-                "Nobody in {groups} has the {outcome} outcome, so the share " + rate + " is "
+                "Nobody in {groups:and} has the {outcome} outcome, so the share " + rate + " is "
                 "undefined there. It is left out of the gap and of the goal.",
-                groups=listed_groups(names),
+                groups=names,
                 outcome=outcome,
             )
 

@@ -25,7 +25,6 @@ from fairness.models.split import (
     people_by_outcome,
 )
 from fairness.models.training import Training
-from fairness.wording import listing
 
 LATEST_HELD_OUT = "latest-held-out"
 _FEWEST_TO_TRAIN = 5
@@ -95,10 +94,10 @@ def _date_split_findings(dataset: Dataset, held: Flags | None) -> Iterator[Findi
     ]:
         yield Finding.of(
             "group-only-later",
-            "Hardly anyone in {groups} is dated before {first}, so a rule for such a group rests "
-            "on next to nothing. Merge it with another, or hold out rows at random.",
+            "Hardly anyone in {groups:list} is dated before {first}, so a rule for such a group "
+            "rests on next to nothing. Merge it with another, or hold out rows at random.",
             "warning",
-            groups=listing(new),
+            groups=new,
             first=first,
         )
 

@@ -28,7 +28,6 @@ from fairness.solve.linear_goal import MIN_SIZE, RELIABLE_SIZE
 from fairness.solve.optimal import find_optimum
 from fairness.solve.problem import Problem, UnmetError
 from fairness.solve.search import least_cost, search
-from fairness.wording import listed_groups
 
 # Tolerances are suggested in steps of one in this many.
 STEPS = 1000
@@ -73,20 +72,22 @@ def little_gain(
         return
     constant_cost = _cost_without_scores(curves, goal)
     if _saves(goal, constant_cost, result.cost):
-        template = "This policy is worse than giving everyone the same answer, by {loss}."
-        values = {"loss": _amount(goal, result.cost - constant_cost)}
+        template = "This policy is worse than giving everyone the same answer, by {amount}."
+        amount = result.cost - constant_cost
     else:
         template = (
-            "This policy is hardly better than giving everyone the same answer: it gains {gain}, "
+            "This policy is hardly better than giving everyone the same answer: it gains {amount}, "
             "against {possible} with no fairness constraint."
         )
-        values = {
-            "gain": _amount(goal, max(constant_cost - result.cost, 0)),
-            "possible": _amount(goal, constant_cost - _unconstrained_cost(curves, goal)),
-        }
-    if remedy:
-        template += " {remedy}"
-    yield Finding.of("little-gain", template, "warning", remedy=remedy, **values)
+        amount = max(constant_cost - result.cost, 0)
+    yield Finding.of(
+        "little-gain",
+        template + (" {remedy}" if remedy else ""),
+        "warning",
+        remedy=remedy,
+        amount=_amount(goal, amount),
+        possible=_amount(goal, constant_cost - _unconstrained_cost(curves, goal)),
+    )
 
 
 def most_useful_cost(curves: Curves, goal: Goal, share: float = LITTLE_GAIN) -> float:
@@ -118,6 +119,7 @@ def limiting_group(
         yield Finding.of(
             "limiting-group",
             "'{group}' limits the result. Matching this group costs people in {others} {amount}.",
+            groups=list(curves.constraining),
             group=name,
             others=others[0] if len(others) == 1 else "the other groups",
             amount=_amount(goal, savings[name]),
@@ -244,7 +246,7 @@ def outcome_findings(scorecard: Scorecard, goal: Goal, result: Evaluation) -> It
     if goal.constrained_rates and gap > goal.allowed_gap + SLACK:
         limited = goal.no_worse_off or goal.selection_rate is not None or goal.capacity is not None
         if tiny := result.thin_groups(MIN_SIZE):
-            remedy = "Too few are in {groups} to match: merge them, or only report on them."
+            remedy = "Too few are in {groups:and} to match: merge them, or only report on them."
         else:
             remedy = "Allow other columns, "
             if limited:
@@ -256,16 +258,16 @@ def outcome_findings(scorecard: Scorecard, goal: Goal, result: Evaluation) -> It
             "The best scorecard found on these columns leaves a gap of {gap:.3g} points. " + remedy,
             "warning",
             gap=100 * gap,
-            groups=listed_groups(tiny),
+            groups=tiny,
             points=100 * tolerance,
             tolerance=tolerance,
         )
         if small := [name for name in result.thin_groups(RELIABLE_SIZE) if name not in tiny]:
             yield Finding.of(
                 "matched-within-noise",
-                "In {groups} a rate rests on fewer than {size} people, so it is matched only to "
-                "within its noise. A closer match would not hold on new people.",
-                groups=listed_groups(small),
+                "In {groups:and} a rate rests on fewer than {size} people, so it is matched only "
+                "to within its noise. A closer match would not hold on new people.",
+                groups=small,
                 size=RELIABLE_SIZE,
             )
     if not scorecard.columns:

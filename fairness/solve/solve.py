@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -138,7 +138,7 @@ def _is_useful(curves: Curves, attempt: _Attempt, first: _Attempt) -> bool:
 
 
 def _narrowing_finding(first: _Attempt, found: _Attempt, most: float) -> Finding:
-    values = {
+    values: dict[str, Any] = {
         "default": 100 * first.goal.allowed_gap,
         "narrowed": 100 * found.goal.allowed_gap,
         "ratio": most,

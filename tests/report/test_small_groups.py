@@ -72,6 +72,20 @@ def test_nothing_depends_on_a_small_group(sent, flags, output):
     assert "withheld from every figure" in text
 
 
+def test_no_warning_gives_a_small_groups_ratio(sent, capsys):
+    table = people({"c": 9}, rows=4000)
+    table.loc[table.grp == "c", "hired"] = 1
+    flags = "--group=grp", "--decision=hired", "--min-ratio=0.3"
+    text = sent(table, *flags)
+    assert "and 0.00 if it is bad" in " ".join(capsys.readouterr().out.split())
+    assert "0.00 if it is bad" not in text and 'class="verdict undecided"' in text
+
+
+def test_only_the_findings_about_a_small_group_are_withheld(sent):
+    text = sent(people({"c": 2, "C": 1, "A": 1}), "--group=grp", "--decision=hired")
+    assert re.findall(r"are read as one group, &#39;(\w)", text) == ["a"]
+
+
 def test_small_groups_are_pooled_and_the_verdict_is_the_whole_audits(sent):
     table = people({"c": 6, "d": 6}, rows=4000)
     text = sent(table, *SCORED, "--group=grp", "--cutoff=0.5")
