@@ -72,10 +72,7 @@ def without_tiny_constraints(curves: Curves) -> tuple[Curves, tuple[Finding, ...
     A group of a few people then has one or two positives. Matching its ROC curve would turn
     everyone's decision into a lottery. It still counts in the verdict.
     """
-    sizes = {
-        name: curve.effective_positives + curve.effective_negatives
-        for name, curve in curves.constraining.items()
-    }
+    sizes = {name: sum(curve.sizes) for name, curve in curves.constraining.items()}
     tiny = [name for name in sizes if sizes[name] < SMALL_GROUP]
     if not tiny or len(sizes) - len(tiny) < 2:
         return curves, ()

@@ -269,5 +269,5 @@ def crossing_data(board: Board, mark: Mark) -> dict[str, Any]:
 
 def _sizes(curve: Curve) -> dict[str, float]:
     """The effective number of people behind each rate."""
-    positives, negatives = curve.effective_positives, curve.effective_negatives
+    positives, negatives = curve.sizes
     return {"tpr": positives, "fpr": negatives, "selection_rate": positives + negatives}

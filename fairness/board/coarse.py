@@ -170,8 +170,7 @@ def _pooled(curves: Curves, cutoffs: dict[str, Floats]) -> Curves:
     def pooled(curve: Curve, own: Floats) -> Curve:
         own = np.append(np.inf, own)
         vertices, first = np.unique(curve.vertices(own), return_index=True)
-        sizes = curve.effective_positives, curve.effective_negatives
-        return Curve(own[first], curve.tp[vertices], curve.fp[vertices], *sizes)
+        return Curve(own[first], curve.tp[vertices], curve.fp[vertices], *curve.sizes)
 
     groups = {name: pooled(curve, cutoffs[name]) for name, curve in curves.groups.items()}
     return replace(curves, groups=groups)

@@ -126,6 +126,19 @@ class Curve:
         return self.positives > 0 and self.negatives > 0
 
     @cached_property
+    def sizes(self) -> tuple[float, float]:
+        """The independent positives and negatives that the curve is worth, at no one cutoff."""
+        most = self.effective_positives, self.effective_negatives
+        design, ties = self.sampling, self.rows
+        if design is None or design.person is None or ties is None:
+            return most
+        positives, negatives = (
+            size and min(size, design.ranking_size(share, ties))
+            for size, share in zip(most, (design.positive, design.negative), strict=True)
+        )
+        return positives, negatives
+
+    @cached_property
     def auc(self) -> float | None:
         """The area under the curve; None for a group with one outcome."""
         if not self.has_both_outcomes:

@@ -250,7 +250,7 @@ def within_group_auc(curves: Curves) -> tuple[float, float]:
     if not ranked:
         return 0.5, np.inf
     share = np.array([curve.people for curve in ranked]) / sum(curve.people for curve in ranked)
-    variances = [(1 / c.effective_positives + 1 / c.effective_negatives) / 12 for c in ranked]
+    variances = [sum(1 / size for size in curve.sizes) / 12 for curve in ranked]
     return float(np.dot(share, [c.auc or 0 for c in ranked])), float(np.sqrt(share**2 @ variances))
 
 

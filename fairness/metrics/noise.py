@@ -187,7 +187,7 @@ def _on_grid(curve: Curve) -> _GridCurve:
 def _sizes(curve: Curve, grid: Floats) -> tuple[Floats | float, Floats | float]:
     """The effective sample sizes of TPR and FPR, at these values of FPR + TPR."""
     if curve.sampling is None:
-        return curve.effective_positives, curve.effective_negatives
+        return curve.sizes
     along = curve.tp / curve.positives + curve.fp / curve.negatives
     vertices = np.unique(np.searchsorted(along, _SIZE_GRID))
     sized = [confusion(curve, ThresholdRule.at(cutoff)) for cutoff in curve.cutoffs[vertices]]

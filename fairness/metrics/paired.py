@@ -14,7 +14,6 @@ from fairness.metrics.findings import within_group_auc
 from fairness.metrics.intervals import TAIL, Interval
 from fairness.metrics.measures import MEASURES
 from fairness.metrics.sample import Sample
-from fairness.metrics.sampling import kish_size
 from fairness.policy.goal import GAP_RATES, Goal
 
 # A rate's slope against the selection rate s is a central difference with a step of this fraction
@@ -112,9 +111,6 @@ def compare_cuts(
 
 def _is_informative(rows: Sample, score: Floats) -> bool:
     auc, error = within_group_auc(rows.curves(score))
-    if rows.person is not None:  # at worst, a person's rows are copies of one another
-        people = kish_size(np.bincount(rows.person, rows.weights).astype(float), False)
-        error *= np.sqrt(max(kish_size(rows.weights, rows.weight_is_count) / people, 1))
     return auc - 0.5 > _BEYOND_CHANCE * error
 
 

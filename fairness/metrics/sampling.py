@@ -112,6 +112,21 @@ class Sampling:
             by_person.sum(axis=1), by_person @ by_person.T + draw_noise @ draw_noise.T
         )
 
+    def ranking_size(self, share: Floats, ties: Codes) -> float:
+        """The effective sample size of the mean rank, among rows with these shares of the weight.
+
+        The rows are sorted by score, with ``ties`` rows at each distinct one. The size is that of
+        the rows if a person's scores are unrelated, and that of the people if they are all alike.
+        """
+        assert self.person is not None
+        share = share / share.sum()
+        tied = np.add.reduceat(share, ties.cumsum() - ties)
+        rank = np.repeat(tied.cumsum() - tied / 2 - 0.5, ties)
+        weights, residuals = (np.bincount(self.person, each) for each in (share, share * rank))
+        one_person = weights @ weights
+        pseudo = _PSEUDO_COUNT * one_person / 12  # the variance of a uniform rank is 1/12
+        return float((share @ rank**2 + pseudo) / (residuals @ residuals + pseudo * one_person))
+
 
 def kish_size(weight: Floats, weight_is_count: bool) -> float:
     """The sum of frequency weights, or Kish's effective sample size for survey weights."""

@@ -104,7 +104,7 @@ class LinearGoal:
 
 def _gaps(curves: Curves, goal: Goal, people: Floats, usual: Floats) -> Iterator[_Bound]:
     groups = curves.groups.values()
-    sizes = np.array([(c.effective_negatives, c.effective_positives) for c in groups]).ravel()
+    sizes = np.array([curve.sizes[::-1] for curve in groups]).ravel()
     for rate in goal.constrained_rates:
         terms = {n: t for n, t in _terms(curves, rate, people).items() if n in curves.constraining}
         counted = people * np.tile(MEASURES[rate].among, len(groups))

@@ -6,6 +6,7 @@ from fairness.metrics.calibration import calibration
 from fairness.metrics.crossings import find_crossings
 from fairness.metrics.curves import build_curves
 from fairness.metrics.evaluation import evaluate_curves
+from fairness.metrics.findings import within_group_auc
 from fairness.metrics.noise import confidence_band, noise_gap, rows_to_settle, significant_crossings
 from fairness.metrics.sample import Sample, confusion_of
 from fairness.metrics.verdict import Standard
@@ -46,6 +47,23 @@ def test_copies_narrow_neither_the_band_nor_the_calibration():
     assert np.array(confidence_band(often)) == pytest.approx(np.array(confidence_band(once)))
     intervals = [np.array([b.interval for b in calibration(curve)]) for curve in (once, often)]
     assert intervals[1] == pytest.approx(intervals[0])
+
+
+def test_copies_make_the_auc_no_surer():
+    assert within_group_auc(copied(9)) == pytest.approx(within_group_auc(ROWS.curves()), rel=1e-3)
+
+
+@pytest.mark.parametrize("alike", [0, 0.5, 1])
+def test_the_standard_error_of_a_useless_scores_auc_allows_for_repeated_people(alike):
+    random, person = np.random.default_rng(0), np.repeat(np.arange(400), 5)
+    errors = []
+    for _ in range(400):
+        own, each = random.normal(size=400)[person], random.normal(size=2000)
+        score = np.sqrt(alike) * own + np.sqrt(1 - alike) * each
+        curves = build_curves(person < 160, score, person % 2, ["a", "b"], person=person)
+        auc, error = within_group_auc(curves)
+        errors.append((auc - 0.5) / error)
+    assert np.std(errors) == pytest.approx(1, abs=0.1)
 
 
 def test_copies_make_no_crossing_real():

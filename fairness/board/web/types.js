@@ -19,7 +19,7 @@
  * @property {string} glyph
  * @property {number} positives
  * @property {number} negatives
- * @property {Record<Rate, number>} sizes The independent people that each rate rests on, at most.
+ * @property {Record<Rate, number>} sizes The independent people that each rate rests on.
  * @property {boolean} reportedOnly
  * @property {boolean} [withheld] So small that a file gives only its totals. See coarse.py.
  * @property {{cutoff: number[], tp: number[], fp: number[]}} stops Falling, after "nobody".
