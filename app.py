@@ -1,4 +1,4 @@
-from fairness.app.widgets.board import load_scripts
+from fairness.app.widgets.board_scripts import load_scripts
 
 load_scripts()  # so that the browser works while a fresh server imports the rest
 

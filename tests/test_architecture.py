@@ -28,3 +28,14 @@ def test_no_module_imports_itself_by_any_route():
 def test_the_package_and_the_command_load_neither_streamlit_nor_scikit_learn():
     code = "import sys, fairness.cli.main; print({'streamlit', 'sklearn'} & set(sys.modules))"
     assert python(code).stdout.strip() == "set()"
+
+
+def test_the_first_page_starts_the_browser_at_once_and_trains_nothing():
+    code = f"""if True:
+        import sys, fairness.app.widgets.board_scripts
+        print({{"numpy", "pandas"}} & set(sys.modules))
+        from streamlit.testing.v1 import AppTest
+        page = AppTest.from_file({str(ROOT / "app.py")!r}, default_timeout=60).run()
+        print(page.header[0].value, "sklearn" in sys.modules)
+    """
+    assert python(code).stdout.splitlines() == ["set()", "The policy in words False"]

@@ -1,6 +1,7 @@
 """Starting Streamlit on our app, from a checkout or from an installed wheel."""
 
 import socket
+from importlib import import_module
 from pathlib import Path
 from threading import Timer
 
@@ -9,7 +10,7 @@ from streamlit.web import cli
 from fairness.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
-# Training waits this long, since it would slow the server's start.
+# Warming up waits this long, since it would slow the server's start.
 _HEAD_START_SECONDS = 0.5
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -30,11 +31,12 @@ def launch(address: str, port: int | None) -> None:
 
 
 def _warm_up() -> None:
-    """Train the first page's model while the browser opens."""
+    """Load the first page's code and data while the browser opens."""
     from fairness.app.session.cache import start_scoring
     from fairness.audit.settings import Inputs
 
     start_scoring(Inputs.bundled())
+    import_module("fairness.app.pages.explore")
 
 
 def _check_free(address: str, port: int | None) -> None:

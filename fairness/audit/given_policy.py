@@ -53,9 +53,9 @@ def with_policy_ready(settings: Settings) -> tuple[Settings, list[Finding]]:
 
 def judging_findings(policy: Policy, scored: ScoredData, accept: Sequence[str]) -> list[Finding]:
     """Findings on auditing this policy here. Raises if the scores are not those it was made for."""
-    dataset, model = scored.dataset, scored.scores.model
+    dataset = scored.dataset
     _check_read_alike(policy, dataset)
-    if model and policy.origin and not model.has_fingerprint(policy.origin.model):
+    if scored.scores.model and policy.origin and not scored.has_model(policy.origin.model):
         raise InputError(
             "The policy was made for other scores than those of a model trained on this data. "
             "Name the column that holds the scores it runs on.",

@@ -21,7 +21,7 @@ from fairness.metrics.findings import check_baseline
 from fairness.metrics.proxies import proxies_among
 from fairness.metrics.verdict import DEFAULT_RATE_RATIO
 from fairness.models.features import feature_frame
-from fairness.models.score import score_dataset
+from fairness.models.score import score_dataset, train
 from fairness.models.scores import (
     Progress,
     ScoredRows,
@@ -106,6 +106,19 @@ class ScoredData:
             return np.unique(scores[np.isfinite(scores)])
 
         return cached(self, "distinct", adjusting and adjusting.scorecard, find, keep=2)
+
+    def has_model(self, fingerprint: str | None) -> bool:
+        """Whether the scores are from the model that has this fingerprint.
+
+        A fingerprint can differ by machine and by scikit-learn's version. So in place of the model
+        that ships, one that is trained on this machine is tried too.
+        """
+        model, training = self.scores.model, self.inputs.training
+        if model and not model.has_fingerprint(fingerprint) and self.scores.is_shipped:
+            model = cached(
+                self, "trained", None, lambda: train(self.dataset, training).model, keep=1
+            )
+        return model is not None and model.has_fingerprint(fingerprint)
 
     @cached_property
     def baseline(self) -> Policy:

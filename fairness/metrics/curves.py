@@ -47,22 +47,42 @@ def find_hull(fp: Floats, tp: Floats) -> Hull:
 
 
 def _upper_hull(x: Floats, y: Floats, corners: Codes) -> Codes:
-    """The upper hull of the candidate ``corners``, by isotonic regression on the slopes."""
-    from scipy.optimize import isotonic_regression
+    """The upper hull of the candidate ``corners``.
 
+    SciPy's isotonic regression would find it too, but loading that takes longer than most fits.
+    """
     vertices = np.concatenate([[0], corners, [len(x) - 1]])
     x, y = x[vertices], y[vertices]
     # Fast path: the lower hull of a useful score is just the diagonal. Testing the middle corner
     # first rejects most other cases cheaply.
     if all((y[at] * x[-1] < x[at] * y[-1]).all() for at in (len(x) // 2, slice(1, -1))):
         return vertices[[0, -1]]
-    rise = np.diff(y)
-    length = rise + np.diff(x)
-    if not length.all():
-        moves = length > 0
-        vertices, rise, length = np.append(0, vertices[1:][moves]), rise[moves], length[moves]
-    pooled = isotonic_regression(rise / length, weights=length, increasing=False)
-    return vertices[pooled.blocks]
+    # Rounding can swallow a tiny weight, which leaves two vertices at one point.
+    kept = np.append(True, (x[1:] > x[:-1]) | (y[1:] > y[:-1]))
+    # Drop all the vertices that do not turn right at once, for as long as that drops many.
+    while True:
+        at = np.flatnonzero(kept)
+        vertices, x, y = vertices.take(at), x.take(at), y.take(at)
+        run, rise, kept = x[1:] - x[:-1], y[1:] - y[:-1], np.ones(len(at), dtype=bool)
+        np.greater(rise[:-1] * run[1:], rise[1:] * run[:-1], out=kept[1:-1])
+        if 4 * (len(kept) - np.count_nonzero(kept)) < len(kept):
+            hull: Codes = vertices[kept][_monotone_chain(x[kept].tolist(), y[kept].tolist())]
+            return hull
+
+
+def _monotone_chain(x: list[float], y: list[float]) -> list[int]:
+    """The indices of a rising polyline's upper hull, by Andrew's algorithm."""
+    hull = [0]
+    for new in range(1, len(x)):
+        while len(hull) > 1:
+            before, last = hull[-2:]
+            if (y[last] - y[before]) * (x[new] - x[last]) > (y[new] - y[last]) * (
+                x[last] - x[before]
+            ):
+                break
+            hull.pop()
+        hull.append(new)
+    return hull
 
 
 def project_onto_hull(side: Floats, points: Floats) -> Floats:

@@ -17,6 +17,7 @@ from fairness.metrics.intervals import SMALL_GROUP
 from fairness.models.cross_fitting import tuning_scores
 from fairness.models.features import choose_features, feature_frame
 from fairness.models.scores import Progress, ScoredRows, Scores
+from fairness.models.shipped import shipped_scores
 from fairness.models.split import (
     assign_folds,
     hold_out_latest,
@@ -43,7 +44,7 @@ def score_dataset(
     dataset: Dataset, training: Training, *, audit: bool = False, progress: Progress | None = None
 ) -> Scores:
     """Split and score the rows. An ``audit`` of given scores fits nothing, so holds all out."""
-    progress = progress or (lambda share, doing: None)
+    progress = progress or _say_nothing
     if training.preset is not None:
         progress(0.1, "Training the worked example")
         from fairness.models.worked_example import score_worked_example
@@ -55,7 +56,7 @@ def score_dataset(
         latest = hold_out_latest(dataset, training.test_size)
         findings += _date_split_findings(dataset, latest)
     if dataset.score is None:
-        scores = _train(dataset, training, latest, progress)
+        scores = shipped_scores(dataset, training) or train(dataset, training, latest, progress)
     else:
         scores = _split_scores(dataset, dataset.score, training, latest, audit)
         source = f"The score {dataset.score_column!r}"
@@ -126,9 +127,17 @@ def _split_scores(
     return Scores(dataset, tuning, held_out, findings=() if held_out else (_NONE_HELD_OUT,))
 
 
-def _train(
-    dataset: Dataset, training: Training, latest: Flags | None, progress: Progress
+def _say_nothing(share: float, doing: str) -> None:
+    pass
+
+
+def train(
+    dataset: Dataset,
+    training: Training,
+    latest: Flags | None = None,
+    progress: Progress = _say_nothing,
 ) -> Scores:
+    """Train a model and score every row. ``latest`` marks the rows that a date holds out."""
     progress(0.0, "Preparing the features")
     held = hold_out_rows(dataset, training.test_size, training.seed) if latest is None else latest
     tune, judge = np.flatnonzero(~held), np.flatnonzero(held)

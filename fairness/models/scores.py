@@ -71,6 +71,7 @@ class Scores:
 
     Where the latest rows are held out, ``held_out_from`` is the place of their first day.
     ``is_out_of_fold`` means that a model trained here scored every row without having seen it.
+    ``is_shipped`` means that they were read from the package's cache of such scores.
     """
 
     dataset: Dataset
@@ -80,6 +81,7 @@ class Scores:
     findings: tuple[Finding, ...] = ()
     held_out_from: int | None = None
     is_out_of_fold: bool = False
+    is_shipped: bool = False
 
 
 def allowed_columns(dataset: Dataset, names: Sequence[str]) -> tuple[str, ...]:

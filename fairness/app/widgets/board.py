@@ -1,18 +1,14 @@
 """The draggable board, as a Streamlit component."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
+from fairness.app.widgets.board_scripts import mount, served
 from fairness.board.board import USUAL_ELEMENTS, Board, Element, Move
-from fairness.board.bundle import ENTRY
 from fairness.board.chart_data import chart_data
 from fairness.board.edits import Exchange
 from fairness.findings import Finding
@@ -20,39 +16,8 @@ from fairness.metrics.evaluation import Evaluation
 from fairness.policy.policy import Policy
 from fairness.render.price import Price
 
-_PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
-_mount = st.components.v2.component(
-    "drag",
-    js=Path(__file__).with_name("board_host.js").read_text(encoding="utf-8"),
-    css=Path(__file__).with_name("board_host.css").read_text(encoding="utf-8"),
-    isolate_styles=False,
-)
-
 # A CSS height that fills the window below whatever is above the chart.
 REST_OF_WINDOW = "clamp(28rem, 100dvh - var(--eo-top, 9rem) - 0.8rem, 58rem)"
-
-
-def mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    _mount(key=key, data={"main": served(ENTRY), "plotly": served(_PLOTLY), **data}, **callbacks)
-
-
-def load_scripts() -> None:
-    """Have the browser load Plotly and the board, which takes it a second, and show nothing."""
-    st.html("<style>.st-key-board_scripts { display: none }</style>")
-    mount("board_scripts", {})
-
-
-def served(script: Path) -> str:
-    """The address of a script, whose folder is declared as a component that is never mounted."""
-    folder = declare_component(_version(script.parent), path=script.parent)
-    return f"component/{folder.name}/{script.name}"
-
-
-@cache
-def _version(folder: Path) -> str:
-    """A name that changes with the files, so that no browser runs an old copy after an upgrade."""
-    files = [(str(file), file.stat().st_mtime_ns) for file in sorted(folder.iterdir())]
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
