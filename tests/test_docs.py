@@ -1,16 +1,20 @@
-"""The docs' examples run, and their links lead somewhere."""
+"""The docs' examples run, their links lead somewhere, and their generated parts are current."""
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 from fairness.cli.main import main
+from fairness.findings import ADVISORY
+from scripts.write_reference import generated_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+QUOTED = re.compile(r"^```text\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def examples(page):
@@ -26,19 +30,20 @@ def examples(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda p: p.name)
 def test_examples_run_in_page_order(page, tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    names = {}
+    names, said = {}, ""
     for example in examples(page):
         if isinstance(example, str):
             exec(compile(example, page.name, "exec"), names)
             continue
         capsys.readouterr()
-        arguments, output = (example[:-2], example[-1]) if ">" in example else (example, None)
-        status = main(arguments)
+        status = main(example[:-2] if ">" in example else example)
         printed = capsys.readouterr()
         assert status == 0, f"{shlex.join(example)}\n{printed.err}"
-        if output:
-            Path(output).write_text(printed.out, encoding="utf-8")
+        said += printed.out
+    for quoted in QUOTED.findall(page.read_text(encoding="utf-8")):
+        assert " ".join(quoted.split()) in " ".join(said.split())
 
 
 def anchors(page):
@@ -58,3 +63,14 @@ def test_links_lead_to_files_and_their_headings(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_generated_parts_are_current():
+    files = generated_files()
+    stale = [path.name for path in files if path.read_text(encoding="utf-8") != files[path]]
+    assert files and not stale, "Run: python -m scripts.write_reference"
+
+
+def test_every_advisory_warning_is_explained():
+    page = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
+    assert {code for code in ADVISORY if f"`{code}`" not in page} == set()

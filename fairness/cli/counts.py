@@ -38,7 +38,7 @@ def add_command(commands: Any) -> None:
         type=int,
         default=DEFAULT_DIGITS,
         metavar="N",
-        help="the decimals that binned scores keep; default: %(default)s",
+        help="the decimals that binned scores keep (default: %(default)s)",
     )
     parser.set_defaults(run=run)
 

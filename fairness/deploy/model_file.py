@@ -1,4 +1,4 @@
-"""A trained model as a zip archive of plain data. ``docs/deploy.md`` describes the format."""
+"""A trained model as a zip archive of plain data. ``docs/formats.md`` describes the format."""
 
 import io
 import json

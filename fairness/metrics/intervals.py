@@ -18,7 +18,7 @@ Interval = tuple[float, float]
 # The chance that the truth lies beyond one end of a 95% interval.
 TAIL = 0.025
 # The smaller tail for a rule evaluated on the rows that it was tuned on, where it looks fairer than
-# it is. It is split among all comparisons. docs/statistics.md simulates the coverage.
+# it is. It is split among all comparisons. docs/methods.md gives the coverage.
 TUNED_TAIL = 0.005
 # A rate measured on fewer people than this is uncertain by 18 points or more.
 SMALL_GROUP = 30

@@ -91,7 +91,7 @@ def analyse(
     policy: Policy | str | Path | None = None,
     **options: Any,
 ) -> AnalysisResult:
-    """Choose a policy and judge it on held-out rows, as ``evenodds fit`` does.
+    """Choose a policy and judge it, as ``evenodds fit`` does.
 
     Given a ``cutoff``, a ``policy`` or a ``decision`` column, judge that instead on every row, as
     ``evenodds audit`` does.

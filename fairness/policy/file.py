@@ -1,10 +1,10 @@
-"""A policy as JSON, and back. ``docs/policy-file.md`` describes the format.
+"""A policy as JSON, and back. ``docs/formats.md`` describes the format.
 
 The JSON has scores in their own units and adjustments in log-odds. A ``Scorecard`` negates the
 scores where lower means positive, and holds its adjustments as whole points.
 
 The file has cutoffs in the score's own units, while a policy negates them where a lower score means
-positive. This module converts those. The pydantic models in ``policy_schema`` do the rest, and are
+positive. This module converts those. The pydantic models in ``schema`` do the rest, and are
 imported only when needed, because pydantic is slow to load.
 """
 

@@ -1,7 +1,7 @@
 """What an input looked like in fitting, and the one comparison of new rows with that.
 
 A comparison only counts rows against limits that the profile fixes, so its result does not depend
-on their order or batches. ``docs/deploy.md`` gives the rule and its error rates.
+on their order or batches. ``docs/methods.md`` gives its error rates.
 """
 
 import math

@@ -21,7 +21,6 @@ from fairness.policy.goal import CRITERIA, METHODS, Goal
 from fairness.policy.grouping import GroupColumn, Grouping
 from fairness.policy.policy import Origin, Policy, policy_from_dict
 from fairness.policy.rules import Step, ThresholdRule
-from fairness.policy.schema import json_schema
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/policy.schema.json").read_text(encoding="utf-8"))
@@ -106,10 +105,6 @@ def test_any_changed_bytes_give_a_policy_or_our_own_error(noise, at, removed):
         assert Policy.from_json(policy.to_json()) == policy
 
 
-def test_the_published_schema_is_current():
-    assert json_schema() == SCHEMA, "Run: python -m scripts.write_policy_schema"
-
-
 def test_the_version_1_file_decides_as_it_always_has():
     people = [
         (620, ["F", 25], "7", 1),
@@ -128,7 +123,7 @@ def test_the_version_1_file_decides_as_it_always_has():
 
 
 def test_the_file_in_the_docs_decides_as_its_table_says():
-    page = (ROOT / "docs/policy-file.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/formats.md").read_text(encoding="utf-8")
     policy = Policy.from_json(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     rows = re.findall(r"^\| `(\d+)` \| (\w+) \| ([\d.]+) .* (yes|no) \|$", page, re.MULTILINE)
     ids, groups, scores, answers = zip(*rows, strict=True)

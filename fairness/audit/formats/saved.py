@@ -1,4 +1,4 @@
-"""An analysis as a small JSON file, and back. ``docs/saved-analysis.md`` describes the format."""
+"""An analysis as a small JSON file, and back. ``docs/formats.md`` describes the format."""
 
 import json
 from collections.abc import Callable

@@ -57,7 +57,7 @@ class ReadOptions:
     """
 
     separator: str | None = setting(None, _SEPARATOR, f"{', '.join(SEPARATORS)}, or one character")
-    decimal: str | None = setting(None, _DECIMAL, "the decimal mark: . or ,")
+    decimal: str | None = setting(None, _DECIMAL, "the decimal mark, '.' or ','")
     header_row: int | None = setting(None, _ROW, "the row of names, from 1, or none")
     encoding: str | None = setting(
         None, _ENCODING, "the encoding, such as cp1252 (default: utf-8, or the format's own)"
