@@ -19,9 +19,9 @@ TYPED = {
 
 
 def shoot(page: Page, name: str) -> None:
-    """Save the window with a palette, which takes a third of the bytes."""
+    """Save the window as a PNG with a palette, to keep the file small."""
     page.mouse.move(0, 0)
-    page.wait_for_timeout(1000)
+    page.wait_for_timeout(2000)
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     small = picture.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE)
     small.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
@@ -53,6 +53,7 @@ def main() -> None:
         shoot(page, "explore")
 
         go_to(page, "Diagnose")
+        page.locator(".js-plotly-plot .xtick").first.wait_for()
         shoot(page, "diagnose")
 
         go_to(page, "Compare")
