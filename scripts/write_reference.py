@@ -116,7 +116,7 @@ def estimator() -> Iterator[str]:
 
 
 def blocking() -> Iterator[str]:
-    return (f"- `{code}`: {sentence(words)}" for code, words in sorted(BLOCKING.items()))
+    return (f"- `{code}`: {words}." for code, words in sorted(BLOCKING.items()))
 
 
 def size_limits() -> Iterator[str]:
