@@ -32,17 +32,19 @@ LARGE = 100
 
 
 def todays(scored: ScoredData) -> np.ndarray:
-    return chances(scored.baseline, scored, scored.scores.held_out)
+    return chances(scored.baseline, scored.dataset, scored.scores.held_out)
 
 
 def exact(scored: ScoredData) -> np.ndarray:
-    return chances(scored.solve(Goal(tolerance=0.02)).policy, scored, scored.scores.held_out)
+    return chances(
+        scored.solve(Goal(tolerance=0.02)).policy, scored.dataset, scored.scores.held_out
+    )
 
 
 def adjusted(scored: ScoredData, *, as_today: bool = True) -> np.ndarray:
     goal = Goal("adjusted", adjust=COLUMNS, selection_rate="today" if as_today else None)
     policy = scored.solve(goal).policy
-    return chances(policy, scored, scored.scores.held_out)
+    return chances(policy, scored.dataset, scored.scores.held_out)
 
 
 def fairlearn(scored: ScoredData) -> np.ndarray:

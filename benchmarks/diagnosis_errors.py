@@ -12,8 +12,7 @@ from numpy.random import Generator
 
 from fairness.arrays import Flags
 from fairness.audit.diagnosis.column import Column
-from fairness.audit.diagnosis.halves import halves_of
-from fairness.audit.diagnosis.segments import find_segments, members
+from fairness.audit.diagnosis.segments import find_segments, halves_of, members
 from fairness.audit.diagnosis.within import compared_groups, confirmed_change, gap_within
 from fairness.metrics.measures import MISTAKES
 from fairness.metrics.sample import Sample

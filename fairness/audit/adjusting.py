@@ -88,7 +88,7 @@ def scorecard_lines(policy: Policy, scored: ScoredData) -> list[Line]:
     """A line for each non-zero adjustment, counted on the tuning rows or, in an audit, on all."""
     dataset, part = scored.dataset, scored.rows
     assert policy.scorecard is not None
-    change = chances(policy, scored, part) - chances(scored.baseline, scored, part)
+    change = chances(policy, dataset, part) - chances(scored.baseline, dataset, part)
     weight = np.ones(len(change)) if part.weight is None else part.weight
     group = dataset.group[part.rows]
 

@@ -124,6 +124,11 @@ class Audit:
         return self.review.subject if self.review else "the recorded decisions"
 
     @property
+    def set_aside(self) -> list[str]:
+        """The groups that the user keeps out of the verdict."""
+        return [*sorted(self.dataset.reported_only), *self.dataset.roles.left_out]
+
+    @property
     def only_for(self) -> str | None:
         """The one decision that has outcomes, if the other has none: "selected" or its opposite."""
         return self.recorded.only_for if self.recorded else None

@@ -71,8 +71,8 @@ def burden_of(audit: Audit) -> Burden | None:
         sides[audit.settings.policy_name] = _shares(after, part.by, pair)[0]
     harmful = (harm(audit.wording.selected_is_good), "selection_rate")
     is_harm = isinstance(part.subject, Evaluation) and READ_AS[pair.rate] in harmful
-    is_weighted = audit.dataset.weight is not None and not audit.dataset.weight_is_count
-    people = None if is_weighted else sizes[pair.group if is_harm else pair.against]
+    worse = pair.group if is_harm else pair.against
+    people = None if audit.dataset.has_survey_weights else sizes[worse]
     settings = audit.settings
     most = settings.max_rate_ratio or DEFAULT_RATE_RATIO
     if isinstance(part.subject, Impact):

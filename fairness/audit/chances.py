@@ -29,12 +29,7 @@ def follows_curves(policy: Policy, dataset: Dataset) -> bool:
     return not policy.uses_group or policy.grouping in (None, dataset.grouping)
 
 
-def chances(policy: Policy, scored: ScoredData, part: ScoredRows) -> Floats:
-    """Each row's chance of selection."""
-    return chances_among(policy, scored.dataset, part)
-
-
-def chances_among(policy: Policy, dataset: Dataset, part: ScoredRows) -> Floats:
+def chances(policy: Policy, dataset: Dataset, part: ScoredRows) -> Floats:
     """Each row's chance of selection, in a dataset that need not have outcomes."""
     part = transformed(policy, dataset, part)
     if policy.everyone is not None:
@@ -77,7 +72,7 @@ def decided_sample(policy: Policy, scored: ScoredData, rows: RowSet) -> Sample:
     def decided(part: ScoredRows) -> Sample:
         sample = scored.dataset.sample
         sample = sample if len(part.rows) == len(sample) else sample.take(part.rows)
-        return replace(sample, weight=part.weight).decided(chances(policy, scored, part))
+        return replace(sample, weight=part.weight).decided(chances(policy, scored.dataset, part))
 
     sample, tuning, dates = decided(scored.part(rows)), scored.scores.tuning, scored.dataset.dates
     if rows == "held_out" and scored.scores.held_out_from is not None and tuning and dates:
@@ -162,7 +157,7 @@ def evaluate_part(
     names = (*by.groups, *(f"{name} (no rows)" if name in by.groups else name for name in absent))
     judged = by.judged(part.rows, part.weight)
     judged = replace(judged, partitions=(replace(judged.partitions[0], names=names),))
-    return judged.evaluate(chances(policy, scored, part), goal)
+    return judged.evaluate(chances(policy, scored.dataset, part), goal)
 
 
 def shifts_by_row(
@@ -170,7 +165,7 @@ def shifts_by_row(
 ) -> dict[str, Shift]:
     """Who changes sides in each of the dataset's groups."""
     dataset = scored.dataset
-    change = chances(after, scored, part) - chances(before, scored, part)
+    change = chances(after, dataset, part) - chances(before, dataset, part)
     people = np.ones(len(change)) if part.weight is None else part.weight
     positives, group = people * dataset.outcome[part.rows], dataset.group[part.rows]
     members = {dataset.groups[code]: group == code for code in np.unique(group)}

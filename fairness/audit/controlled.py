@@ -137,9 +137,8 @@ def judged_cases(audit: Audit) -> Sample:
     """The judged rows that have no blank, with their chances. They index ``judged_people``."""
     dataset = judged_people(audit)
     if audit.analysis and audit.policy:
-        scored = audit.analysis.scored
-        part = scored.part(audit.rows)
-        return decided_rows(dataset, part.rows, chances(audit.policy, scored, part), part.weight)
+        part = audit.analysis.scored.part(audit.rows)
+        return decided_rows(dataset, part.rows, chances(audit.policy, dataset, part), part.weight)
     rows = np.arange(len(dataset.group))
     chance = audit.sample.least[rows] if dataset.decision is None else dataset.decision
     return decided_rows(dataset, rows, chance.astype(float), dataset.weight)

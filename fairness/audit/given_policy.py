@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairness.arrays import Floats
-from fairness.audit.chances import absent_groups, chances_among
+from fairness.audit.chances import absent_groups, chances
 from fairness.audit.scored_data import ScoredData
 from fairness.audit.settings import Inputs, Settings
 from fairness.errors import InputError
@@ -77,7 +77,7 @@ def overruled_findings(
     """Warn if the recorded decisions differ from the policy's, as the verdict ignores them."""
     codes, texts = distinct(dataset.table[column].iloc[part.rows])
     said = np.array(list(map(answer, texts)))[codes]
-    known, chance = np.isin(said, ("yes", "no")), chances_among(policy, dataset, part)
+    known, chance = np.isin(said, ("yes", "no")), chances(policy, dataset, part)
     if (person := dataset.roles.id) and len(drawn := np.flatnonzero(chance % 1)):
         ids = dataset.table[person].iloc[part.rows[drawn]]
         chance[drawn] = draws(policy.salt, ids) < chance[drawn]

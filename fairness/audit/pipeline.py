@@ -9,7 +9,7 @@ import numpy as np
 from fairness.arrays import Floats
 from fairness.audit.analysis import Analysis, analyse
 from fairness.audit.audit import Audit, audit_policy, audit_record
-from fairness.audit.chances import chance_range, chances_among
+from fairness.audit.chances import chance_range, chances
 from fairness.audit.given_policy import (
     absent_findings,
     decision_column,
@@ -119,7 +119,7 @@ def _audit_selection(settings: Settings, policy: Policy, notes: Sequence[Finding
     notes += absent_findings(policy, people)
     everyone = ScoredRows(np.arange(len(people.score)), people.score, people.weight)
     notes += (f for name in recorded for f in overruled_findings(policy, people, everyone, name))
-    sample = people.sample.decided(chances_among(policy, people, everyone))
+    sample = people.sample.decided(chances(policy, people, everyone))
     if (unused := people.unused) and unused.score is not None:
         sample += unused.sample.decided(*chance_range(policy, unused, unused.score))
     audit = audit_record(settings, Record(sample, people, by_policy=True), notes)

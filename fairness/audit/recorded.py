@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from fairness.audit.chances import chances_among
+from fairness.audit.chances import chances
 from fairness.audit.impact import impact_findings, impact_of
 from fairness.audit.measurement import mistakes_in
 from fairness.audit.settings import Settings
@@ -111,7 +111,7 @@ def _rule(settings: Settings, record: Record) -> Policy | None:
 def _departures(rule: Policy, scored: Dataset) -> dict[str, Departures]:
     assert scored.score is not None and scored.decision is not None
     everyone = ScoredRows(np.arange(len(scored.score)), scored.score, scored.weight)
-    chance, weight = chances_among(rule, scored, everyone), scored.weight
+    chance, weight = chances(rule, scored, everyone), scored.weight
     members = {name: scored.group == code for code, name in enumerate(scored.groups)}
     return {
         name: departures_of(

@@ -28,7 +28,7 @@ from fairness.metrics.measures import MEASURES, harm
 from fairness.metrics.small_cells import cell_sizes, suppressed
 from fairness.models.scores import ScoredRows
 from fairness.policy.policy import Policy
-from fairness.wording import listed_groups, listing
+from fairness.wording import Wording, listed_groups, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,10 @@ class Review:
     rows: RowSet
     today: Evaluation | None
     chosen: Evaluation
+
+    @property
+    def wording(self) -> Wording:
+        return self.analysis.dataset.wording
 
     @property
     def is_judged(self) -> bool:
@@ -58,7 +62,7 @@ class Review:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
         if self.today is None:
             return False
-        if not follows_curves(chosen, self.analysis.scored.dataset):
+        if not follows_curves(chosen, self.analysis.dataset):
             return any(s.newly_selected or s.no_longer_selected for s in self.shifts.values())
         return any(today.rule_of(name) != chosen.rule_of(name) for name in self.chosen.groups)
 
@@ -80,7 +84,7 @@ class Review:
     @cached_property
     def shifts(self) -> dict[str, Shift]:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
-        if not follows_curves(chosen, self.analysis.scored.dataset):
+        if not follows_curves(chosen, self.analysis.dataset):
             return shifts_by_row(
                 today, chosen, self.analysis.scored, self.analysis.scored.part(self.rows)
             )
@@ -102,7 +106,7 @@ class Review:
             for f in self.analysis.findings
         )
         own = [*filter(None, (_fitted_to_noise(self.analysis), _levelling_down(self.analysis)))]
-        return in_order(each.worded(self.analysis.dataset.wording) for each in (*own, *findings))
+        return in_order(each.worded(self.wording) for each in (*own, *findings))
 
 
 def review_of(analysis: Analysis, rows: RowSet | None = None) -> Review:
@@ -187,7 +191,7 @@ def checked_column(analysis: Analysis, chosen: str | None) -> str | None:
     """The column to cross-check by. "" means none, and None takes a bundled dataset's default."""
     if chosen is not None:
         return chosen or None
-    source, used = analysis.settings.inputs.source, analysis.scored.dataset.roles.groups
+    source, used = analysis.settings.inputs.source, analysis.dataset.roles.groups
     choices = BUNDLED[source.name].group_choices.values() if isinstance(source, Bundled) else []
     return next((column for choice in choices for column in choice if column not in used), None)
 

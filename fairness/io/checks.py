@@ -61,8 +61,7 @@ class GroupSize:
 def group_sizes(dataset: Dataset) -> list[GroupSize]:
     cell, cells = dataset.group * 2 + dataset.outcome, 2 * len(dataset.groups)
     weighed = tally(cell, cells, dataset.weight).reshape(-1, 2)
-    is_survey = dataset.weight is not None and not dataset.weight_is_count
-    people = tally(cell, cells).reshape(-1, 2) if is_survey else weighed
+    people = tally(cell, cells).reshape(-1, 2) if dataset.has_survey_weights else weighed
     distinct, groups = people.sum(axis=1), len(dataset.groups)
     if dataset.person is not None:
         distinct = people_in_each(dataset.group, dataset.person, groups)

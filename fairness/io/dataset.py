@@ -68,6 +68,10 @@ class Dataset:
     positive: str = ""
 
     @property
+    def has_survey_weights(self) -> bool:
+        return self.weight is not None and not self.weight_is_count
+
+    @property
     def has_outcomes(self) -> bool:
         return bool(self.positive)
 

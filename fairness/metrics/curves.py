@@ -283,15 +283,6 @@ class Curves:
     def people(self) -> float:
         return math.fsum(curve.people for curve in self.groups.values())
 
-    def score_quantiles(self) -> tuple[Floats, Floats]:
-        """Each group's scores at every half percentile, with the group's size as their weight."""
-        levels, scores, weights = np.linspace(0, 1, 201), [], []
-        for curve in self.groups.values():
-            vertices = np.searchsorted(curve.tp + curve.fp, levels * curve.people)
-            scores.append(curve.cutoffs[vertices.clip(1, len(curve.cutoffs) - 1)])
-            weights.append(np.full(len(levels), curve.people))
-        return np.concatenate(scores), np.concatenate(weights)
-
 
 def build_curves(
     outcome: Flags,

@@ -106,8 +106,8 @@ class Contrasts:
     @cached_property
     def difference_low(self) -> Floats:
         down, up = (
-            _error_bars(self.first, self.lower_tail)[0],
-            _error_bars(self.second, self.lower_tail)[1],
+            error_bars(self.first, self.lower_tail)[0],
+            error_bars(self.second, self.lower_tail)[1],
         )
         ends = self.difference - np.hypot(_rows(down), _columns(up))
         return _with_diagonal(np.where(self.is_measured, ends, -1.0), 0)
@@ -115,8 +115,8 @@ class Contrasts:
     @cached_property
     def difference_high(self) -> Floats:
         up, down = (
-            _error_bars(self.first, self.upper_tail)[1],
-            _error_bars(self.second, self.upper_tail)[0],
+            error_bars(self.first, self.upper_tail)[1],
+            error_bars(self.second, self.upper_tail)[0],
         )
         higher = np.where(self.first.sizes > 0, self.first.rates, 1.0)
         lower = np.where(self.second.sizes > 0, self.second.rates, 0.0)
@@ -160,7 +160,7 @@ def count_comparisons(rates: Sequence[Rates]) -> int:
     return sum(math.comb(np.count_nonzero(each.sizes), 2) for each in rates)
 
 
-def _error_bars(rates: Rates, tail: float) -> tuple[Floats, Floats]:
+def error_bars(rates: Rates, tail: float) -> tuple[Floats, Floats]:
     """How far below and above each rate its limits lie."""
     low, high = limits(*rates, tail)
     return rates.rates - low, high - rates.rates

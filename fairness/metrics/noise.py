@@ -12,7 +12,7 @@ from fairness.metrics.crossings import Crossing
 from fairness.metrics.curves import Curve, Curves
 from fairness.metrics.disparities import Disparities
 from fairness.metrics.evaluation import Confusion, Evaluation, confusion
-from fairness.metrics.intervals import Rates, limits
+from fairness.metrics.intervals import Rates, error_bars, limits
 from fairness.metrics.measures import MEASURES
 from fairness.policy.rules import ThresholdRule
 
@@ -180,8 +180,8 @@ def _on_grid(curve: Curve) -> _GridCurve:
     along = curve.tp / curve.positives + curve.fp / curve.negatives
     tpr = np.interp(_GRID, along, curve.tp) / curve.positives
     fpr = np.interp(_GRID, along, curve.fp) / curve.negatives
-    positives, negatives = _sizes(curve, _GRID)
-    return _GridCurve(tpr, _error_bars(tpr, positives), _error_bars(fpr, negatives))
+    rates = map(Rates, (tpr, fpr), map(np.asarray, _sizes(curve, _GRID)))
+    return _GridCurve(tpr, *(error_bars(each, _GRID_TAIL) for each in rates))
 
 
 def _sizes(curve: Curve, grid: Floats) -> tuple[Floats | float, Floats | float]:
@@ -196,11 +196,6 @@ def _sizes(curve: Curve, grid: Floats) -> tuple[Floats | float, Floats | float]:
         for rate in ("tpr", "fpr")
     )
     return positives, negatives
-
-
-def _error_bars(rates: Floats, sizes: Floats | float) -> tuple[Floats, Floats]:
-    low, high = limits(rates, sizes, _GRID_TAIL)
-    return rates - low, high - rates
 
 
 def _changes_of_order(first: _GridCurve, second: _GridCurve) -> list[tuple[float, float]]:

@@ -38,7 +38,7 @@ class BoardPage:
 
 def notebook_board(analysis: Analysis, live: bool | None, title: str) -> "BoardWidget | BoardPage":
     why_not_live = None if find_spec("anywidget") else _NEEDS_ANYWIDGET
-    if not can_drag(analysis.chosen.policy, analysis.scored.dataset):
+    if not can_drag(analysis.chosen.policy, analysis.dataset):
         why_not_live = (
             "A live board needs rows grouped as the policy groups them. Leave out group=."
         )

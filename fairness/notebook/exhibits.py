@@ -134,7 +134,7 @@ def _overall(sides: dict[str, Evaluation]) -> pd.DataFrame:
 
 def _curves(review: Review) -> pd.DataFrame:
     """A row for each group and cutoff, in the score's own units."""
-    sign = -1 if review.analysis.scored.dataset.lower_is_positive else 1
+    sign = -1 if review.analysis.dataset.lower_is_positive else 1
     parts = (
         {"group": name, "cutoff": sign * curve.cutoffs, "tp": curve.tp, "fp": curve.fp}
         | {rate: curve.rate(rate, curve.fp, curve.tp) for rate in ("tpr", "fpr")}

@@ -76,12 +76,12 @@ class Bins:
         return np.array([self.bin_of.get(folded(t), UNLISTED) for t in texts], np.int16)[found]
 
 
-def cut(column: str, cells: Any, *, bands: int = BANDS, most: int = MOST_VALUES) -> Bins:
+def cut(column: str, cells: Any, *, bands: int = BANDS) -> Bins:
     """Choose bins: quantile bands for numbers, or else one for each of the commonest values."""
     if is_number(cells):
         numbers = numbers_in(cells)
         return Bins(column, edges=_edges(numbers[np.isfinite(numbers)], bands))
-    return Bins(column, values=tuple(_commonest(cells, most)))
+    return Bins(column, values=tuple(_commonest(cells)))
 
 
 def named_columns(table: Any, name: str) -> dict[str, Any]:
@@ -132,8 +132,8 @@ def _parse_numbers(texts: list[str]) -> Floats:
     return numbers
 
 
-def _commonest(cells: Any, most: int) -> list[str]:
-    """The ``most`` commonest values, each in its commonest spelling, in alphabetical order."""
+def _commonest(cells: Any) -> list[str]:
+    """The commonest values, each in its commonest spelling, in alphabetical order."""
     codes, texts = texts_in(cells)
     rows: Counter[str] = Counter()
     spelling: dict[str, str] = {}
@@ -141,7 +141,7 @@ def _commonest(cells: Any, most: int) -> list[str]:
         if (value := folded(text)) not in MISSING:
             rows[value] -= count
             spelling.setdefault(value, text.strip(" "))
-    return [spelling[value] for value in sorted(dict(rows.most_common(most)))]
+    return [spelling[value] for value in sorted(dict(rows.most_common(MOST_VALUES)))]
 
 
 def _edges(numbers: Floats, bands: int) -> tuple[float, ...]:

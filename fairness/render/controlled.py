@@ -6,7 +6,7 @@ import pandas as pd
 
 from fairness.audit.audit import Audit
 from fairness.audit.controlled import Controlled, controlled
-from fairness.audit.diagnosis.halves import FEWEST
+from fairness.audit.diagnosis.column import FEWEST
 from fairness.metrics.measures import MEASURES
 from fairness.render import words
 from fairness.render.diagnosis import NO_EXCUSE
@@ -38,10 +38,10 @@ def controlled_blocks(found: Controlled, audit: Audit, min_cell: int = 0) -> Ite
     if found.smallest_cell < min_cell:
         yield f"{alike}, the rates are withheld: one would tell of fewer than {min_cell} people."
         return
-    low, high = (words.number(100 * end, 1) for end in found.interval)
+    ends = words.points_range(found.interval)
     yield (
         f"{alike}, the gap under {audit.subject} is {words.points(found.gap.size)} (95% range "
-        f"{low} to {high}). The plain gap is {words.points(found.plain.size)}. This covers "
+        f"{ends}). The plain gap is {words.points(found.plain.size)}. This covers "
         f"{covered} of the {everyone} people: those with someone like them in every other group."
         f"{_left_out(found)}"
     )

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from fairness.audit.audit import Audit
-from fairness.audit.diagnosis.column import Condition
+from fairness.audit.diagnosis.column import FEWEST, Condition
 from fairness.audit.diagnosis.diagnose import ColumnGap, Diagnosis, harms
-from fairness.audit.diagnosis.halves import FEWEST
 from fairness.audit.diagnosis.segments import Segment
 from fairness.audit.diagnosis.within import Gap
 from fairness.findings import Finding
@@ -100,11 +99,7 @@ def column_sentence(found: ColumnGap, diagnosis: Diagnosis) -> str:
 
 
 def gap_with_range(gap: Gap) -> str:
-    return f"{words.points(gap.size)} (95% range {points_range(gap)})"
-
-
-def points_range(gap: Gap) -> str:
-    return " to ".join(words.number(100 * end, 1) if end else "0" for end in gap.interval())
+    return f"{words.points(gap.size)} (95% range {words.points_range(gap.interval())})"
 
 
 def group_words(diagnosis: Diagnosis) -> str:
@@ -242,7 +237,8 @@ def _changed(found: ColumnGap, plain: Gap) -> str:
         verb = "all but disappears"
     return (
         f"Among {_same_value_phrase(found)}, the gap {verb}: from {words.points(plain.size)} to "
-        f"{words.number(100 * found.gap.size, 1)} (95% range {points_range(found.gap)})."
+        f"{words.number(100 * found.gap.size, 1)} "
+        f"(95% range {words.points_range(found.gap.interval())})."
     )
 
 
@@ -278,7 +274,7 @@ def columns_table(diagnosis: Diagnosis, most: int | None = None) -> pd.DataFrame
         unknown = "too little overlap" if diagnosis.gap else words.UNDEFINED
         return {
             "Gap": words.number(100 * gap.size, 1) if gap else unknown,
-            "95% range": points_range(gap) if gap else "",
+            "95% range": words.points_range(gap.interval()) if gap else "",
             **parts,
             f"Reveals {group_words(diagnosis)}": reveals,
         }

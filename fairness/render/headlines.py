@@ -118,10 +118,8 @@ def _undecided_groups(audit: Audit, part: Part) -> str:
 
 def _waivers(audit: Audit) -> Iterator[Headline]:
     """Lines that disclose the groups that the user set aside and the warnings they accepted."""
-    dataset = audit.dataset
-    aside = [*sorted(dataset.reported_only), *dataset.roles.left_out]
-    if aside and audit.verdict == "within":
-        yield Headline("Set aside", f"this pass says nothing of {listed_groups(aside)}.")
+    if audit.set_aside and audit.verdict == "within":
+        yield Headline("Set aside", f"this pass says nothing of {listed_groups(audit.set_aside)}.")
     if accepted := audit.settings.accepted:
         shares = blank_shares(audit.dataset) if MISSING_DATA in accepted else ""
         blanks = f" People with blanks are taken to be like the others: {shares}." if shares else ""

@@ -32,14 +32,13 @@ _MEASURES_A_TABLE = 4
 _TO = "–\u2060"
 
 
-def standard_table_blocks(audit: Audit, medium: Medium) -> Iterator[Block]:
+def standard_table_blocks(audit: Audit, medium: Medium, min_cell: int) -> Iterator[Block]:
     tables, people = audit.metrics, audit.wording.slots["People"]
     measures = [measure for measure in _MEASURES if measure in tables[-1].measures]
     if medium == "terminal":
         yield from (_values(table, measures, people) for table in tables)
         yield Note(f"These are for {audit.subject}. --json and --report have their 95% ranges.")
         return
-    min_cell = audit.settings.min_cell if medium == "report" else 0
     rows = {"held_out": "the held-out rows", "tuning": "the tuning rows", "all": "all rows"}[
         audit.rows
     ]
@@ -64,7 +63,7 @@ def _key(audit: Audit, measures: Sequence[str]) -> str:
         said.append("The score is taken before the scorecard adjusts it.")
     if audit.recorded and (audit.sample.label < 0).any():
         said.append("All but the selection rate are among those whose outcome is known.")
-    if audit.people.weight is not None and not audit.people.weight_is_count:
+    if audit.people.has_survey_weights:
         said.append("The figures are weighted, and the counts are not.")
     return " ".join(said)
 
@@ -128,8 +127,7 @@ def metrics_numbers(tables: Sequence[MetricsTable]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def score_quality_blocks(audit: Audit, medium: Medium) -> Iterator[Block]:
-    min_cell = audit.settings.min_cell if medium == "report" else 0
+def score_quality_blocks(audit: Audit, min_cell: int) -> Iterator[Block]:
     if (quality := audit.score_quality(min_cell)) is None:
         yield "Too few people have both a score and an outcome to tell."
         return

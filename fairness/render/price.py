@@ -43,10 +43,10 @@ def price_of(analysis: Analysis) -> Price:
 
 def lottery_sentence(review: Review) -> str:
     """The share of each group that a lottery decides, largest first. Empty without a lottery."""
-    policy, wording = review.analysis.chosen.policy, review.analysis.scored.dataset.wording
+    policy, wording = review.analysis.chosen.policy, review.wording
     if not policy.has_lottery:
         return ""
-    if not follows_curves(policy, review.analysis.scored.dataset):
+    if not follows_curves(policy, review.analysis.dataset):
         share = review.chosen.lottery_share
         return f"A lottery decides for {words.percent(share, 0)} of people." if share else ""
     shares = {
@@ -70,7 +70,7 @@ def lottery_sentence(review: Review) -> str:
 
 def _change(review: Review) -> str:
     """The false negatives and false positives, relative to the baseline if the policy differs."""
-    people, wording = words.number(review.curves.people), review.analysis.dataset.wording
+    people, wording = words.number(review.curves.people), review.wording
     if not review.is_change:
         fn, fp = (
             sum(g.total(cell) for g in review.chosen.groups.values()) for cell in ("fn", "fp")
@@ -93,7 +93,7 @@ def _change(review: Review) -> str:
 
 def mistakes_change(review: Review) -> str:
     """How many more or fewer people suffer each mistake than under the baseline."""
-    people, wording = words.number(review.curves.people), review.analysis.dataset.wording
+    people, wording = words.number(review.curves.people), review.wording
     shifts = review.shifts.values()
     fn = sum(shift.missed for shift in shifts)
     fp = sum(shift.wrongly_flagged for shift in shifts)

@@ -99,7 +99,7 @@ def blindness_sentence(analysis: Analysis) -> str:
 
 def movers_sentence(review: Review) -> str:
     """How many decisions differ from the baseline's in each group, most changed group first."""
-    shifts, wording = review.shifts, review.analysis.scored.dataset.wording
+    shifts, wording = review.shifts, review.wording
     names = sorted(shifts, key=lambda n: -shifts[n].newly_selected - shifts[n].no_longer_selected)
     parts = [
         wording.fill(
@@ -116,14 +116,14 @@ def movers_sentence(review: Review) -> str:
 
 def _model_sentence(analysis: Analysis) -> str:
     """Whether the scoring model has a group column among its features."""
-    model, groups = analysis.scored.scores.model, analysis.scored.dataset.roles.groups
+    model, groups = analysis.scored.scores.model, analysis.dataset.roles.groups
     if model is None:
         return "Whether the model behind the scores reads the group cannot be told from them."
     fitted = analysis.chosen.policy.grouping
     groups = (*groups, *(column.name for column in (fitted.columns if fitted else ())))
     if read := [name for name in dict.fromkeys(groups) if name in model.features]:
         return f"The model behind the scores reads {words.listed(read)}, so the decision does too."
-    judged = group_name(analysis.scored.dataset.grouping)
+    judged = group_name(analysis.dataset.grouping)
     return f"The model behind the scores does not read {judged}."
 
 
@@ -155,7 +155,7 @@ def _commonest_group(line: Line, analysis: Analysis) -> str:
     shares = {name: line.people[name] / curve.people for name, curve in groups.items()}
     name = max(shares, key=shares.__getitem__)
     everyone = sum(line.people.values()) / analysis.scored.curves.people
-    who = analysis.scored.dataset.wording.members(name)
+    who = analysis.dataset.wording.members(name)
     return f"{who}: {words.percent(shares[name], 0)}, against {words.percent(everyone, 0)} of all"
 
 

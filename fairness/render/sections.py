@@ -106,6 +106,7 @@ def audit_sections(
     """Each section that the audit can support. A terminal gets few, and a report all."""
     review, recorded = audit.review, audit.recorded
     has_charts, is_report = medium != "terminal", medium == "report"
+    min_cell = audit.settings.min_cell if is_report else 0
     if review and medium != "page":
         yield Section("The policy", _policy(review, medium))
     if review and medium != "page" and review.analysis.chosen.policy.transforms_score:
@@ -123,22 +124,21 @@ def audit_sections(
     if len({each.group for each in audit.comparisons if each.verdict}) > 1:
         yield Section("Each group’s verdict", _group_verdicts(audit))
     if audit.mistakes:  # without outcomes, the impact ratios say all that it could
-        yield Section("The standard table", standard_table_blocks(audit, medium), "Standard table")
+        blocks = standard_table_blocks(audit, medium, min_cell)
+        yield Section("The standard table", blocks, "Standard table")
     if has_charts and audit.has_probabilities:
-        blocks = score_quality_blocks(audit, medium)
+        blocks = score_quality_blocks(audit, min_cell)
         yield Section("Is the score any good, for each group?", blocks, "Is the score good?")
     if medium == "page":
         yield Section(_EVIDENCE, evidence(audit, medium), "How sure")
     if audit.settings.control and medium != "page":  # the page draws it under its control
-        min_cell = audit.settings.min_cell if is_report else 0
         yield Section(LIKE_WITH_LIKE, like_with_like(audit, min_cell))
     if recorded and recorded.departures:
         yield Section("Departures from the rule", _departures(recorded))
     if review and medium != "page" and is_rare(review.analysis.scored.curves):
-        least = audit.settings.min_cell if is_report else 0
-        yield Section(CANDIDATES, candidate_blocks(review.analysis.scored, least))
+        yield Section(CANDIDATES, candidate_blocks(review.analysis.scored, min_cell))
     if review and other_column:
-        blocks = by_other_column(review, other_column, audit.settings.min_cell if is_report else 0)
+        blocks = by_other_column(review, other_column, min_cell)
         yield Section(f"The same policy, by {other_column}", blocks)
     if is_report:
         yield from diagnosis_sections(audit)
@@ -188,7 +188,7 @@ def _impact(audit: Audit, impact: Impact) -> Iterator[Block]:
         yield Heading(f"By {words.listed(table.by)}")
         yield tables.impact_table(table, audit)
         yield Note(impact_table_note(table))
-    if audit.people.weight is not None and not audit.people.weight_is_count:
+    if audit.people.has_survey_weights:
         yield Note("The rates and ratios are weighted, and the counts are not.")
     yield Note(tables.impact_note(audit.wording))
     yield Download("impact", tables.impact_numbers(impact.tables))
@@ -296,7 +296,7 @@ def _departures(recorded: Recorded) -> Iterator[Block]:
 def by_other_column(review: Review, column: str, min_cell: int = 0) -> Iterator[Block]:
     """The same decisions, in groups that the policy was not made for."""
     today, chosen = cross_check(review.analysis, column, min_cell)
-    wording = replace(review.analysis.dataset.wording, people={})
+    wording = replace(review.wording, people={})
     if review.is_judged:
         sentence = f"By '{column}', {gap_reason(chosen, review.subject, wording)}"
         sentence += f" On its own, this would be “{chosen.verdict}”."

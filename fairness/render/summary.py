@@ -17,7 +17,7 @@ from fairness.render.figures.burden import burden_figure, shown_groups
 from fairness.render.policy import rule_sentence, uses_group_phrase
 from fairness.render.price import lottery_sentence, mistakes_change
 from fairness.render.ratios import basis_sentence
-from fairness.render.verdict import fate, points_range, whose_rate
+from fairness.render.verdict import fate, whose_rate
 from fairness.wording import Wording, capitalised, listed_groups
 
 _OF_A_PROPOSAL: dict[Verdict | None, str] = {
@@ -125,7 +125,7 @@ def burden_items(audit: Audit, burden: Burden | None) -> Iterator[Item]:
     if not burden.is_harm and pair.rate != "selection_rate":
         sentences.append("They get the benefit of the doubt less often.")
     yield Item("Who is treated worse", " ".join(sentences))
-    ends = points_range((max(pair.interval[0], 0), pair.interval[1]), 0).removesuffix(" points")
+    ends = words.points_range((max(pair.interval[0], 0), pair.interval[1]))
     sure = f"Chance does not explain it. The true difference is very likely {ends} in every 100."
     if shown_groups(burden)[0] != burden.worse:
         sure += " Other groups look worse off, but on too few people to be as sure."
@@ -177,7 +177,7 @@ def _proposed(review: Review, burden: Burden | None) -> Iterator[str]:
 
 def _costs(review: Review) -> Iterator[str]:
     assert review.today is not None
-    wording, before, after = review.analysis.dataset.wording, review.today, review.chosen
+    wording, before, after = review.wording, review.today, review.chosen
     yield mistakes_change(review)
     yield wording.fill(
         "{after} are {selected}, against {before} today.",
@@ -216,7 +216,7 @@ def assumptions_item(audit: Audit) -> Item:
     if audit.analysis and audit.analysis.scored.scores.model:
         label = MODEL_LABELS[settings.inputs.training.model].lower()
         sentences.append(f"The score is from a model trained on this data ({label}).")
-    if aside := [*sorted(dataset.reported_only), *dataset.roles.left_out]:
+    if aside := audit.set_aside:
         sentences.append(f"The verdict leaves out {listed_groups(aside)}.")
     sentences += (
         f"It was accepted that {BLOCKING[code]}." for code in settings.accepted if code in BLOCKING

@@ -38,9 +38,7 @@ def compared_sentence(review: Review) -> str:
         rows = f"all {people} people. The ranges are widened, since these rows also {did}."
     else:
         rows = f"all {people} people."
-    return (
-        f"{gap_definition(review.chosen, review.analysis.dataset.wording)} It is measured on {rows}"
-    )
+    return f"{gap_definition(review.chosen, review.wording)} It is measured on {rows}"
 
 
 def _rows_label(audit: Audit) -> str:
@@ -76,7 +74,7 @@ def overall_table(audit: Audit) -> pd.DataFrame:
 
 def changes_table(review: Review) -> pd.DataFrame:
     """Each group's rates, from today's to the chosen policy's."""
-    wording = review.analysis.dataset.wording
+    wording = review.wording
 
     def row(name: str) -> dict[str, str]:
         groups = [side.groups[name] for side in review.sides.values()]
@@ -95,7 +93,7 @@ def changes_table(review: Review) -> pd.DataFrame:
 
 
 def people_table(review: Review) -> pd.DataFrame:
-    wording = review.analysis.dataset.wording
+    wording = review.wording
     rows = {
         _label(name, review.chosen): {
             wording.slots["People"]: words.number(review.chosen.groups[name].n),
@@ -113,7 +111,7 @@ def people_sentence(review: Review) -> str:
     shifts = review.shifts.values()
     gained = words.number(sum(shift.newly_selected for shift in shifts))
     lost = words.number(sum(shift.no_longer_selected for shift in shifts))
-    wording = review.analysis.scored.dataset.wording
+    wording = review.wording
     template = (
         "{gained} are newly {selected} and {lost} are no longer {selected}"
         if wording.selected_is_good

@@ -7,7 +7,6 @@ from itertools import product
 from fairness.metrics.changes import NOTICEABLE
 from fairness.metrics.disparities import Disparity
 from fairness.metrics.evaluation import Evaluation
-from fairness.metrics.intervals import Interval
 from fairness.metrics.measures import MEASURES, READ_AS
 from fairness.metrics.noise import MOST_GROWTH, is_realistic, noise_gap, rows_to_settle
 from fairness.metrics.verdict import SLACK, Verdict
@@ -51,7 +50,7 @@ def shares_clause(disparity: Disparity, wording: Wording) -> str:
 def difference_clause(disparity: Disparity, wording: Wording, margin: float) -> str:
     return (
         f"{shares_clause(disparity, wording)}. That gap is somewhere from "
-        f"{points_range(disparity.interval, margin)} (95% confidence)"
+        f"{words.points_range(disparity.interval, margin)} points (95% confidence)"
     )
 
 
@@ -76,17 +75,6 @@ def times(ratio: float) -> str:
     """
     digits = 0 if ratio >= 10 else 2 if abs(ratio - 2) < 0.1 else 1
     return f"{round(ratio, digits):,g}".replace("inf", "∞")
-
-
-def points_range(interval: Interval, margin: float) -> str:
-    """A difference's interval, with enough digits that no end seems to touch zero or the margin."""
-
-    def shown(end: float) -> str:
-        others = [mark for mark in (0, margin) if mark != end]
-        apart = (d for d in range(1, 6) if all(round(100 * abs(end - m), d) for m in others))
-        return words.number(100 * end, next(apart, 6)) if end else "0"
-
-    return " to ".join(map(shown, interval)) + " points"
 
 
 def _small_share(share: float) -> str:
@@ -190,7 +178,7 @@ def looks_sentence(looks: int) -> str | None:
 def gap_range(evaluation: Evaluation) -> str:
     if evaluation.gap_interval is None:
         return words.UNDEFINED
-    return points_range(evaluation.gap_interval, evaluation.margin or 0)
+    return f"{words.points_range(evaluation.gap_interval, evaluation.margin or 0)} points"
 
 
 def margin_points(margin: float) -> str:

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from fairness.arrays import Floats
+from fairness.metrics.intervals import Interval
 from fairness.metrics.measures import MEASURES
 from fairness.policy.goal import Criterion
 from fairness.policy.levels import Order, word_at
@@ -68,6 +69,21 @@ def points(difference: float | None, *, signed: bool = False) -> str:
     if difference is None:
         return UNDEFINED
     return f"{number(100 * difference, 1, signed=signed)} points"
+
+
+def points_range(interval: Interval, margin: float = 0) -> str:
+    """A difference's interval in points, with enough digits that no end seems 0 or the margin.
+
+    >>> points_range((0, 0.083)), points_range((0.0002, 0.1004), margin=0.1)
+    ('0 to 8.3', '0.02 to 10.04')
+    """
+
+    def shown(end: float) -> str:
+        others = [mark for mark in (0, margin) if mark != end]
+        apart = (d for d in range(1, 6) if all(round(100 * abs(end - m), d) for m in others))
+        return number(100 * end, next(apart, 6)) if end else "0"
+
+    return " to ".join(map(shown, interval))
 
 
 def number(value: float, digits: int = 0, *, signed: bool = False) -> str:

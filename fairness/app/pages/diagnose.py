@@ -16,8 +16,8 @@ from fairness.app.widgets.mirror import mirror
 from fairness.app.widgets.subject import shows_decisions
 from fairness.app.widgets.text import plain, show_findings, show_table
 from fairness.audit.audit import Audit
+from fairness.audit.diagnosis.column import FEWEST
 from fairness.audit.diagnosis.diagnose import ColumnGap, Diagnosis, diagnose
-from fairness.audit.diagnosis.halves import FEWEST
 from fairness.audit.diagnosis.regrouping import (
     OUTSIDE,
     bands_for,

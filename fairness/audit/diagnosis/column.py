@@ -18,6 +18,8 @@ Op = Literal["==", "!=", "<=", ">"]
 UNKNOWN, RARE, FIRST = 0, 1, 2
 MOST_VALUES = 5_000
 FEW_NUMBERS = 16
+# No figure is given for fewer people than this, so that none describes anybody in particular.
+FEWEST = 30
 
 _FINE_BANDS, _BROAD_BANDS = 48, 10
 _ROWS_FOR_EDGES = 50_000

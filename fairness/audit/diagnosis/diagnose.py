@@ -11,10 +11,10 @@ from fairness.audit.chances import chances
 from fairness.audit.controlled import Controlled, control, judged_cases, judged_people
 from fairness.audit.diagnosis.candidates import columns_of
 from fairness.audit.diagnosis.column import Column
-from fairness.audit.diagnosis.halves import halves_of
 from fairness.audit.diagnosis.segments import (
     Segment,
     find_segments,
+    halves_of,
     is_alike,
     measure_again,
     restates,
@@ -145,7 +145,7 @@ def _diagnose_policy(analysis: Analysis, policy: Policy, progress: Progress) -> 
 
     def compute() -> Diagnosis:
         dataset, part = scored.dataset, scored.rows
-        cases = decided_rows(dataset, part.rows, chances(policy, scored, part), part.weight)
+        cases = decided_rows(dataset, part.rows, chances(policy, dataset, part), part.weight)
         score = np.zeros(len(dataset.group))
         score[part.rows] = part.score
         found = _diagnose_cases(dataset, cases, settings, progress, score[cases.rows])

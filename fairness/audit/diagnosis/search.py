@@ -8,8 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from fairness.arrays import Codes, Flags, Floats
-from fairness.audit.diagnosis.column import Column, Condition
-from fairness.audit.diagnosis.halves import FEWEST
+from fairness.audit.diagnosis.column import FEWEST, Column, Condition
 from fairness.metrics.sample import Sample
 
 MOST_CONDITIONS = 3

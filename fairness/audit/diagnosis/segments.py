@@ -1,14 +1,13 @@
 """Segments that suffer a mistake far more often: found on one half, confirmed on the other."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
 from fairness.arrays import Flags, Floats
-from fairness.audit.diagnosis.column import Column
-from fairness.audit.diagnosis.halves import FEWEST
+from fairness.audit.diagnosis.column import FEWEST, Column
 from fairness.audit.diagnosis.search import Where, far_above, propose
 from fairness.metrics.intervals import Interval, limits
 from fairness.metrics.measures import MISTAKES
@@ -23,6 +22,8 @@ _REPEATED = 2 / 3
 _ALIKE = 0.9
 # A score that tells a segment from the rest with this AUC is all that the segment says.
 _RESTATED = 0.97
+# Simulated tables start from small seeds, and their columns must not follow the halves.
+_STREAM = 5_915_587
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,20 @@ class Segment:
     others: float
     excess: float
     today: float | None = None
+
+
+def halves_of(sample: Sample, seed: int) -> tuple[Sample, Sample]:
+    """Two random halves of the people. A row of counts can be in both."""
+    random = np.random.default_rng([_STREAM, seed])
+    if sample.weight_is_count and sample.person is None:
+        whole, fraction = np.divmod(sample.weights, 1)
+        first = random.binomial(whole.astype(np.int64), 0.5) + fraction / 2
+        parts = (first, sample.weights - first)
+        one, other = (replace(sample, weight=part).take(part > 0) for part in parts)
+        return one, other
+    who = sample.rows if sample.person is None else sample.person
+    is_first = (random.random(int(who.max()) + 1) < 0.5)[who]
+    return sample.take(is_first), sample.take(~is_first)
 
 
 def find_segments(

@@ -9,8 +9,7 @@ import pandas as pd
 import scipy
 
 from fairness.arrays import Codes, Flags, Floats
-from fairness.audit.diagnosis.column import FIRST, RARE, UNKNOWN, Column, Strata
-from fairness.audit.diagnosis.halves import FEWEST
+from fairness.audit.diagnosis.column import FEWEST, FIRST, RARE, UNKNOWN, Column, Strata
 from fairness.io.dataset import Dataset
 from fairness.metrics.evaluation import Confusion
 from fairness.metrics.intervals import TAIL, Interval, Rates, gap_interval

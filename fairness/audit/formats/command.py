@@ -95,7 +95,7 @@ def _data(source: Source) -> str:
 
 def _policy_texts(analysis: Analysis) -> dict[str, list[str]]:
     """The options that name the policy, and the parts of the goal that affect its result."""
-    settings, dataset = analysis.settings, analysis.scored.dataset
+    settings, dataset = analysis.settings, analysis.dataset
     goal = write_texts(settings.goal.applied)
     if Settings.usual(settings.inputs).number_is_default and analysis.scored.keeps_number:
         goal["selection_rate"] = goal["selection_rate"] or ["any"]

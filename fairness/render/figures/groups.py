@@ -32,7 +32,7 @@ _ALONG_CURVE = 2 * np.sin(np.linspace(0, np.pi / 2, 80)) ** 2
 def people_figure(review: Review, styles: Styles) -> go.Figure:
     """Per group, those who lose by the change to the left, and those who gain to the right."""
     shifts = [review.shifts[name] for name in styles]
-    wording = review.analysis.dataset.wording
+    wording = review.wording
     newly = (wording.fill("newly {selected}"), [shift.newly_selected for shift in shifts])
     no_longer = (
         wording.fill("no longer {selected}"),
@@ -141,7 +141,7 @@ def roc_figure(review: Review, styles: Styles) -> go.Figure:
         _add_key(figure, name, suffix)
     axis = AXIS | {"range": [-0.01, 1.01], "tickformat": ".0%"}
     titles = "{Wrongly_flagged} (false positive rate)", "{Not_missed} (true positive rate)"
-    across, up = (literal(review.analysis.dataset.wording.fill(title)) for title in titles)
+    across, up = (literal(review.wording.fill(title)) for title in titles)
     return figure.update_layout(
         legend={"orientation": "v", "x": 0.66, "y": 1, "yanchor": "top"},
         xaxis=axis | {"title": across, "domain": [0, 0.62]},

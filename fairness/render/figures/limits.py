@@ -16,7 +16,7 @@ from fairness.metrics.impact_ratios import FOUR_FIFTHS, ImpactTable
 from fairness.metrics.intervals import Interval
 from fairness.metrics.noise import noise_gap
 from fairness.render import words
-from fairness.render.figures.chart import literal, mark_limit, new_figure
+from fairness.render.figures.chart import label, literal, mark_limit, new_figure
 from fairness.render.figures.groups import group_axis
 from fairness.render.palette import ACCENT, NEUTRAL, Styles, translucent
 from fairness.render.verdict import fate, margin_points
@@ -128,10 +128,7 @@ def _title(pair: Disparity | None, wording: Wording, as_ratio: bool) -> str:
     unit = "times as often" if as_ratio else "points"
     if pair is None:
         return f"Gap in {unit}, with 95% range"
-    who, other = (
-        literal(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
-        for name in (pair.group, pair.against)
-    )
+    who, other = (label(name, _LONGEST_NAME) for name in (pair.group, pair.against))
     fated = literal(capitalised(fate(pair, wording)))
     return f"{fated}: {who} against {other}<br>({unit}, with 95% range)"
 

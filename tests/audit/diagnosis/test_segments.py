@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.diagnosis_errors import KINDS, claims_a_segment, finds_the_planted, noise, share_of
-from fairness.audit.diagnosis.column import Column, Condition
-from fairness.audit.diagnosis.halves import FEWEST, halves_of
-from fairness.audit.diagnosis.segments import find_segments, members
+from fairness.audit.diagnosis.column import FEWEST, Column, Condition
+from fairness.audit.diagnosis.segments import find_segments, halves_of, members
 
 
 def missing(cases, rows):

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.diagnosis_errors import KINDS, claims_a_column, interval_misses, share_of
 from fairness.audit.diagnosis.column import Column
-from fairness.audit.diagnosis.halves import halves_of
+from fairness.audit.diagnosis.segments import halves_of
 from fairness.audit.diagnosis.within import (
     compared_groups,
     confirmed_change,

@@ -32,7 +32,7 @@ def show_groups(dataset: Dataset, curves: Curves | None) -> None:
     notes = [f"Positive: people who {dataset.wording.positive}."]
     if dataset.roles.outcome in dataset.wording.positive and not dataset.roles.positive_words:
         notes.append("Say it in your own words under “Wording, baseline, …”.")
-    if dataset.weight is not None and not dataset.weight_is_count:
+    if dataset.has_survey_weights:
         notes.append("The base rate is weighted.")
     if curves:
         notes.append("AUC is on the tuning rows: 0.5 is a coin toss, and 1 a perfect ranking.")
