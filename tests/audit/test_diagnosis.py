@@ -159,8 +159,11 @@ def test_grouping_by_a_segment_gives_its_people_and_by_a_number_its_bands(found)
 def test_the_charts_hold_the_figures_and_users_text_stays_text():
     found = audited(patients(3000).rename(columns={"ward": "<b>w"}).replace("surgery", "<i>s"))
     ranking, first = columns_figure(found), found.columns[0]
-    dots = [trace.x[0] for trace in ranking.data[1:] if getattr(trace, "mode", "") == "markers"]
-    assert dots == [100 * each.gap.size for each in (found, *found.columns)]
+    _, ranges, dots, _ = ranking.data
+    gaps = [each.gap for each in (found, *found.columns)]
+    assert list(dots.x) == [100 * gap.size for gap in gaps]
+    ends = np.column_stack([ranges.base, ranges.base + ranges.x])
+    np.testing.assert_allclose(ends, [100 * np.array(gap.interval()) for gap in gaps])
     assert "&lt;b&gt;w" in [each.text for each in ranking.layout.annotations]
     assert "&lt;i&gt;s" in values_figure(found, first.column).layout.yaxis.ticktext
 

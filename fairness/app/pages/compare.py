@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from fairness.app.session import state
-from fairness.app.session.cache import scored_data_for, table_for
+from fairness.app.session.cache import for_visitor, scored_data_for, table_for
 from fairness.app.shell import heading
 from fairness.app.widgets.adjust import choose_columns, show_scorecard
 from fairness.app.widgets.errors import show_error
@@ -90,7 +90,8 @@ def draw() -> None:
             goal_controls(settings.goal, adopt=False)
     with st.container(border=True, key="best"):
         with st.container(), st.spinner("Finding the best policy…"):
-            found = recommend(settings, scored, allowed)
+            best = partial(recommend, settings, scored, allowed)
+            found = for_visitor("recommendation", (settings, allowed), best, keep=1)
         with top:
             heading("What are my options?", best_sentence(found))
         _draw_recommendation(found, analysis, allowed)
@@ -103,7 +104,9 @@ def draw() -> None:
             st.subheader("Beside the others", anchor=False)
             held_out = held_out_switch(available=scored.held_out is not None)
         with st.container(), st.spinner("Solving the other options…"):
-            options = compare_options(settings, scored)
+            options = for_visitor(
+                "options", settings, partial(compare_options, settings, scored), keep=1
+            )
         _draw_options(analysis, options, found.best, allowed, held_out)
     frontier, compared_scores = st.container(), st.container()
     with compared_scores:

@@ -50,17 +50,14 @@ def columns_figure(diagnosis: Diagnosis, chosen: str | None = None) -> go.Figure
         hovertext=[gap_with_range(each.gap) if each.gap else _NO_FIGURE for each in shown],
         hoverinfo="text",
     )
-    for row, gap in enumerate(gaps):
-        if gap:
-            _add_gap(figure, row, gap, ACCENT if row and shown[row - 1].change else NEUTRAL)
+    _add_gaps(figure, gaps, [NEUTRAL, *(ACCENT if each.change else NEUTRAL for each in shown)])
     line = {"color": NEUTRAL, "dash": "dot", "width": 1.5}
     everyone, last = 100 * diagnosis.gap.size, sum(gap is not None for gap in gaps) - 1
     figure.add_shape(type="line", x0=everyone, x1=everyone, y0=-0.5, y1=last + 0.5, line=line)
     margin = {"xref": "paper", "x": 1, "xshift": 44, "xanchor": "right", "showarrow": False}
     reveals = f"Reveals {label(group_words(diagnosis), _LONGEST)}"
-    figure.add_annotation(text=reveals, yref="paper", y=1, yanchor="bottom", **margin)
-    for row, each in enumerate(shown, 1):
-        figure.add_annotation(text=f"{each.reveals_group:.2f}", y=row, **margin)
+    notes = [{"text": reveals, "yref": "paper", "y": 1, "yanchor": "bottom", **margin}]
+    notes += [{"text": f"{c.reveals_group:.2f}", "y": y, **margin} for y, c in enumerate(shown, 1)]
     names = ["<b>Everyone</b>", *(label(each.column.name, _LONGEST) for each in shown)]
     # The names are written over bars of their own, since an axis's labels cannot be clicked.
     figure.add_bar(
@@ -72,12 +69,15 @@ def columns_figure(diagnosis: Diagnosis, chosen: str | None = None) -> go.Figure
         marker_color=[translucent(ACCENT, 0), *shades],
         hoverinfo="none",
     )
-    for row, name in enumerate(names):
-        figure.add_annotation(text=name, xref="x2", x=0.97, y=row, xanchor="right", showarrow=False)
+    left = {"xref": "x2", "x": 0.97, "xanchor": "right", "showarrow": False}
+    notes += [{"text": name, "y": row, **left} for row, name in enumerate(names)]
     beside = min(0.42, 0.04 + 0.016 * max(map(len, [*names[1:], "Everyone"])))
     gap_axis = {"title": "Gap left, in points, with 95% range", "range": [-0.02 * widest, widest]}
+    # Annotations are set at once, since adding one validates all the earlier ones again.
+    figure.layout.annotations = notes
     return figure.update_layout(
         showlegend=False,
+        barmode="overlay",
         dragmode=False,
         margin={"t": 24, "r": 48},
         xaxis=gap_axis | {"domain": [beside, 1]},
@@ -128,15 +128,19 @@ def values_figure(diagnosis: Diagnosis, column: Column) -> go.Figure | None:
     labels = column.labels
     names = [label(labels[value], _LONGEST) for value in values]
     stripe = {"xref": "paper", "x0": 0, "x1": 1, "line_width": 0, "layer": "below"}
-    for row in range(0, len(values), 2):
-        figure.add_shape(y0=row - 0.5, y1=row + 0.5, fillcolor=translucent(NEUTRAL, 0.08), **stripe)
+    stripe["fillcolor"] = translucent(NEUTRAL, 0.08)
+    figure.layout.shapes = [
+        {"y0": row - 0.5, "y1": row + 0.5, **stripe} for row in range(0, len(values), 2)
+    ]
     return figure.update_layout(yaxis=row_axis(names), legend_itemclick=False, dragmode=False)
 
 
-def _add_gap(figure: go.Figure, row: int, gap: Gap, colour: str) -> None:
-    quiet = {"hoverinfo": "skip", "cliponaxis": False, "unselected": {"marker": {"opacity": 1}}}
-    ends = [100 * end for end in gap.interval()]
-    line = {"color": translucent(colour, 0.45), "width": 6}
-    figure.add_scatter(x=ends, y=[row, row], mode="lines", line=line, **quiet)
-    marker = {"color": colour, "size": 11}
-    figure.add_scatter(x=[100 * gap.size], y=[row], mode="markers", marker=marker, **quiet)
+def _add_gaps(figure: go.Figure, gaps: list[Gap | None], colours: list[str]) -> None:
+    """Each row's gap as a dot, on a bar that spans its confidence interval."""
+    rows = [row for row, gap in enumerate(gaps) if gap]
+    low, high, size = 100 * np.array([(*gap.interval(), gap.size) for gap in gaps if gap]).T
+    quiet = {"y": rows, "hoverinfo": "skip", "unselected": {"marker": {"opacity": 1}}}
+    pale = [translucent(colours[row], 0.45) for row in rows]
+    figure.add_bar(x=high - low, base=low, orientation="h", width=0.22, marker_color=pale, **quiet)
+    marker = {"color": [colours[row] for row in rows], "size": 11}
+    figure.add_scatter(x=size, mode="markers", marker=marker, cliponaxis=False, **quiet)
