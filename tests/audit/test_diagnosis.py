@@ -162,7 +162,7 @@ def test_the_charts_hold_the_figures_and_users_text_stays_text():
     _, ranges, dots, _ = ranking.data
     gaps = [each.gap for each in (found, *found.columns)]
     assert list(dots.x) == [100 * gap.size for gap in gaps]
-    ends = np.column_stack([ranges.base, ranges.base + ranges.x])
+    ends = np.column_stack([ranges.base, np.add(ranges.base, ranges.x)])
     np.testing.assert_allclose(ends, [100 * np.array(gap.interval()) for gap in gaps])
     assert "&lt;b&gt;w" in [each.text for each in ranking.layout.annotations]
     assert "&lt;i&gt;s" in values_figure(found, first.column).layout.yaxis.ticktext

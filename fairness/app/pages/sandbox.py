@@ -115,7 +115,7 @@ def sandbox_controls() -> None:
     script, icon = PAGES["Explore"]
     if st.button("Open in Explore", icon=icon):
         state.choose_inputs(simulated_inputs(box.source))
-        state.choose(box.policy or "baseline")
+        state.propose(replace(state.settings(), choice=box.policy or "baseline"))
         st.switch_page(script)
 
 

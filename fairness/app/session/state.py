@@ -12,7 +12,7 @@ from fairness.app.session.work import Project, Work, changed_part, side_effects
 from fairness.app.widgets.errors import with_control
 from fairness.audit.analysis import Analysis, analyse
 from fairness.audit.audit import Audit, audit_policy, audit_record
-from fairness.audit.settings import Choice, Inputs, Settings
+from fairness.audit.settings import Inputs, Settings
 from fairness.errors import InputError
 from fairness.io.bundled import BUNDLED
 from fairness.policy.goal import MethodName
@@ -166,10 +166,6 @@ def keep(name: str, value: object) -> None:
 def propose(new: Settings, *, dragged: bool = False) -> None:
     """Change the settings. If they cannot be analysed, the change is rolled back with a notice."""
     change(work().with_settings(new), dragged=dragged)
-
-
-def choose(choice: Choice, *, dragged: bool = False) -> None:
-    propose(replace(settings(), choice=choice), dragged=dragged)
 
 
 def choose_method(method: MethodName) -> None:

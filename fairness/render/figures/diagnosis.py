@@ -141,6 +141,8 @@ def _add_gaps(figure: go.Figure, gaps: list[Gap | None], colours: list[str]) -> 
     low, high, size = 100 * np.array([(*gap.interval(), gap.size) for gap in gaps if gap]).T
     quiet = {"y": rows, "hoverinfo": "skip", "unselected": {"marker": {"opacity": 1}}}
     pale = [translucent(colours[row], 0.45) for row in rows]
-    figure.add_bar(x=high - low, base=low, orientation="h", width=0.22, marker_color=pale, **quiet)
+    figure.add_bar(
+        x=high - low, base=low.tolist(), orientation="h", width=0.22, marker_color=pale, **quiet
+    )
     marker = {"color": [colours[row] for row in rows], "size": 11}
     figure.add_scatter(x=size, mode="markers", marker=marker, cliponaxis=False, **quiet)
