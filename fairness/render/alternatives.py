@@ -161,7 +161,7 @@ def _row(option: Option, held_out: bool) -> dict[str, str]:
     shown = result.tuning or result.held_out
     assert shown is not None
     ranking = ("cost" if option.settings.goal.is_priced else "accuracy", "gap")
-    row = {"Tolerance": _tolerance(option)}
+    row = {"Gap aimed for": _tolerance(option)}
     row |= {MEASURES[m].heading(wording): words.figure(shown, m) for m in ranking}
     if held_out and result.tuning and result.held_out:
         for measure in ranking:

@@ -22,6 +22,7 @@ _TEMPLATES = {
     ),
     "True positive rate": "Of the people who have the outcome, the share {selected}: {not_missed}.",
     "False positive rate": "Another name for the share {wrongly_flagged}.",
+    "Sensitivity": "The true positive rate, as doctors call it.",
     "Accuracy": "The share of all people for whom the decision matches the outcome.",
     "Precision": "Of the people {selected}, the share who have the outcome.",
     "Base rate": "The share of a group who have the outcome.",
@@ -32,6 +33,12 @@ _TEMPLATES = {
     "AUC": "The area under a ROC curve: 0.5 for a coin toss, 1 for a perfect ranking.",
     "Crossing": "A point where two groups' ROC curves meet, so that both can have the same rates.",
     "Shared region": "The pairs of rates that every group can reach, if need be by a lottery.",
+    "Convex hull": "The points that a lottery between a group's cutoffs can reach.",
+    "Group-specific threshold": "A cutoff that applies to one group alone.",
+    "Scorecard": "A short table of points that adjusts each score, so that one cutoff will do.",
+    "Disparate learning process": "Using the group to fit a policy, but not to decide.",
+    "Fairness through unawareness": "Hiding the group from the model, which ensures no equal rate.",
+    "Proxy": "A column that gives the group away, as a job title can give away a sex.",
     "Policy": "For each group, the chance of being {selected} at each score.",
     "Lottery": (
         "A band of scores in which people are {selected} by chance. It lets a group reach rates "
@@ -39,6 +46,8 @@ _TEMPLATES = {
     ),
     "Criterion": "Which rates must be the same in every group.",
     "Equalized odds": "Every group is {missed} equally often, and {wrongly_flagged} equally often.",
+    "Separation": "Another name for equalized odds.",
+    "Predictive parity": "Precision is the same in every group.",
     "Equal opportunity": "Every group is {missed} equally often.",
     "Predictive equality": "Every group is {wrongly_flagged} equally often.",
     "Demographic parity": "The same share of every group is {selected}, whatever the outcomes.",
@@ -46,12 +55,13 @@ _TEMPLATES = {
         "The highest group's rate minus the lowest group's, in percentage points, for whichever "
         "of the criterion's rates differs most."
     ),
-    "Tolerance": "The largest gap that the policy may have on the tuning rows.",
+    "Tolerance": "The gap to aim for: the largest that the policy may have on the tuning rows.",
     "Cost": "What the mistakes cost per person, with a price on each miss and each wrong flag.",
     "Selection rate": "The share of people who are {selected}. As a goal it is met exactly or, "
     "without a lottery, as nearly as tied scores allow.",
     "No worse off": "On the tuning rows, no group suffers the mistake that harms it more often "
     "than under today’s cutoff. The gap then closes by helping, never by levelling down.",
+    "Levelling down": "Closing a gap by serving one group worse, and none better.",
     "Capacity": "The largest share of all people who may be {selected}.",
     "Frontier": "For each gap that might be allowed, the least that the mistakes can cost.",
     "Tuning rows": "The rows on which the policy is chosen, by the solver or by hand.",
@@ -68,6 +78,9 @@ _TEMPLATES = {
         "Within, if the 95% intervals show that every limit is met; exceeds, if they show that one "
         "is broken; otherwise undecided."
     ),
+    "Sampling error": "How far a figure is off only because these people were drawn, not others.",
+    "Standard error": "The usual size of the sampling error. Four times the people halve it.",
+    "Confidence interval": "A range, here a 95% one, that holds the true figure 19 times in 20.",
     "Impact ratio": (
         "A group's rate of the favourable decision over the best-treated group's. Under four "
         "fifths is a common screen for a closer look, not a legal finding."

@@ -32,7 +32,7 @@ def time_sentences(timeline: Timeline | None) -> list[str]:
     )
     said = []
     if gaps:
-        figure, beyond = "the gap", f"over the margin of {margin_points(settings.margin)}"
+        figure, beyond = "the gap", f"over the {margin_points(settings.margin)} accepted"
         failing = (
             p.measurement.deciding for p in timeline.periods if p.name in gaps.named("exceeds")
         )

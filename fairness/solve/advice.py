@@ -132,8 +132,9 @@ def _smallest_helpful_tolerance(
     if not _saves(goal, free, result.cost):
         return Finding.of(
             "no-tolerance-helps",
-            "No tolerance would help: with these scores and costs, nothing beats giving everyone "
-            "the same answer. Try other costs for the two mistakes, or better scores.",
+            "Aiming for a larger gap would not help: with these scores and costs, nothing beats "
+            "giving everyone the same answer. Try other costs for the two mistakes, or better "
+            "scores.",
             "warning",
         )
 
@@ -145,9 +146,9 @@ def _smallest_helpful_tolerance(
     gain = result.cost - least_cost(curves, replace(goal, tolerance=tolerance))
     return Finding.of(
         "tolerance-would-help",
-        "The smallest tolerance that does better than giving everyone the same answer is "
-        "{tolerance:g} ({points:g} points). It gains {gain}, against {possible} with no fairness "
-        "constraint.",
+        "To do better than giving everyone the same answer, aim for a gap of at least {points:g} "
+        "points (a tolerance of {tolerance:g}). That gains {gain}, against {possible} with no "
+        "fairness constraint.",
         "warning",
         tolerance=tolerance,
         points=100 * tolerance,
@@ -251,7 +252,7 @@ def outcome_findings(scorecard: Scorecard, goal: Goal, result: Evaluation) -> It
             remedy = "Allow other columns, "
             if limited:
                 remedy += "another share {selected}, "
-            remedy += "or a tolerance of {points:g} points ({tolerance:g})."
+            remedy += "or a gap of {points:g} points (a tolerance of {tolerance:g})."
         tolerance = math.ceil(1000 * gap) / 1000
         yield Finding.of(
             "gap-exceeds-tolerance",
@@ -315,7 +316,8 @@ def _wider_tolerance(curves: Curves, goal: Goal) -> dict[str, str]:
     if found is None:
         return {}
     was = 100 * goal.allowed_gap
-    return {"tolerance": f"raise the tolerance from {was:g} to {100 * found:g} points ({found:g})"}
+    remedy = f"raise the gap to aim for from {was:g} to {100 * found:g} points ({found:g})"
+    return {"tolerance": remedy}
 
 
 def _other_share(curves: Curves, goal: Goal, holds: Callable[[Goal], bool]) -> dict[str, str]:

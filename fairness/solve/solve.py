@@ -145,14 +145,14 @@ def _narrowing_finding(first: _Attempt, found: _Attempt, most: float) -> Finding
     }
     if _ratio(found) > most:
         template = (
-            "At a tolerance of {narrowed:g} points, one group’s rate is over {ratio:g} times "
-            "another’s on the tuning rows. A narrower one gives no useful policy of this kind, or "
-            "one under which far fewer people are {selected}."
+            "Aiming for a gap of {narrowed:g} points (the tolerance) leaves one group’s rate over "
+            "{ratio:g} times another’s on the tuning rows. A narrower gap gives no useful policy "
+            "of this kind, or one under which far fewer people are {selected}."
         )
         return Finding.of("rate-ratio-missed", template, "warning", **values)
     template = (
-        "Some rates are small, so the default tolerance of {default:g} points was narrowed to "
-        "{narrowed:g}: no group’s rate is then over {ratio:g} times another’s."
+        "Some rates are small, so the gap to aim for (the tolerance) was narrowed from {default:g} "
+        "points to {narrowed:g}: no group’s rate is then over {ratio:g} times another’s."
     )
     return Finding.of("tolerance-narrowed", template, **values)
 

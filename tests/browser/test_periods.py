@@ -36,7 +36,7 @@ def test_the_order_of_the_dates_is_asked_for_and_review_follows_them(page, serve
     page.get_by_role("button", name="Confirm", exact=True).click()
     page.get_by_text("The latest rows are held out, those from 1 July 2025 on").wait_for()
     go_to(page, "Review")
-    said = "over the margin of 10 points in the latest month judged, 2025-07"
+    said = "over the 10 points accepted in the latest month judged, 2025-07"
     expect(page.get_by_text(said)).to_be_visible()
     expect(page.get_by_role("row", name="2025-07").first).to_contain_text("Female: 60% missed")
     saved = download(page, "Save analysis").read_bytes()

@@ -57,7 +57,7 @@ def test_a_gap_that_opens_late_fails_the_gate_although_the_pooled_one_passes(run
     assert (last["period"], last["gap"]) == ("2025-Q2", pytest.approx(0.3))
     assert last.keys() >= result["held_out"].keys()
     assert (result["time"]["exceeded_since"], result["time"]["verdict"]) == ("2025-Q1", "exceeds")
-    said = "the gap has been over the margin of 10 points in every quarter since 2025-Q1"
+    said = "the gap has been over the 10 points accepted in every quarter since 2025-Q1"
     assert said in run(f"{AUDIT} --strict --report r.html", 1)
     assert said in Path("r.html").read_text()
     assert "<span>--date</span> <span>when</span>" in Path("r.html").read_text()
@@ -74,7 +74,7 @@ def test_a_report_opens_with_the_alarm_rather_than_the_pooled_pass(run):
 
 def test_a_gap_that_has_closed_is_told_but_does_not_fail(run):
     save(*quarters(0.3, *[0] * 8))
-    assert "was over the margin of 10 points in 2023-Q1, and is within" in run(f"{AUDIT} --strict")
+    assert "was over the 10 points accepted in 2023-Q1, and is within" in run(f"{AUDIT} --strict")
 
 
 @pytest.mark.parametrize(("gap", "pooled", "status"), [(0, "within", 0), (0.2, "exceeds", 1)])

@@ -1,5 +1,6 @@
 """What the lessons claim is true of their figures, and their challenges can be met."""
 
+import re
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -18,6 +19,7 @@ from fairness.metrics.evaluation import evaluate_curves
 from fairness.metrics.geometry import policy_at
 from fairness.policy.goal import Goal
 from fairness.policy.policy import Policy
+from fairness.render.glossary import GLOSSARY
 from fairness.render.words import percent, points
 from fairness.solve.solve import solve
 
@@ -223,3 +225,12 @@ def test_the_teaching_plans_homework():
     result = evaluate_curves(own_cutoffs, curves, Goal())
     assert result.gap <= 0.01
     assert result.tpr > 0.4
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_every_term_in_bold_is_in_the_glossary(name):
+    lesson = build(name)
+    bold = re.findall(r"\*\*(.+?)\*\*", f"{text(lesson)} {lesson.question.answer}".lower())
+    for term in set(bold) - {"up", "right"}:
+        stem = re.sub("(ies|ed|s)$", "", term)
+        assert any(entry.lower().startswith(stem) for entry in GLOSSARY), term

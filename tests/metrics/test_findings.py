@@ -34,7 +34,7 @@ def test_a_useless_policy_comes_with_the_smallest_tolerance_that_helps(method, f
     found = findings(curves, goal)
     assert found[code].level == "warning"
     # The TPRs at the only useful cutoffs are 3/4 and 2/3.
-    assert "is 0.084 (8.4 points)" in found["tolerance-would-help"].message
+    assert "at least 8.4 points (a tolerance of 0.084)" in found["tolerance-would-help"].message
     assert cost(curves, replace(goal, tolerance=0.084)) < cost(curves, goal)
     assert cost(curves, replace(goal, tolerance=0.083)) == cost(curves, goal)
 

@@ -148,7 +148,7 @@ def test_goals_that_a_method_cannot_honour_are_refused():
     curves = simulate(400).curves().with_baseline(0.8)
     with pytest.raises(InputError, match="cannot select a given share"):
         solve(curves, Goal("crossing", selection_rate=0.2))
-    with pytest.raises(InputError, match="Raise the tolerance from 2 to"):
+    with pytest.raises(InputError, match="Raise the gap to aim for from 2 to"):
         solve(curves, Goal("single", selection_rate="today"))
     with pytest.raises(InputError, match="capacity only 10%"):
         solve(curves, Goal(selection_rate=0.2, capacity=0.1))

@@ -75,7 +75,7 @@ def gap_figure(evaluations: Mapping[str, Evaluation], wording: Wording) -> go.Fi
         )
         for name, each in pairs.items()
     ]
-    limit, mark = 100 * standard.margin, f"Margin: {margin_points(standard.margin)}"
+    limit, mark = 100 * standard.margin, f"Limit: {margin_points(standard.margin)}"
     if as_ratio and standard.max_rate_ratio:
         limit, mark = standard.max_rate_ratio, f"Limit: {standard.max_rate_ratio:g} times"
     else:

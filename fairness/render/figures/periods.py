@@ -92,7 +92,7 @@ def _limit_panels(timeline: Timeline) -> list[tuple[str, int, Panel]]:
     margin, minimum = timeline.settings.margin, timeline.settings.impact_settings.min_ratio
     panels: list[tuple[str, int, Panel]] = []
     if timeline.gaps:
-        title = f"Gap in points, against the margin of {margin_points(margin)}"
+        title = f"Gap in points, against the {margin_points(margin)} accepted"
         panels.append((title, _TALL, partial(_draw_gaps, timeline, timeline.gaps)))
     if timeline.ratios:
         limit = f"the minimum of {minimum:g}" if minimum else "four fifths"

@@ -34,7 +34,7 @@ def test_more_freedom_never_costs_more_at_one_tolerance():
 def test_each_row_has_its_own_tolerance_and_says_whether_it_needs_the_group():
     table = options_table(options_of("compas"))
     two = "2.0 points"
-    assert list(table["Tolerance"])[2:] == [two, "none", "0.0 points"]
+    assert list(table["Gap aimed for"])[2:] == [two, "none", "0.0 points"]
     assert list(table["Needs the group"]) == ["no"] * 2 + ["yes"] * 3
     assert not any(column.startswith("Held-out") for column in table)
 
