@@ -3,7 +3,11 @@
 The docstrings of the models and their fields are published in ``docs/policy.schema.json``.
 """
 
+import ast
+import inspect
 from dataclasses import fields
+from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -24,9 +28,7 @@ from fairness.setting import Setting, declared
 
 class _Strict(BaseModel):
     # An unknown field is refused: it may be a misspelling of one that changes decisions.
-    model_config = ConfigDict(
-        strict=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
 
 _Model = TypeVar("_Model", bound=_Strict)
@@ -241,5 +243,18 @@ def load(kind: type[_Value], part: _Strict | None) -> _Value | None:
 
 def json_schema() -> dict[str, Any]:
     """The schema that is published as ``docs/policy.schema.json``."""
+    _describe_fields()
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **PolicyFile.model_json_schema()}
+
+
+def _describe_fields() -> None:
+    """Give each field its docstring. pydantic can do so on import, but that triples its time."""
+    source = ast.parse(Path(__file__).read_text(encoding="utf-8"))
+    for node in (node for node in source.body if isinstance(node, ast.ClassDef)):
+        model = globals()[node.name]
+        for pair in pairwise(node.body):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    model.model_fields[name].description = inspect.cleandoc(text)
+        model.model_rebuild(force=True)
