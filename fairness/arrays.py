@@ -1,6 +1,6 @@
 """The array types, and fast grouping of rows by their values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,44 @@ _SAMPLE_ROWS = 10_000
 
 # Codes below this fit in a signed byte.
 BYTE = 128
-_CHUNK = 2**17
+_CHUNK = 2**16
+
+
+def chunks(length: int, size: int = _CHUNK) -> Iterator[slice]:
+    """Slices that cover a length. Temporary arrays of their size stay in the processor's cache."""
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def look_up(values: NDArray[Any], codes: Codes) -> NDArray[Any]:
+    """``values[codes]``, several times faster for codes of fewer than 64 bits.
+
+    >>> look_up(np.array([5, 6, 7]), np.array([1, -1], dtype=np.int8)).tolist()
+    [6, 7]
+    """
+    values = np.ascontiguousarray(values)
+    found = np.empty((len(codes), *values.shape[1:]), values.dtype)
+    for part in chunks(len(codes)):
+        found[part] = values.take(codes[part], axis=0)
+    return found
+
+
+def rows_where(flags: Flags) -> Codes:
+    """``numpy.flatnonzero`` in half the memory."""
+    rows: Codes = np.empty(np.count_nonzero(flags), _row_type(len(flags)))
+    filled = 0
+    for part in chunks(len(flags)):
+        found = np.flatnonzero(flags[part])
+        np.add(found, part.start, out=rows[filled : (filled := filled + len(found))])
+    return rows
+
+
+def every_row(rows: int) -> Codes:
+    """``numpy.arange`` in half the memory."""
+    return np.arange(rows, dtype=_row_type(rows))
+
+
+def _row_type(rows: int) -> type:
+    return np.int32 if rows < 2**31 else np.int64
 
 
 def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
@@ -28,7 +65,7 @@ def rows_of_each(codes: Codes, count: int) -> Iterable[Codes]:
     """
     codes = codes.astype(np.min_scalar_type(-count - 1), copy=False)
     if count <= _FEW_CODES:
-        return (np.flatnonzero(codes == code) for code in range(count))
+        return (rows_where(codes == code) for code in range(count))
     order = np.argsort(codes, kind="stable")
     starts = np.searchsorted(codes, np.arange(count + 1, dtype=codes.dtype), sorter=order)
     return np.split(order, starts)[1:-1]
@@ -67,15 +104,18 @@ def tally(codes: Codes, size: int, weight: Floats | None = None) -> NDArray[Any]
     if weight is not None:
         return np.bincount(codes, weight, size)
     counts = np.zeros(size, dtype=np.int64)
-    for start in range(0, len(codes), _CHUNK):
-        counts += np.bincount(codes[start : start + _CHUNK], minlength=size)
+    for part in map(codes.__getitem__, chunks(len(codes))):
+        if size <= _FEW_CODES:
+            counts += [np.count_nonzero(part == code) for code in range(size)]
+        else:
+            counts += np.bincount(part, minlength=size)
     return counts
 
 
 def recode(codes: Codes, new: list[int]) -> Codes:
     """``new[code]`` for each code, in the smallest integer type that holds the result."""
     if codes.dtype != np.int8 or len(new) > BYTE:
-        return np.array(new, dtype=np.min_scalar_type(-len(new))).take(codes)
+        return look_up(np.array(new, dtype=np.min_scalar_type(-len(new))), codes)
     table = np.full(256, new[-1], dtype=np.int8)
     table[: len(new)] = new
     return np.frombuffer(bytearray(codes.data).translate(table.tobytes()), dtype=np.int8)

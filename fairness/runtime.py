@@ -8,6 +8,8 @@ import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
 from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -66,6 +68,19 @@ def ahead(items: Iterator[T]) -> Iterator[T]:
     while (item := coming.result()) is not None:
         coming = pool.submit(next, items, None)
         yield item
+
+
+@contextmanager
+def importing(module: str) -> Iterator[None]:
+    """Import a module on another thread during a block, which must not use it."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(import_module, module)  # an error is raised again where the module is used
+        yield
+
+
+def take_short_turns() -> None:
+    """Let a thread that is back from NumPy or Arrow have the GIL without the usual wait of 5 ms."""
+    sys.setswitchinterval(1e-4)
 
 
 def collect_seldom() -> None:

@@ -252,7 +252,7 @@ class Audit:
     def has_probabilities(self) -> bool:
         """Whether there are probabilities, and outcomes to test them on."""
         if self.analysis:
-            return holds_probabilities(self.dataset, self.analysis.scored.distinct_scores())
+            return holds_probabilities(self.dataset, self.analysis.scored.known_scores())
         return "observed_expected" in self.metrics[-1].measures
 
     def score_quality(self, min_cell: int = 0) -> ScoreQuality | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fairness.arrays import Codes, Floats
+from fairness.arrays import Codes, Floats, chunks, look_up, rows_of_each
 from fairness.audit.scored_data import RowSet, ScoredData
 from fairness.io.dataset import Dataset
 from fairness.io.files.cells import find_column, parse_numbers
@@ -35,10 +35,11 @@ def chances(policy: Policy, dataset: Dataset, part: ScoredRows) -> Floats:
     if policy.everyone is not None:
         return policy.everyone.chance(part.score)
     codes, names = own_groups(policy, dataset)
-    codes, chance = codes[part.rows], np.zeros(len(part.rows))
-    for code, name in enumerate(names):
-        members = codes == code
-        chance[members] = policy.rule_of(name).chance(part.score[members])
+    chance = np.zeros(len(part.rows))
+    for name, rows in zip(names, rows_of_each(look_up(codes, part.rows), len(names)), strict=True):
+        rule = policy.rule_of(name)
+        for some in (rows[chunk].astype(np.intp) for chunk in chunks(len(rows))):
+            chance[some] = rule.chance(part.score[some])
     return chance
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from fairness.arrays import Codes, Flags, Floats
+from fairness.arrays import Codes, Flags, Floats, look_up
 from fairness.audit.recorded import Recorded
 from fairness.audit.scored_data import ScoredData
 from fairness.io.dataset import Dataset
@@ -29,11 +29,11 @@ def policy_tables(
     """On the rows that have an outcome, as the verdict is. The score is before any scorecard."""
     dataset = scored.dataset
     used = scored.part("all")
-    parts = [(dataset.sample.rows[used.rows], used.score)]
+    parts = [(look_up(dataset.sample.rows, used.rows), used.score)]
     if dataset.unused:
         parts.append((dataset.unused.sample.rows, scored.unused_scores))
     sample = _rows_where(sample, sample.is_decided & (sample.label >= 0))
-    measures = _measures(dataset, scored.distinct_scores())
+    measures = _measures(dataset, scored.known_scores())
     return tuple(_tables(sample, _scores_of(sample, parts), measures, references))
 
 
@@ -63,6 +63,8 @@ def _rows_where(sample: Sample, is_kept: Flags) -> Sample:
 
 def _scores_of(sample: Sample, parts: Sequence[tuple[Codes, Floats]]) -> Floats:
     """The score of each row, or NaN. ``parts`` are positions in the table, with their scores."""
+    if parts and np.array_equal(parts[0][0], sample.rows):
+        return parts[0][1]
     last = max(rows.max(initial=0) for rows in (sample.rows, *(rows for rows, _ in parts)))
     by_position = np.full(last + 1, np.nan)
     for rows, score in parts:

@@ -33,6 +33,7 @@ from fairness.io.source import File
 from fairness.io.suggest import score_like_column
 from fairness.models.scores import Progress, ScoredRows
 from fairness.policy.policy import Policy
+from fairness.runtime import importing
 
 
 def examine(settings: Settings, notes: Sequence[Finding] = (), **options: Any) -> Audit:
@@ -65,7 +66,8 @@ def analyse_source(
     also = column_names(inputs.source, inputs.reading) if every_column else adjust
     recorded = decision_column(inputs) if audit and policy else []
     also = [*also, *recorded]
-    dataset = load_dataset(inputs.source, inputs.reading, inputs.roles, policy, also)
+    with importing("scipy.optimize" if settings.is_solved else "scipy.special"):
+        dataset = load_dataset(inputs.source, inputs.reading, inputs.roles, policy, also)
     if dataset.score is None and (audit or policy) and not model_asked:
         notes += _before_training(settings, dataset)
     scored = build_scored_data(inputs, dataset, audit=audit, progress=progress)

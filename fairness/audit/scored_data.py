@@ -1,13 +1,14 @@
 """A scored dataset and its curves: the slow part, which every goal and policy then shares."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
-from fairness.arrays import Floats
+from fairness.arrays import Floats, every_row
 from fairness.audit.rare import should_keep_number, with_matched_baseline, without_tiny_constraints
 from fairness.audit.settings import Inputs, Settings
 from fairness.findings import Finding
@@ -36,7 +37,7 @@ from fairness.policy.metadata import FitMetadata, salt_for, scorecard_profiles
 from fairness.policy.policy import Origin, Policy
 from fairness.policy.profile import Profile
 from fairness.policy.rules import ThresholdRule
-from fairness.runtime import cached
+from fairness.runtime import cached, each_of
 from fairness.solve.search import FrontierPoint, frontier
 from fairness.solve.solve import Solution, solve
 from fairness.version import VERSION
@@ -80,7 +81,7 @@ class ScoredData:
         if score is None:
             score = np.full(len(dataset.group), np.nan)
             score[tuning.rows], score[held_out.rows] = tuning.score, held_out.score
-        return ScoredRows(np.arange(len(score)), score, dataset.weight)
+        return ScoredRows(every_row(len(score)), score, dataset.weight)
 
     @cached_property
     def unused_scores(self) -> Floats:
@@ -94,15 +95,20 @@ class ScoredData:
             feature_frame(unused.table, model.features, model.numeric, unused.decimal)
         )
 
+    def known_scores(self) -> Floats:
+        """The scores of all the rows, and those that the unused rows have."""
+        scores = self.part("all").score
+        if not self.dataset.unused:
+            return scores
+        return np.append(scores, self.unused_scores[np.isfinite(self.unused_scores)])
+
     def distinct_scores(self, policy: Policy | None = None) -> Floats:
         """The sorted values of the score that a policy cuts, in tuning and held-out rows alike."""
         adjusting = policy if policy and policy.transforms_score else None
 
         def find() -> Floats:
-            rows = self.part("all")
-            scores = (transformed(adjusting, self.dataset, rows) if adjusting else rows).score
-            if self.dataset.unused and not adjusting:
-                scores = np.append(scores, self.unused_scores)
+            cut = adjusting and transformed(adjusting, self.dataset, self.part("all"))
+            scores = cut.score if cut else self.known_scores()
             return np.unique(scores[np.isfinite(scores)])
 
         return cached(self, "distinct", adjusting and adjusting.scorecard, find, keep=2)
@@ -256,22 +262,26 @@ def build_scored_data(
 ) -> ScoredData:
     """Split and score a dataset, and count its curves."""
     scores = score_dataset(dataset, inputs.training, audit=audit, progress=progress)
-    tuning = None
+    tuning, held_out = _counted(scores)
     # Bundled and simulated data keep their cutoff, which links to them leave unsaid.
-    if scores.tuning and isinstance(inputs.source, File):
-        tuning = scores.tuning.curves(scores.dataset)
+    if tuning and isinstance(inputs.source, File):
         scores = replace(scores, dataset=with_matched_baseline(scores.dataset, tuning))
-    return ScoredData(inputs, scores, *part_curves(scores, tuning))
+    return ScoredData(inputs, scores, *_with_baseline(scores.dataset, (tuning, held_out)))
 
 
-def part_curves(
-    scores: Scores, tuning: Curves | None = None
+def part_curves(scores: Scores) -> tuple[Curves | None, Curves | None]:
+    """The curves of the tuning rows and of the held-out rows, with the baseline."""
+    return _with_baseline(scores.dataset, _counted(scores))
+
+
+def _counted(scores: Scores) -> Iterable[Curves | None]:
+    dataset, parts = scores.dataset, (scores.tuning, scores.held_out)
+    return each_of(parts, lambda part: part.curves(dataset) if part else None, len(dataset.group))
+
+
+def _with_baseline(
+    dataset: Dataset, parts: Iterable[Curves | None]
 ) -> tuple[Curves | None, Curves | None]:
-    """The curves of the tuning rows, unless given, and of the held-out rows, with the baseline."""
-    dataset = scores.dataset
     today = dataset.baseline, dataset.wording.selected_is_good
-    tuning, held_out = (
-        None if part is None else (counted or part.curves(dataset)).with_baseline(*today)
-        for part, counted in ((scores.tuning, tuning), (scores.held_out, None))
-    )
+    tuning, held_out = (each.with_baseline(*today) if each else None for each in parts)
     return tuning, held_out

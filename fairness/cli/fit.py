@@ -1,8 +1,7 @@
 """``evenodds fit``: choose a policy on the tuning rows, and judge it on the held-out rows."""
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from fairness.cli import analysing
 from fairness.deploy.files import write_together
 from fairness.deploy.model_file import model_bytes
 from fairness.errors import InputError
+from fairness.runtime import importing, take_short_turns
 
 
 def add_command(commands: Any) -> None:
@@ -29,11 +29,10 @@ def add_command(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     analysing.check_outputs(args, args.save_policy, args.save_model)
-    # A large file's digest takes as long as loading the solver, so they go side by side.
-    with ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(analysing.read_settings, args)
-        import_module("scipy.optimize")
-    settings = reading.result()
+    take_short_turns()
+    # The policy file's models load while the data's digest is computed.
+    with importing("fairness.policy.schema") if args.json or args.save_policy else nullcontext():
+        settings = analysing.read_settings(args)
     if args.save_model and settings.inputs.roles.score is not None:
         raise InputError("The scores come from a column, so there is no model for --save-model.")
     with analysing.progress_bar() as progress:

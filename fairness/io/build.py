@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairness.arrays import Codes, Flags, Floats
+from fairness.arrays import Codes, Flags, Floats, every_row
 from fairness.errors import InputError
 from fairness.findings import Finding
 from fairness.io.baseline import find_baseline
@@ -184,7 +184,7 @@ def _sample(
         least,
         most,
         is_optional,
-        np.arange(rows),
+        every_row(rows),
         weight,
         is_count,
         person,

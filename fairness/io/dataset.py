@@ -7,7 +7,7 @@ from typing import Self
 
 import pandas as pd
 
-from fairness.arrays import Codes, Flags, Floats, sample_rows
+from fairness.arrays import Codes, Flags, Floats, look_up, sample_rows
 from fairness.findings import Finding
 from fairness.io.files.cells import holds_numbers, parse_numbers
 from fairness.io.files.labels import ValueLabels
@@ -31,8 +31,9 @@ class Dataset:
     """The usable rows of a table, with what the roles say about them.
 
     ``sample`` holds the rows as an audit sees them. ``table`` has their cells as text, and
-    ``row_numbers`` their rows in the file. ``unused`` has the rows that a blank makes unusable,
-    with a group of -1 or a score of NaN where that is the blank.
+    ``row_numbers`` their rows in the file; ``io/load.py`` says which columns a file's table may
+    lack. ``unused`` has the rows that a blank makes unusable, with a group of -1 or a score of NaN
+    where that is the blank.
 
     ``group`` indexes ``groups``. ``score`` is negated if lower is positive, and a score that is a
     word counts as its place in ``score_order``. ``baseline``, the cutoff in use today, is in the
@@ -108,7 +109,8 @@ class Dataset:
     def judged(self, rows: Codes, weight: Floats | None) -> Sample:
         """Some of the rows, in the dataset's own groups. ``weight`` is that of those rows."""
         design = weight, self.weight_is_count, self.person_of(rows), self.reported_only
-        sample = Sample.of(self.outcome[rows], self.group[rows], self.groups, *design)
+        outcome, group = look_up(self.outcome, rows), look_up(self.group, rows)
+        sample = Sample.of(outcome, group, self.groups, *design)
         return replace(sample, rows=rows)
 
 

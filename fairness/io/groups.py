@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from fairness.arrays import Codes, Flags, Floats, tally
+from fairness.arrays import Codes, Flags, Floats, look_up, tally
 from fairness.errors import InputError
 from fairness.findings import Finding
 from fairness.io.files.cells import MISSING, distinct, key, tidy, value_key
@@ -71,7 +71,7 @@ def text_values(cells: "pd.Series[str]", column: str, decimal: str | None = ".")
         whole = [names[-1] + ".0"] if re.fullmatch(r"-?(0|[1-9]\d*)", names[-1]) else []
         spellings.append(sorted({*written, names[-1], *whole}))
         findings += _spelling_findings(column, names[-1], written, decimal)
-    return Values(GroupColumn(column), position[codes], names, spellings, tuple(findings))
+    return Values(GroupColumn(column), look_up(position, codes), names, spellings, tuple(findings))
 
 
 def labelled_values(
@@ -131,7 +131,7 @@ def form_groups(
         )
     position = {name: code for code, name in enumerate(spellings)}
     group = np.full(len(used), -1, dtype=np.int16)
-    group[used] = np.array([position[name] for name in finals], dtype=np.int16)[codes]
+    group[used] = look_up(np.array([position[name] for name in finals], dtype=np.int16), codes)
     grouping = Grouping(
         tuple(values.column for values in columns),
         {name: tuple(written) for name, written in spellings.items()},
@@ -164,7 +164,8 @@ def keep_groups(groups: Groups, used: Flags | slice) -> Groups:
     spellings = {name: groups.grouping.spellings[name] for name in names}
     position = (np.cumsum(present) - 1).astype(np.int16)
     grouping = Grouping(groups.grouping.columns, spellings)
-    return Groups(position[codes], names, grouping, groups.findings + _placeholders(grouping))
+    codes = look_up(position, codes)
+    return Groups(codes, names, grouping, groups.findings + _placeholders(grouping))
 
 
 def find_groups(names: Sequence[str], wanted: Sequence[str], setting: str) -> list[str]:
@@ -203,17 +204,19 @@ def natural_order(name: str) -> list[str | int]:
 
 def _combine(columns: Sequence[Values], used: Flags) -> tuple[Codes, list[tuple[int, ...]]]:
     """Number the combinations that occur, in the order of the columns' own values."""
-    codes = np.zeros(int(used.sum()), dtype=np.int32)
+    codes: Codes = np.zeros(np.count_nonzero(used), dtype=np.int32)
     combinations: list[tuple[int, ...]] = [()]
     for values in columns:
         size = len(values.names)
-        codes = codes * size + values.codes[used]
+        codes *= size
+        codes += values.codes[used]
         present = tally(codes, len(combinations) * size) > 0
         occurring = np.flatnonzero(present).tolist()
         combinations = [(*combinations[c // size], c % size) for c in occurring]
         if len(combinations) > _MOST_VALUES:
             raise too_many_groups([values.column.name for values in columns], len(combinations))
-        codes = (np.cumsum(present, dtype=np.int32) - 1)[codes]
+        if not present.all():
+            codes = look_up(np.cumsum(present, dtype=np.int32) - 1, codes)
     return codes, combinations
 
 

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pyarrow as pa
+
 from fairness.errors import InputError
 from fairness.io import simulation
 from fairness.io.build import build_rows
 from fairness.io.bundled import BUNDLED, TABLES
 from fairness.io.dataset import Dataset
+from fairness.io.files.cells import MOST_ROWS_CHECKED
 from fairness.io.files.formats import open_file
+from fairness.io.files.numbers import formatted_examples
 from fairness.io.files.reading import ReadOptions
 from fairness.io.files.table import Table, read_file
 from fairness.io.policy_roles import (
@@ -52,7 +56,24 @@ def load_dataset(
     also: Sequence[str] = (),
 ) -> Dataset:
     """Read a source, and build its dataset. ``also`` names extra columns to keep."""
-    return build_dataset(read_for(source, reading, roles, policy, also), roles, policy)
+    dataset = build_dataset(read_for(source, reading, roles, policy, also), roles, policy)
+    if not (policy or also):
+        dataset = _without_parsed_text(dataset)
+    pa.default_memory_pool().release_unused()  # or NumPy could not reuse what Arrow has freed
+    return dataset
+
+
+def _without_parsed_text(dataset: Dataset) -> Dataset:
+    """Free the text of the scores and outcomes, which is most of a large file's memory.
+
+    It is kept where it is read again: to check a smaller table, and for scores such as 45%.
+    """
+    table, roles = dataset.table, dataset.roles
+    if len(table) <= MOST_ROWS_CHECKED or roles.score is None:
+        return dataset
+    parsed = {roles.score, roles.outcome} - set(roles.groups)
+    parsed -= formatted_examples(table, [roles.score], dataset.decimal).keys()
+    return replace(dataset, table=table[[name for name in table if name not in parsed]])
 
 
 def read_for(

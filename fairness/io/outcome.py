@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairness.arrays import Codes, Flags, tally
+from fairness.arrays import Codes, Flags, look_up, tally
 from fairness.errors import InputError
 from fairness.findings import Finding
 from fairness.io.files.cells import MISSING, distinct, key, parse_numbers, tidy, value_key
@@ -142,9 +142,9 @@ def read_outcome(
     )
     is_plain = one_other or not others
     return Outcome(
-        np.isin(keys, [value_key(value) for value in chosen])[codes],
+        look_up(np.isin(keys, [value_key(value) for value in chosen]), codes),
         labels.saved_form(chosen[0]),
-        {f"no value in {column!r}": unknown[codes]},
+        {f"no value in {column!r}": look_up(unknown, codes)},
         _having(column, named),
         _having(column, others[0] if one_other else f"anything but {named}"),
         () if is_plain else (several_negatives,),

@@ -80,7 +80,8 @@ def people_by_group(
 
 def once_each(row_numbers: Codes) -> Codes:
     """Rising row numbers without repeats. A row of counts side by side is read as two."""
-    return np.asarray(row_numbers[np.diff(row_numbers, prepend=-1) != 0])
+    is_new = row_numbers[1:] != row_numbers[:-1]
+    return row_numbers if is_new.all() else np.asarray(row_numbers[np.append(True, is_new)])
 
 
 def drop(reasons: Mapping[str, Flags], row_numbers: Codes) -> tuple[Flags, tuple[Dropped, ...]]:

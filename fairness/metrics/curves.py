@@ -1,13 +1,13 @@
 """ROC curves as cumulative counts, with their convex hulls and thinned copies to draw."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from fairness.arrays import Codes, Flags, Floats, rows_of_each
+from fairness.arrays import Codes, Flags, Floats, chunks, look_up, rows_of_each
 from fairness.metrics.measures import Counts
 from fairness.metrics.sampling import CellMoments, Sampling, kish_size
 from fairness.policy.goal import Rate
@@ -19,6 +19,8 @@ MAX_GROUPS = 50
 
 # A mixing weight below this is rounding error, and is dropped so as not to randomise a decision.
 NEGLIGIBLE_SHARE = 1e-12
+# OpenBLAS starts threads for a longer dot product, which costs more than it saves.
+_STRETCH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,9 +165,16 @@ class Curve:
         """The area under the curve; None for a group with one outcome."""
         if not self.has_both_outcomes:
             return None
-        widths = np.diff(self.fp)
-        area = np.einsum("i,i", widths, self.tp[1:]) + np.einsum("i,i", widths, self.tp[:-1])
+        area = 0.0
+        for tp, fp in self.stretches():
+            widths = np.diff(fp)
+            area += np.einsum("i,i", widths, tp[1:]) + np.einsum("i,i", widths, tp[:-1])
         return float(area) / (2 * self.positives * self.negatives)
+
+    def stretches(self) -> Iterator[tuple[Floats, Floats]]:
+        """``tp`` and ``fp`` in chunks, each of which starts at the last one's final vertex."""
+        for edges in chunks(len(self.tp) - 1, _STRETCH):
+            yield self.tp[edges.start : edges.stop + 1], self.fp[edges.start : edges.stop + 1]
 
     @cached_property
     def hull(self) -> Hull:
@@ -299,30 +308,45 @@ def build_curves(
     curves, score = {}, np.asarray(score, dtype=np.float64)
     group = group if weight is None else np.where(weight > 0, group, np.int8(-1))
     for name, rows in zip(names, rows_of_each(group, len(names)), strict=True):
-        if len(rows) == 0:
-            continue
-        if weight is None and person is None:
-            curves[name] = _count(*_sort_falling(outcome, score, rows))
-            continue
-        rows = rows[np.argsort(-score[rows])]
-        curves[name] = _count_weighted(
-            outcome[rows],
-            score[rows],
-            np.ones(len(rows)) if weight is None else _summable(weight[rows]),
-            weight is None or weight_is_count,
-            None if person is None else person[rows],
-        )
+        if len(rows):
+            curves[name] = curve_of(outcome, score, rows, weight, weight_is_count, person)
     return Curves(curves, reported_only)
+
+
+def curve_of(
+    outcome: Flags,
+    score: Floats,
+    rows: Codes,
+    weight: Floats | None,
+    weight_is_count: bool,
+    person: Codes | None,
+) -> Curve:
+    """The curve of some ``rows``, of which there is at least one and none has a weight of 0."""
+    if weight is None and person is None:
+        return _count(*_sort_falling(outcome, score, rows))
+    rows = rows[np.argsort(-score[rows])].astype(np.intp)
+    return _count_weighted(
+        outcome[rows],
+        score[rows],
+        np.ones(len(rows)) if weight is None else _summable(weight[rows]),
+        weight is None or weight_is_count,
+        None if person is None else person[rows],
+    )
 
 
 def _count(cutoffs: Floats, positive: Codes) -> Curve:
     """The curve of unweighted rows, from the output of ``_sort_falling``."""
-    tp = np.cumsum(positive, dtype=np.min_scalar_type(len(positive))).astype(np.float64)
-    fp = np.arange(len(tp), dtype=np.float64)
-    fp -= tp
-    if not (ends := _ends_of_ties(cutoffs)).all():
-        vertices = np.flatnonzero(ends)
-        cutoffs, tp, fp = cutoffs[vertices], tp[vertices], fp[vertices]
+    ends = _ends_of_ties(cutoffs)
+    size, filled, before = np.count_nonzero(ends), 0, 0
+    tp, fp = np.empty(size), np.empty(size)
+    for part in chunks(len(ends)):
+        caught = positive[part].cumsum(dtype=np.int64) + before
+        vertices = np.flatnonzero(ends[part])
+        own = slice(filled, filled := filled + len(vertices))
+        tp[own], before = caught[vertices], caught[-1]
+        fp[own] = vertices + part.start - tp[own]
+    if size < len(cutoffs):
+        cutoffs = cutoffs[ends]
     return Curve(cutoffs, tp, fp, float(tp[-1]), float(fp[-1]))
 
 
@@ -335,10 +359,12 @@ def _sort_falling(outcome: Flags, score: Floats, rows: Codes) -> tuple[Floats, C
     """
     falling = np.empty(len(rows) + 1)
     falling[0] = np.inf
-    negative = score.take(rows, out=falling[1:], mode="clip") < 0
+    for part in chunks(len(rows)):
+        score.take(rows[part], out=falling[1:][part], mode="clip")
+    negative = falling[1:] < 0
     keys = falling.view(np.uint64)
     keys <<= 1
-    keys[1:] |= outcome.take(rows)
+    keys[1:] |= look_up(outcome, rows)
     first_negative = len(keys) - np.count_nonzero(negative)
     if first_negative < len(keys):
         keys[1:] = np.append(keys[1:].compress(~negative), keys[1:].compress(negative))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairness.arrays import Codes, Flags, Floats, rows_of_each
+from fairness.arrays import Codes, Flags, Floats, every_row, look_up, rows_of_each, rows_where
 from fairness.metrics.curves import Curves, build_curves
 from fairness.metrics.evaluation import NOBODY, Confusion, Evaluation, summarise
 from fairness.metrics.measures import CELLS, MEASURES
@@ -91,7 +91,7 @@ class Sample:
         partition = Partition((), tuple(names), reported_only)
         least, most, is_optional = (np.broadcast_to(x, len(group)) for x in (0.0, 1.0, False))
         arrays = group[:, None], outcome.astype(np.int8), least, most, is_optional
-        return cls((partition,), *arrays, np.arange(len(group)), weight, weight_is_count, person)
+        return cls((partition,), *arrays, every_row(len(group)), weight, weight_is_count, person)
 
     def __len__(self) -> int:
         return len(self.label)
@@ -126,9 +126,12 @@ class Sample:
     @property
     def people(self) -> float:
         """Each person once, however many rows they have. Survey weights add nobody."""
+        return self.people_in(slice(None))
+
+    def people_in(self, rows: Codes | slice) -> float:
         if self.person is not None:
-            return len(pd.unique(self.person))
-        return float(self.weights.sum()) if self.weight_is_count else len(self)
+            return len(pd.unique(self.person[rows]))
+        return float(self.weights[rows].sum()) if self.weight_is_count else len(self.label[rows])
 
     def count(self, rows: Flags) -> float:
         """How many these rows are or, in a table of counts, stand for."""
@@ -136,7 +139,8 @@ class Sample:
         return float(rows.sum() if counts is None else counts[rows].sum())
 
     def take(self, rows: Codes | Flags | slice) -> Self:
-        at: Any = rows if isinstance(rows, slice) or rows.dtype != bool else np.flatnonzero(rows)
+        at: Any = rows
+        at = at if isinstance(at, slice) or at.dtype != bool else rows_where(at)
         arrays = {name: each for name in _BY_ROW if (each := getattr(self, name)) is not None}
         distinct = {id(each): each for each in arrays.values()}  # least is often most
         taken = {key: _take(each, at) for key, each in distinct.items()}
@@ -240,9 +244,9 @@ class Sample:
 
 def _take(array: NDArray[Any], rows: Codes | slice) -> NDArray[Any]:
     """An array that is one value broadcast to every row stays so, and costs no memory."""
-    if isinstance(rows, slice) or array.strides != (0,):
+    if isinstance(rows, slice):
         return array[rows]
-    return np.broadcast_to(array[:1], len(rows))
+    return np.broadcast_to(array[:1], len(rows)) if array.strides == (0,) else look_up(array, rows)
 
 
 def confusion_of(
@@ -257,11 +261,16 @@ def confusion_of(
     if not len(outcome):
         return NOBODY
     chance = np.asarray(chance, dtype=float)
-    each = np.ones(len(outcome)) if weight is None else weight
-    sides = [(each[rows], chance[rows]) for rows in (outcome, ~outcome)]
-    tp, fp = (float(np.einsum("i,i", people, share)) for people, share in sides)
-    fn, tn = (float(np.einsum("i,i", people, 1 - share)) for people, share in sides)
-    positives, negatives = (kish_size(p, weight is None or weight_is_count) for p, _ in sides)
+
+    def side(rows: Codes) -> tuple[float, float, float]:
+        """The selected, the others and the effective size, among the rows of one outcome."""
+        people = np.ones(len(rows)) if weight is None else look_up(weight, rows)
+        share = look_up(chance, rows)
+        selected = float(np.einsum("i,i", people, share))
+        others = float(np.einsum("i,i", people, np.subtract(1, share, out=share)))
+        return selected, others, kish_size(people, weight is None or weight_is_count)
+
+    (tp, fn, positives), (fp, tn, negatives) = side(rows_where(outcome)), side(rows_where(~outcome))
     sampling = Sampling.of(outcome, weight, weight_is_count, person)
     scatter = sampling.scatter(chance) if sampling else None
     return Confusion(tp, fp, fn, tn, positives, negatives, scatter)

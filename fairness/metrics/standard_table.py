@@ -1,19 +1,20 @@
 """The standard table of a model review: each group's measures, with their 95% intervals."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from fairness.arrays import Floats, rows_of_each
+from fairness.arrays import Codes, Floats, chunks, look_up, rows_of_each
 from fairness.metrics.calibration import band
-from fairness.metrics.curves import Curve
+from fairness.metrics.curves import Curve, curve_of
 from fairness.metrics.intervals import TAIL, Interval, limits, rate_interval
 from fairness.metrics.measures import share
 from fairness.metrics.sample import Sample
 from fairness.metrics.sampling import kish_size
+from fairness.runtime import each_of
 
 # Each rate of the table, by its key in MEASURES.
 RATES = {
@@ -71,12 +72,14 @@ def metrics_table(
 
     Unless it is named, the reference is the largest group that is known and compared.
     """
-    partition, groups = sample.partitions[-1], {}
-    for name, rows in zip(sample.names, rows_of_each(sample.group, len(sample.names)), strict=True):
+
+    def measure(rows: Codes) -> GroupMetrics | None:
         rows = rows if sample.weight is None else rows[sample.weight[rows] > 0]
-        if len(rows):
-            own = None if score is None else score[rows]
-            groups[name] = _group_metrics(sample.take(rows), own, measures)
+        return _group_metrics(sample, rows, score, measures) if len(rows) else None
+
+    partition = sample.partitions[-1]
+    found = each_of(rows_of_each(sample.group, len(sample.names)), measure, len(sample))
+    groups = {name: each for name, each in zip(sample.names, found, strict=True) if each}
 
     def rank(name: str) -> tuple[bool, bool, bool, float]:
         is_compared, is_known = (
@@ -88,25 +91,27 @@ def metrics_table(
     return MetricsTable(partition.by, measures, groups, max(groups, key=rank, default=""))
 
 
-def _group_metrics(rows: Sample, score: Floats | None, measures: tuple[str, ...]) -> GroupMetrics:
+def _group_metrics(
+    sample: Sample, rows: Codes, score: Floats | None, measures: tuple[str, ...]
+) -> GroupMetrics:
     """Everyone counts in the selection rate, and those with an outcome in the other measures."""
-    is_known = rows.label >= 0
-    everyone = rows.confusion
-    known = everyone if is_known.all() else rows.take(is_known).confusion
+    is_known = look_up(sample.label, rows) >= 0
+    everyone = sample.take(rows).confusion
+    known = everyone if is_known.all() else sample.take(rows[is_known]).confusion
     found = {}
     for measure, rate in RATES.items():
         counts = everyone if measure == "selection_rate" else known
         found[measure] = Estimate(counts.rate(rate), counts.interval(rate))
     curve, people = None, 0.0
-    if score is not None and (is_scored := is_known & np.isfinite(score)).any():
-        scored = rows if is_scored.all() else rows.take(is_scored)
-        together = replace(scored, codes=np.zeros((len(scored), 1), dtype=np.int8))
-        (curve,), people = together.curves(score[is_scored]).groups.values(), scored.people
+    if score is not None and (is_scored := is_known & look_up(np.isfinite(score), rows)).any():
+        scored = rows if is_scored.all() else rows[is_scored]
+        design = sample.weight, sample.weight_is_count, sample.person
+        curve, people = curve_of(sample.outcome, score, scored, *design), sample.people_in(scored)
         found["auc"] = auc_estimate(curve)
         if "observed_expected" in measures:
             found["observed_expected"] = observed_expected(curve)
     estimates = {measure: found.get(measure, Estimate()) for measure in measures}
-    n = everyone.n if rows.weight_is_count else len(rows)
+    n = everyone.n if sample.weight_is_count else len(rows)
     return GroupMetrics(n, everyone.n, estimates, curve, people)
 
 
@@ -128,29 +133,30 @@ def auc_estimate(curve: Curve) -> Estimate:
 
 
 def _delong_variance(curve: Curve, auc: float) -> tuple[float, float]:
-    """The variance, clustered by person (Obuchowski, 1997), and the rarer outcome's people.
+    """The variance, clustered by person (Obuchowski, 1997), and the rarer outcome's people."""
 
-    A row's placement is the share of the other outcome that it is rightly ranked against.
-    """
-    placements = (
-        1 - (curve.fp[:-1] + curve.fp[1:]) / (2 * curve.negatives),
-        (curve.tp[:-1] + curve.tp[1:]) / (2 * curve.positives),
-    )
+    def placements(tp: Floats, fp: Floats) -> tuple[Floats, Floats]:
+        """At each score, the share of the other outcome that a row is rightly ranked against."""
+        return (
+            1 - (fp[:-1] + fp[1:]) / (2 * curve.negatives),
+            (tp[:-1] + tp[1:]) / (2 * curve.positives),
+        )
+
     sampling, sizes = curve.sampling, []
     if sampling is None:
-        variance = sum(
-            float(np.diff(counts) @ (placement - auc) ** 2) / (counts[-1] * max(counts[-1] - 1, 1))
-            for counts, placement in zip((curve.tp, curve.fp), placements, strict=True)
-        )
-        return variance, min(curve.positives, curve.negatives)
+        squares, people = np.zeros(2), np.array([curve.positives, curve.negatives])
+        for stretch in curve.stretches():
+            sides = zip(stretch, placements(*stretch), strict=True)
+            squares += [np.diff(counts) @ (placement - auc) ** 2 for counts, placement in sides]
+        return float(sum(squares / (people * np.maximum(people - 1, 1)))), float(people.min())
 
     def by_person(values: Floats) -> Floats:
         person = sampling.person
         return values if person is None else np.asarray(np.bincount(person, values), dtype=float)
 
     assert curve.rows is not None
-    influence = np.zeros(1)
-    for weight, placement in zip((sampling.positive, sampling.negative), placements, strict=True):
+    influence, weights = np.zeros(1), (sampling.positive, sampling.negative)
+    for weight, placement in zip(weights, placements(curve.tp, curve.fp), strict=True):
         sizes.append(size := kish_size(by_person(weight), False))
         own = by_person(weight / weight.sum() * np.repeat(placement - auc, curve.rows))
         influence = influence + own * np.sqrt(size / max(size - 1, 1))
@@ -159,7 +165,11 @@ def _delong_variance(curve: Curve, auc: float) -> tuple[float, float]:
 
 def observed_expected(curve: Curve, tail: float = TAIL) -> Estimate:
     """Positives over the sum of the scores. As is usual, the interval takes that sum as fixed."""
-    expected = float(np.diff(curve.tp + curve.fp) @ curve.cutoffs[1:]) / curve.people
+    at_score = np.empty(len(curve.cutoffs) - 1)
+    for part in chunks(len(at_score)):
+        ends = slice(part.start, part.stop + 1)
+        at_score[part] = np.diff(curve.tp[ends] + curve.fp[ends])
+    expected = float(at_score @ curve.cutoffs[1:]) / curve.people
     if expected <= 0:
         return Estimate()
     prevalence = curve.positives / curve.people

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairness.arrays import Codes, Flags, Floats
+from fairness.arrays import Codes, Flags, Floats, look_up, rows_where
 from fairness.errors import InputError
 from fairness.findings import Finding
 from fairness.io.checks import people_findings
@@ -119,11 +119,11 @@ def _split_scores(
         held = (
             hold_out_rows(dataset, training.test_size, training.seed) if latest is None else latest
         )
-        sides = [(np.flatnonzero(side), dataset.weight) for side in (~held, held)]
+        sides = [(rows_where(side), dataset.weight) for side in (~held, held)]
     else:
         people = hold_out_people(dataset, counts, training.test_size, training.seed)
         sides = [(np.flatnonzero(side), side) for side in (counts - people, people)]
-    tuning, held_out = (_part(rows, score[rows], weight) for rows, weight in sides)
+    tuning, held_out = (_part(rows, look_up(score, rows), weight) for rows, weight in sides)
     return Scores(dataset, tuning, held_out, findings=() if held_out else (_NONE_HELD_OUT,))
 
 

@@ -54,7 +54,10 @@ def _hold_out(outcome: Flags, group: Codes, share: float, seed: int) -> Flags:
     rng = np.random.default_rng(seed)
     held_out = np.zeros(len(outcome), dtype=bool)
     for rows in _strata(outcome, group):
-        held_out[rng.choice(rows, _to_hold_out(len(rows), share), replace=False)] = True
+        # Marking within the stratum first keeps the writes to the large array in order.
+        chosen = np.zeros(len(rows), dtype=bool)
+        chosen[rng.choice(len(rows), _to_hold_out(len(rows), share), replace=False)] = True
+        held_out[rows.compress(chosen)] = True
     return held_out
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fairness.arrays import Flags, Floats
+from fairness.arrays import Flags, Floats, chunks
 from fairness.policy.profile import Profile
 from fairness.policy.scorecard import Scorecard
 
@@ -51,6 +51,10 @@ def salt_for(outcome: Flags, scores: Floats, seed: int = 0, *names: str | None) 
 
     The totals are rounded, so the salt is the same in any row order, file format and machine.
     """
-    totals = [f"{np.abs(part).clip(max=1e200).sum():.6g}" for part in (scores, scores[outcome])]
+    sums = np.zeros(2)
+    for part in chunks(len(scores)):
+        sizes = np.abs(scores[part]).clip(max=1e200)
+        sums += sizes.sum(), sizes.compress(outcome[part]).sum()
+    totals = [f"{total:.6g}" for total in sums]
     summary = [len(outcome), int(np.count_nonzero(outcome)), *totals, seed, *names]
     return hashlib.sha256(json.dumps(summary).encode()).hexdigest()[:16]

@@ -32,6 +32,8 @@ def audit_to_dict(audit: Audit) -> dict[str, Any]:
     analysis, measured = audit.analysis, audit.measured
     no_parts = {"tuning": None, "held_out": None}
     curves = analysis.scored.curves.groups if analysis else {}
+    # Before the metrics, whose curves would otherwise add to this step's peak of memory.
+    crossings = analysis.crossings if analysis else ()
     return {
         **_verdict(audit),
         **_row_counts(audit.people.row_counts),
@@ -46,7 +48,7 @@ def audit_to_dict(audit: Audit) -> dict[str, Any]:
         "metrics": [_metrics(table) for table in audit.metrics],
         "crossings": [
             {"groups": list(c.groups), "fpr": c.fpr, "tpr": c.tpr, "accuracy": c.accuracy}
-            for c in (analysis.crossings if analysis else ())
+            for c in crossings
         ],
         **(_recorded(audit.recorded) if audit.recorded else {}),
         **_over_time(audit),

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairness.arrays import Codes, Flags, Floats
+from fairness.arrays import BYTE, Codes, Flags, Floats
 from fairness.errors import InputError
 from fairness.policy.inputs import MISSING as MISSING
 from fairness.runtime import each_of
@@ -63,26 +64,36 @@ def is_missing(cells: "pd.Series[str]") -> Flags:
 
 def may_hold(cells: Any, letters: str) -> bool:
     """A fast test on the raw bytes. False means that no cell has any of these characters."""
-    return any(letter in text for text in _text_buffers(cells) for letter in set(letters.encode()))
+    return _has_byte(cells, set(letters.encode()))
 
 
 def holds_only(cells: "pd.Series[str]", letters: str) -> bool:
     """A fast test on the raw bytes. True means that cells have only these ASCII characters."""
-    return not any(text.translate(None, letters.encode()) for text in _text_buffers(cells))
+    return not _has_byte(cells, set(range(256)) - set(letters.encode()))
 
 
-def _text_buffers(cells: Any) -> Iterator[bytes]:
-    """Arrow's buffers of text. A slice shares its parent's, so other rows may be included."""
-    return (bytes(part.buffers()[2] or b"") for part in pa.chunked_array(cells).chunks)
+def _has_byte(cells: Any, wanted: set[int]) -> bool:
+    """Search Arrow's buffers in place. A slice shares its parent's, so other rows may count."""
+    firsts, lasts = (sorted(b for b in wanted if b + step not in wanted) for step in (-1, 1))
+    for part in pa.chunked_array(cells).chunks:
+        text = np.frombuffer(part.buffers()[2] or b"", np.uint8)
+        low, high = text.min(initial=255), text.max(initial=0)
+        for first, last in zip(firsts, lasts, strict=True):
+            # The subtraction wraps round, so that smaller bytes come out large.
+            if first <= high and last >= low and (text - first).min() <= last - first:
+                return True
+    return False
 
 
 def distinct(cells: "pd.Series[str]") -> tuple[Codes, list[str]]:
     """Each cell's index among the column's distinct texts, and those texts."""
-    codes = np.empty(len(cells), dtype=np.int32)
+    codes: Codes = np.zeros(len(cells), dtype=np.int8)
     texts: dict[str, int] = {}
     for rows, part in _map_chunks(cells, pc.dictionary_encode):
         own = [texts.setdefault(text, len(texts)) for text in part.dictionary.to_pylist()]
-        codes[rows] = np.array(own, dtype=np.int32)[part.indices.to_numpy()]
+        if len(texts) >= BYTE:
+            codes = codes.astype(np.int32, copy=False)
+        codes[rows] = np.array(own, dtype=codes.dtype).take(part.indices.to_numpy())
     return codes, list(texts)
 
 
@@ -96,10 +107,11 @@ def parse_numbers(cells: "pd.Series[str]", decimal: str | None) -> Floats:
     """
 
     def parse(text: pa.Array) -> pa.Array:
-        try:
-            return pc.cast(_plain_numbers(text, decimal) if decimal == "," else text, pa.float64())
-        except pa.ArrowInvalid:
-            return pc.cast(_plain_numbers(text, decimal), pa.float64())
+        if decimal != ",":
+            with suppress(pa.ArrowInvalid):
+                bare = pc.ascii_trim(text, " ") if may_hold([text], " ") else text
+                return pc.cast(bare, pa.float64())
+        return pc.cast(_plain_numbers(text, decimal), pa.float64())
 
     numbers = np.empty(len(cells))
     for rows, part in _map_chunks(cells, parse):

@@ -168,7 +168,9 @@ class _Parser:
         names = list(map(str, range(width)))
         # Arrow drops a leading byte-order mark, so it gets one that is not the first cell's.
         # It also gets its own copy: its threads can crash Python by freeing ours during exit.
-        data = pa.scalar(codecs.BOM_UTF8 + block, pa.binary()).as_buffer()
+        copy = pa.BufferOutputStream()
+        copy.writelines([codecs.BOM_UTF8, block])
+        data = copy.getvalue()
         table = pa.csv.read_csv(
             data,
             # Arrow numbers the ragged rows only when it parses on one thread.
@@ -223,6 +225,10 @@ class _Parser:
             return block
         if self.separator == " ":
             block = block.replace(b"\t", b" ")
+            if b'"' not in block:  # the same result as below, several times faster
+                while b"  " in block:
+                    block = block.replace(b"  ", b" ")
+                return block.replace(b"\n ", b"\n").replace(b"\r ", b"\r").removeprefix(b" ")
         separator = self.separator.encode()
         if block[:1] != b" " and not any(x + b" " in block for x in (separator, b"\n", b"\r")):
             return block

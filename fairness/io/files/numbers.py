@@ -33,7 +33,7 @@ class NumberColumn:
     def read(self, cells: "pd.Series[str]", rows: Codes, used: Flags | bool = True) -> Floats:
         """Each cell's number, or NaN. Only the ``used`` rows can make ``check`` fail."""
         numbers = parse_numbers(cells, self._decimal)
-        cells, usable = cells.set_axis(rows), np.isfinite(numbers) & used
+        cells, usable = cells.set_axis(pd.Index(rows, copy=False)), np.isfinite(numbers) & used
         if self._decimal is None and "unambiguous" not in self._first and may_hold(cells, ".,"):
             marked = cells[cells.str.contains(r"\d[.,]\d").to_numpy() & used]
             either = marked.str.fullmatch(_AMBIGUOUS_NUMBER)
@@ -108,9 +108,10 @@ def read_numbers(
     numbers = reader.read(cells, table.row_numbers, used)
     unread = np.isnan(numbers) & used
     texts = cells[unread].str.strip()
-    if unread.sum() == used.sum() and (texts == "").all():
+    none_read = np.count_nonzero(unread) == np.count_nonzero(used)
+    if none_read and (texts == "").all():
         raise InputError(f"Column {column!r} is empty. Choose another column.", setting=setting)
-    if unread.sum() == used.sum() and not texts.str.fullmatch(_AMBIGUOUS_NUMBER).any():
+    if none_read and not texts.str.fullmatch(_AMBIGUOUS_NUMBER).any():
         raise InputError(
             f"Column {column!r} holds no numbers that can be read, only "
             f"{listing(texts.head(1000).unique(), 3)}. Choose another column or decimal mark.",

@@ -8,6 +8,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fairness.arrays import Codes, Flags
 from fairness.errors import InputError
@@ -165,7 +167,9 @@ def _rows_equal_to(cells: pd.DataFrame, texts: Sequence[str]) -> Flags:
     for name, text in zip(cells, texts, strict=True):
         column = cells[name] if rows.all() else cells[name][rows]
         bare = column.str.strip(_BLANK) if may_hold(column, _BLANK) else column
-        rows[rows] = bare == text.strip()
+        # Comparing lengths is faster, and nearly always rules every row out.
+        may_match = pc.binary_length(pa.array(bare)).to_numpy() == len(text.strip().encode())
+        rows[rows] = bare == text.strip() if may_match.any() else False
         if not rows.any():
             break
     return rows
