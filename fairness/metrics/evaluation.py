@@ -221,11 +221,8 @@ class Evaluation:
     @property
     def trivial_selection(self) -> str | None:
         """If nearly all get the same decision, who is selected: "nobody", "almost-nobody" etc."""
-        rates = [rate for rate in (self.tpr, self.fpr) if rate is not None]
-        if max(rates) < ALMOST_NONE or min(rates) > 1 - ALMOST_NONE:
-            almost = "almost-nobody" if max(rates) < ALMOST_NONE else "almost-everybody"
-            return selects_all_or_none(self.selection_rate) or almost
-        return None
+        almost = selects_almost(self.tpr, self.fpr)
+        return almost and (selects_all_or_none(self.selection_rate) or f"almost-{almost}")
 
     @property
     def selection_verdict(self) -> Verdict:
@@ -261,6 +258,14 @@ class Evaluation:
     @property
     def verdict(self) -> Verdict | None:
         return self.check().verdict if self.standard else None
+
+
+def selects_almost(tpr: float | None, fpr: float | None) -> str | None:
+    """Who is selected, if that is almost "nobody" or almost "everybody" of either outcome."""
+    rates = [rate for rate in (tpr, fpr) if rate is not None]
+    if max(rates) < ALMOST_NONE:
+        return "nobody"
+    return "everybody" if min(rates) > 1 - ALMOST_NONE else None
 
 
 def confusion(curve: Curve, rule: ThresholdRule) -> Confusion:

@@ -12,7 +12,7 @@ from fairness.audit.diagnosis.diagnose import ColumnGap, Diagnosis, harms
 from fairness.audit.diagnosis.segments import Segment
 from fairness.audit.diagnosis.within import Gap
 from fairness.findings import Finding
-from fairness.metrics.evaluation import ALMOST_NONE
+from fairness.metrics.evaluation import selects_almost
 from fairness.metrics.measures import MEASURES, MISTAKES
 from fairness.render import words
 from fairness.wording import Wording, capitalised, listing
@@ -45,9 +45,8 @@ def headline(diagnosis: Diagnosis) -> str:
     if gap is None:
         return f"No gap can be measured: that takes two groups with {FEWEST} people to a rate."
     counts = diagnosis.cases.confusion
-    rates = [rate for rate in (counts.tpr, counts.fpr) if rate is not None]
-    if max(rates) < ALMOST_NONE or min(rates) > 1 - ALMOST_NONE:
-        who = "Hardly anyone" if max(rates) < ALMOST_NONE else "Nearly everyone"
+    if almost := selects_almost(counts.tpr, counts.fpr):
+        who = "Hardly anyone" if almost == "nobody" else "Nearly everyone"
         return wording.fill(
             "{who} is {selected} ({share}), so the gap says little. Check that the cutoff is the "
             "one that you use.",

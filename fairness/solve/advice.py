@@ -15,6 +15,7 @@ from fairness.arrays import Floats
 from fairness.errors import InputError
 from fairness.findings import Finding
 from fairness.metrics.curves import Curves
+from fairness.metrics.cutoffs import prevalence
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
 from fairness.metrics.findings import Limits, harm_increase, is_constant_decision
 from fairness.metrics.measures import MEASURES
@@ -159,7 +160,7 @@ def _smallest_helpful_tolerance(
 
 def _cost_without_scores(curves: Curves, goal: Goal) -> float:
     """The least cost of a policy that gives everyone the same chance, within the goal's limits."""
-    base_rate = sum(curve.positives for curve in curves.groups.values()) / curves.people
+    base_rate = prevalence(curves)
     nobody, everybody = goal.fn_cost * base_rate, goal.fp_cost * (1 - base_rate)
     if (share := Limits.of(curves, goal).selection_rate) is not None:
         return nobody + share * (everybody - nobody)
