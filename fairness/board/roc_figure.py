@@ -69,9 +69,7 @@ class Mark:
 
 def crossing_marks(curves: Curves, crossings: Sequence[Crossing], goal: Goal) -> list[Mark]:
     """One mark for each cluster of nearby crossings, cheapest first."""
-    radius = CLUMP_RADIUS
-    while len(clumps := merge_clumps(crossings, radius)) > MOST_MARKS:
-        radius *= CLUMP_GROWTH
+    clumps, radius = merge_clumps(crossings, CLUMP_RADIUS, MOST_MARKS, CLUMP_GROWTH)
     real = compress(crossings, significant_crossings(curves, crossings))
     with_real = {_clump_of(crossing, clumps, radius) for crossing in real}
     return [

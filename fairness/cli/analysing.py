@@ -21,8 +21,6 @@ from fairness.io.roles import read_cutoff
 from fairness.metrics.impact_ratios import ImpactSettings
 from fairness.models.scores import Progress
 from fairness.policy.goal import Goal
-from fairness.render.sections import audit_document
-from fairness.render.terminal import terminal_text
 from fairness.setting import declared
 
 
@@ -109,11 +107,13 @@ def show(audit: Audit, args: argparse.Namespace) -> None:
         from fairness.board.sendable import board_html
 
         write_whole(args.board, board_html(audit.analysis, title=args.title))
-    print(
-        as_json(audit_to_dict(audit))
-        if args.json
-        else terminal_text(audit_document(audit, "terminal"))
-    )
+    if args.json:
+        print(as_json(audit_to_dict(audit)))
+    else:
+        from fairness.render.sections import audit_document
+        from fairness.render.terminal import terminal_text
+
+        print(terminal_text(audit_document(audit, "terminal")))
 
 
 def as_json(result: dict[str, Any]) -> str:

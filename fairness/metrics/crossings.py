@@ -1,8 +1,8 @@
 """The points where two groups' ROC curves cross, and the overall cost of each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -150,17 +150,26 @@ def crossing_policy(curves: Curves, crossing: Crossing) -> Policy:
     )
 
 
-def merge_clumps(crossings: Sequence[Crossing], radius: float = CLUMP_RADIUS) -> tuple[Clump, ...]:
-    """Cluster greedily: the cheapest remaining crossing absorbs all within ``radius`` of it."""
+def merge_clumps(
+    crossings: Sequence[Crossing], radius: float, most: int, growth: float
+) -> tuple[tuple[Clump, ...], float]:
+    """Cluster greedily: the cheapest remaining crossing absorbs all within a radius of it.
+
+    The radius grows by a factor until there are at ``most`` so many clumps, and is returned too.
+    """
     ranked = sorted(crossings, key=lambda crossing: round(crossing.cost, DECIMALS))
     points = np.array([complex(crossing.fpr, crossing.tpr) for crossing in ranked])
-    left = np.arange(len(ranked))
-    clumps = []
-    while len(left):
-        near = np.abs(points - points[0]) <= radius
-        clumps.append(Clump(ranked[left[0]], int(near.sum())))
-        points, left = points[~near], left[~near]
-    return tuple(clumps)
+
+    def within(radius: float) -> Iterator[Clump]:
+        rest, left = points, np.arange(len(ranked))
+        while len(left):
+            near = np.abs(rest - rest[0]) <= radius
+            yield Clump(ranked[left[0]], int(near.sum()))
+            rest, left = rest[~near], left[~near]
+
+    while len(clumps := tuple(islice(within(radius), most + 1))) > most:
+        radius *= growth
+    return clumps, radius
 
 
 def _figures(curves: Curves, goal: Goal, targets: Floats) -> Floats:

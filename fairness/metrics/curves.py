@@ -324,7 +324,7 @@ def curve_of(
     """The curve of some ``rows``, of which there is at least one and none has a weight of 0."""
     if weight is None and person is None:
         return _count(*_sort_falling(outcome, score, rows))
-    rows = rows[np.argsort(-score[rows])].astype(np.intp)
+    rows = rows.take(np.argsort(-look_up(score, rows))).astype(np.intp, copy=False)
     return _count_weighted(
         outcome[rows],
         score[rows],

@@ -104,6 +104,8 @@ def rounded_down(cutoffs: Floats, rising: Floats) -> Floats:
     places = np.flatnonzero(np.isfinite(cutoffs) & (is_score | is_long))
     exact = [Decimal(repr(each)) for each in shortened(cutoffs).tolist()]
     for digits in range(_LEAST_DIGITS, 18):
+        if not len(places):
+            break
         tried = np.array([_floor(exact[place], digits) for place in places], dtype=float)
         same = count_below(rising, tried) == below[places]
         result[places[same]], places = tried[same], places[~same]

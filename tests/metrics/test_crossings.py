@@ -131,7 +131,11 @@ def test_only_constraining_groups_cross():
 
 def test_clumps_hold_every_crossing_once_under_the_cheapest():
     crossings = find_crossings(simulate(4001, skill=(1, 1)).curves(), Goal())
-    clumps = merge_clumps(crossings[::-1], radius=0.05)
+    clumps, radius = merge_clumps(crossings[::-1], 0.05, most=100, growth=2)
+    assert radius == 0.05
+    fewer, wider = merge_clumps(crossings, 0.05, most=len(clumps) - 1, growth=2)
+    assert len(fewer) < len(clumps)
+    assert wider > 0.05
     assert sum(clump.size for clump in clumps) == len(crossings) > len(clumps)
     assert clumps[0].crossing.cost == crossings[0].cost
     for (a, _), (b, _) in combinations(clumps, 2):
