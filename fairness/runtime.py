@@ -78,11 +78,6 @@ def importing(module: str) -> Iterator[None]:
         yield
 
 
-def take_short_turns() -> None:
-    """Let a thread that is back from NumPy or Arrow have the GIL without the usual wait of 5 ms."""
-    sys.setswitchinterval(1e-4)
-
-
 def collect_seldom() -> None:
     """Raise the number of allocations that triggers a collection."""
     gc.set_threshold(_NEW_OBJECTS)

@@ -11,7 +11,7 @@ from fairness.cli import analysing
 from fairness.deploy.files import write_together
 from fairness.deploy.model_file import model_bytes
 from fairness.errors import InputError
-from fairness.runtime import importing, take_short_turns
+from fairness.runtime import importing
 
 
 def add_command(commands: Any) -> None:
@@ -29,7 +29,6 @@ def add_command(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     analysing.check_outputs(args, args.save_policy, args.save_model)
-    take_short_turns()
     # The policy file's models load while the data's digest is computed.
     with importing("fairness.policy.schema") if args.json or args.save_policy else nullcontext():
         settings = analysing.read_settings(args)
