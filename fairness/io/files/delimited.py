@@ -168,9 +168,7 @@ class _Parser:
         names = list(map(str, range(width)))
         # Arrow drops a leading byte-order mark, so it gets one that is not the first cell's.
         # It also gets its own copy: its threads can crash Python by freeing ours during exit.
-        copy = pa.BufferOutputStream()
-        copy.writelines([codecs.BOM_UTF8, block])
-        data = copy.getvalue()
+        data = pa.scalar(codecs.BOM_UTF8 + block, pa.binary()).as_buffer()
         table = pa.csv.read_csv(
             data,
             # Arrow numbers the ragged rows only when it parses on one thread.
