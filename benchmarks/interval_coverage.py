@@ -137,8 +137,8 @@ def main() -> None:
     print("| Fair rule called `exceeds`, worst | Mean width |\n|---|---|---|---|---|---|---|")
     for groups in GROUPS:
         print(row("Clopper-Pearson", groups, options.runs, options.seed), flush=True)
-    compared_scores = {"Wilson": wilson, "Jeffreys": jeffreys} if options.compared_scores else {}
-    for name, limits in compared_scores.items():
+    rivals = {"Wilson": wilson, "Jeffreys": jeffreys} if options.rivals else {}
+    for name, limits in rivals.items():
         with patch.object(intervals, "limits", limits):
             print(row(name, GROUPS[0], options.runs, options.seed), flush=True)
 
