@@ -25,8 +25,9 @@ def test_no_module_imports_itself_by_any_route():
     assert order.index("fairness.policy.file") < order.index("fairness.policy.policy")
 
 
-def test_the_package_and_the_command_load_neither_streamlit_nor_scikit_learn():
-    code = "import sys, fairness.cli.main; print({'streamlit', 'sklearn'} & set(sys.modules))"
+def test_the_package_and_the_command_load_no_slow_library():
+    slow = {"streamlit", "sklearn", "numpy", "pandas"}
+    code = f"import sys, fairness.cli.main; print({slow} & set(sys.modules))"
     assert python(code).stdout.strip() == "set()"
 
 

@@ -1,17 +1,13 @@
 """Starting Streamlit on our app, from a checkout or from an installed wheel."""
 
 import socket
-from importlib import import_module
 from pathlib import Path
-from threading import Timer
 
 from streamlit.web import cli
 
 from fairness.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
-# Warming up waits this long, since it would slow the server's start.
-_HEAD_START_SECONDS = 0.5
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
@@ -24,19 +20,7 @@ def launch(address: str, port: int | None) -> None:
     if address in _EVERY_INTERFACE:
         # Without a name to print, Streamlit asks an outside service for this computer's address.
         options.append(f"--browser.serverAddress={socket.gethostname()}")
-    warming = Timer(_HEAD_START_SECONDS, _warm_up)
-    warming.daemon = True
-    warming.start()
     cli.main(["run", str(script), *options], prog_name="evenodds", standalone_mode=False)
-
-
-def _warm_up() -> None:
-    """Load the first page's code and data while the browser opens."""
-    from fairness.app.session.cache import start_scoring
-    from fairness.audit.settings import Inputs
-
-    start_scoring(Inputs.bundled())
-    import_module("fairness.app.pages.explore")
 
 
 def _check_free(address: str, port: int | None) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import shlex
-import sys
 from collections.abc import Collection, Container, Iterable
 from dataclasses import MISSING
 from typing import Any
@@ -19,22 +18,6 @@ DECISIONS = ("decision", "selected_value", "selected_count")
 DATES = ("date", "every", "date_order", "hold_out")
 
 _ESSENTIAL = ("outcome", "positive", "group", "score", "baseline", "selected_is", "id", *DECISIONS)
-
-
-class OneValue(argparse.Action):
-    """Keeps the last value of a flag, as argparse does, but warns if the flag was repeated."""
-
-    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
-        seen = vars(args).setdefault("flags_seen", set())
-        if self.dest in seen:
-            earlier = getattr(args, self.dest)
-            print(
-                f"evenodds: warning: {flag} takes one value, so {str(value)!r} is used and "
-                f"{str(earlier)!r} is not.",
-                file=sys.stderr,
-            )
-        seen.add(self.dest)
-        setattr(args, self.dest, value)
 
 
 def add_setting_flags(

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from fairness.cli.flags import OneValue
 from fairness.errors import InputError
 from fairness.version import VERSION
 
@@ -24,10 +23,26 @@ _COMMANDS = ("app", "fit", "audit", "diagnose", "compare", "apply", "sql", "coun
 _CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 
 
+class _OneValue(argparse.Action):
+    """Keeps the last value of a flag, as argparse does, but warns if the flag was repeated."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
+        seen = vars(args).setdefault("flags_seen", set())
+        if self.dest in seen:
+            earlier = getattr(args, self.dest)
+            print(
+                f"evenodds: warning: {flag} takes one value, so {str(value)!r} is used and "
+                f"{str(earlier)!r} is not.",
+                file=sys.stderr,
+            )
+        seen.add(self.dest)
+        setattr(args, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.register("action", None, OneValue)
+        self.register("action", None, _OneValue)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See '{self.prog} --help'.")

@@ -11,7 +11,6 @@ def started(monkeypatch):
     """The arguments that Streamlit would have been started with."""
     arguments = []
     monkeypatch.setattr(launch.cli, "main", lambda given, **_: arguments.extend(given))
-    monkeypatch.setattr(launch, "_warm_up", lambda: None)  # or it trains during later tests
     return arguments
 
 

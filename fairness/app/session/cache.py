@@ -65,7 +65,7 @@ def table_for(source: Source, reading: ReadOptions) -> Table:
         return for_visitor("table", key, read)
 
 
-def start_scoring(inputs: Inputs) -> _Job:
+def _start_scoring(inputs: Inputs) -> _Job:
     """The job that scores these inputs, which is begun only once."""
     start = partial(_Job, inputs, table_for(inputs.source, inputs.reading))
     if isinstance(inputs.source, Bundled):
@@ -76,7 +76,7 @@ def start_scoring(inputs: Inputs) -> _Job:
 def scored_data_for(inputs: Inputs) -> ScoredData:
     """The scored data of these inputs, with a progress bar while it is being built."""
     bar = st.empty()
-    job = start_scoring(inputs)
+    job = _start_scoring(inputs)
     shown = None
     while not wait([job.scored], _POLL_SECONDS).done:
         if shown != job.progress:  # every update makes the browser redraw the page
