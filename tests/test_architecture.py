@@ -37,6 +37,6 @@ def test_the_first_page_starts_the_browser_at_once_and_trains_nothing():
         print({{"numpy", "pandas"}} & set(sys.modules))
         from streamlit.testing.v1 import AppTest
         page = AppTest.from_file({str(ROOT / "app.py")!r}, default_timeout=60).run()
-        print(page.header[0].value, "sklearn" in sys.modules)
+        print(page.header[0].value, {{"sklearn", "scipy.optimize"}} & set(sys.modules))
     """
-    assert python(code).stdout.splitlines() == ["set()", "The policy in words False"]
+    assert python(code).stdout.splitlines() == ["set()", "The policy in words set()"]

@@ -28,7 +28,7 @@ from fairness.solve.binned import Rows
 from fairness.solve.linear_goal import MIN_SIZE, RELIABLE_SIZE
 from fairness.solve.optimal import find_optimum
 from fairness.solve.problem import Problem, UnmetError
-from fairness.solve.search import least_cost, search
+from fairness.solve.search import least_cost, least_cost_of_number, search
 
 # Tolerances are suggested in steps of one in this many.
 STEPS = 1000
@@ -99,10 +99,10 @@ def most_useful_cost(curves: Curves, goal: Goal, share: float = LITTLE_GAIN) -> 
 
 def _unconstrained_cost(curves: Curves, goal: Goal) -> float:
     """The least cost with no fairness constraint."""
-    own_method = goal.method_info.constrained and goal.selection_rate is None
-    method = goal.method if own_method else "optimal"
+    method = goal.method if goal.method_info.constrained else "optimal"
     free = replace(goal, method=method, criterion="none", no_worse_off=False)
-    return cached(curves, "free cost", free, lambda: least_cost(curves, free), keep=16)
+    find = least_cost if goal.selection_rate is None else least_cost_of_number
+    return cached(curves, "free cost", free, lambda: find(curves, free), keep=16)
 
 
 def limiting_group(

@@ -12,7 +12,7 @@ from fairness.metrics.geometry import rule_for
 from fairness.metrics.verdict import SLACK
 from fairness.policy.goal import Goal
 from fairness.policy.policy import Policy
-from fairness.solve.problem import Placement, UnmetError
+from fairness.solve.problem import Placement, Problem, UnmetError
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,19 @@ def least_cost(curves: Curves, goal: Goal) -> float:
         curve = curves.groups[name]
         cost += goal.fp_cost * fpr * curve.negatives + goal.fn_cost * (1 - tpr) * curve.positives
     return float(cost) / curves.people
+
+
+def least_cost_of_number(curves: Curves, goal: Goal) -> float:
+    """The least cost of selecting the goal's number of people, with no other constraint.
+
+    This is a fractional knapsack: take the hulls' edges in order of their share of positives.
+    """
+    hulls = [(c.fp[c.hull.upper], c.tp[c.hull.upper]) for c in curves.groups.values()]
+    fp, tp = np.hstack([np.diff(hull) for hull in hulls])
+    order = np.argsort(-tp / (fp + tp))
+    fp, tp = (np.append(0, steps[order].cumsum()) for steps in (fp, tp))
+    costs = goal.fp_cost * fp + goal.fn_cost * (tp[-1] - tp)
+    return float(np.interp(Problem.of(curves, goal).most, fp + tp, costs)) / curves.people
 
 
 def _run(curves: Curves, goal: Goal) -> Policy | Placement:

@@ -16,7 +16,7 @@ from fairness.errors import InputError
 from fairness.metrics.evaluation import evaluate_curves
 from fairness.policy.goal import Goal
 from fairness.solve.problem import UnmetError
-from fairness.solve.search import frontier, search
+from fairness.solve.search import frontier, least_cost, least_cost_of_number, search
 from fairness.solve.solve import solve
 from tests.samples import from_rankings, goals, samples, simulate
 
@@ -196,3 +196,11 @@ def test_the_estimator_selects_as_many_as_its_classifier_would():
     model = pickle.loads(pickle.dumps(model.fit(X, y, sensitive_features=groups)))
     selected = model.predict_chance(X, sensitive_features=groups).mean()
     assert selected == pytest.approx(model.estimator_.predict(X).mean(), abs=0.01)
+
+
+@settings(max_examples=40)
+@given(samples(), st.sampled_from([0.1, 0.5, 0.9]), st.sampled_from([0.2, 1, 3]))
+def test_the_knapsack_costs_what_the_linear_programme_does(rows, share, fp_cost):
+    goal = Goal(criterion="none", selection_rate=share, fp_cost=fp_cost)
+    curves = rows.curves()
+    assert least_cost_of_number(curves, goal) == pytest.approx(least_cost(curves, goal))
