@@ -33,10 +33,11 @@ def test_the_package_and_the_command_load_no_slow_library():
 
 def test_the_first_page_starts_the_browser_at_once_and_trains_nothing():
     code = f"""if True:
-        import sys, fairness.app.widgets.board_scripts
-        print({{"numpy", "pandas"}} & set(sys.modules))
+        import sys
         from streamlit.testing.v1 import AppTest
+        start = "from fairness.app.widgets.board_scripts import load_scripts; load_scripts()"
+        print(len(AppTest.from_string(start).run().exception), "pandas" in sys.modules)
         page = AppTest.from_file({str(ROOT / "app.py")!r}, default_timeout=60).run()
         print(page.header[0].value, {{"sklearn", "scipy.optimize"}} & set(sys.modules))
     """
-    assert python(code).stdout.splitlines() == ["set()", "The policy in words set()"]
+    assert python(code).stdout.splitlines() == ["0 False", "The policy in words set()"]

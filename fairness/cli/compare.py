@@ -40,7 +40,7 @@ def add_command(commands: Any) -> None:
         "--score", action="append", metavar="COL", help="a model's scores; give two or more"
     )
     asked = (s for s in declared(Goal, Settings) if not s.solving or s.name == "selection_rate")
-    add_setting_flags(section, asked)
+    add_setting_flags(section, (s for s in asked if s.name not in ("min_cell", "control")))
     add_json_flag(section)
     parser.set_defaults(run=run)
 

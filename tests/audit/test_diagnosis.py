@@ -221,3 +221,10 @@ def test_a_rival_score_and_whatever_restates_the_score_are_left_out():
     found = audited(table)
     assert {"new_model_score", "tier"} <= found.left_out.keys()
     assert not [s for s in found.segments if {c.column for c in s.where} == {"reading"}]
+
+
+def test_a_column_of_past_decisions_does_not_hide_the_segments(found):
+    table = patients()
+    overruled = np.random.default_rng(1).random(len(table)) < 0.02
+    table["result"] = np.where((table.score >= 0.5) != overruled, "treated", "sent home")
+    assert audited(table).segments == found.segments

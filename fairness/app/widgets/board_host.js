@@ -27,13 +27,13 @@ function preload({ href }) {
 /**
  * Streamlit calls this on every run, and later calls the clean-up that it returns.
  * @param {object} run
- * @param {Data & {main: string, files?: string[]}} run.data
+ * @param {Data & {main: string, files?: string}} run.data
  * @param {HTMLElement} run.parentElement
  * @param {Function} run.setStateValue
  */
 export default async function host({ data, parentElement, setStateValue }) {
   const main = new URL(data.main, document.baseURI);
-  for (const name of data.files ?? []) preload(new URL(name, main));
+  for (const name of data.files?.split(" ") ?? []) preload(new URL(name, main));
   /** @type {typeof import("../../board/web/main.js")} */
   const board = await import(main.href);
   if (!data.key) return undefined;

@@ -37,7 +37,8 @@ def load_scripts() -> None:
     with st.container(key="board_scripts"):
         if _IS_LOADED not in st.session_state:
             st.plotly_chart(go.Figure(layout={"template": {}}), key="plotly_loader")
-            files = sorted(file.name for file in ENTRY.parent.iterdir())
+            # One text, since Streamlit would load pandas to see whether a list is a table.
+            files = " ".join(sorted(file.name for file in ENTRY.parent.iterdir()))
             mount("board_loader", {"files": files})
 
 

@@ -1,5 +1,6 @@
 """Who bears an analysis's mistakes, and what its gap goes with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -189,9 +190,7 @@ def _diagnose_cases(
     gaps = [measure(done, column) for done, column in enumerate(columns.others)]
     gaps.sort(key=lambda each: each.gap.size if each.gap else 2 - each.overlap)
     progress(0.6, "Searching for segments")
-    segments = find_segments(*halves, columns.every, harms(dataset)) if gaps else []
-    if score is not None:
-        segments = [each for each in segments if not restates(each, score, cases, columns.every)]
+    segments = _segments(cases, halves, columns.every, harms(dataset), score) if gaps else []
     return Diagnosis(
         dataset,
         cases,
@@ -204,6 +203,26 @@ def _diagnose_cases(
         left_out=columns.left_out,
         segments=tuple(segments),
     )
+
+
+def _segments(
+    cases: Sample,
+    halves: tuple[Sample, Sample],
+    columns: Sequence[Column],
+    mistakes: Sequence[str],
+    score: Floats | None,
+) -> list[Segment]:
+    """The segments that say more than the score does.
+
+    A column that restates the score by itself, as a recorded decision does, holds nearly all the
+    mistakes and so hides any other segment. The search is then made again without it.
+    """
+    found = find_segments(*halves, columns, mistakes) if columns else []
+    echoes = [] if score is None else [s for s in found if restates(s, score, cases, columns)]
+    if hiding := {each.where[0].column for each in echoes if len(each.where) == 1}:
+        others = [column for column in columns if column.name not in hiding]
+        return _segments(cases, halves, others, mistakes, score)
+    return [each for each in found if each not in echoes]
 
 
 def _beside_today(now: Diagnosis, today: Diagnosis, inputs: Inputs) -> Diagnosis:
