@@ -99,5 +99,5 @@ def heading(title: str, answer: str) -> None:
 
 def show_chart(figure: go.Figure) -> None:
     if is_presenting():
-        figure.update_layout(height=_PRESENTATION_SCALE * figure.layout.height)
+        figure = go.Figure(figure).update_layout(height=_PRESENTATION_SCALE * figure.layout.height)
     st.plotly_chart(figure, config=PLOTLY_CONFIG)

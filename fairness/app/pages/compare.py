@@ -302,12 +302,14 @@ def _draw_frontier(analysis: Analysis, options: Sequence[Option], overlay: bool)
     ]
     key = f"frontier_{state.visit().epoch}"
     st.session_state[_TARGETS] = {key: (targets, settings)}
-    figure = frontier_figure(
+    draw_figure = partial(
+        frontier_figure,
         {name: points for name, (_, points) in lines.items()},
         marked,
         analysis.chosen.tuning,
         settings.goal,
     )
+    figure = for_visitor("frontier", (settings, overlay), draw_figure, keep=1)
     st.subheader("The price of a smaller gap", anchor=False)
     line = "its model’s line" if overlay else "the line"
     use = (

@@ -52,6 +52,7 @@ from fairness.render.diagnosis import (
 from fairness.render.figures.chart import PLOTLY_CONFIG
 from fairness.render.figures.diagnosis import columns_figure, values_figure
 from fairness.render.palette import MOST_GROUPS
+from fairness.runtime import cached
 from fairness.wording import Wording, listing
 
 _TITLE = "What does the gap go with?"
@@ -114,7 +115,7 @@ def draw_columns(diagnosis: Diagnosis, actions: Actions) -> None:
     with st.container(key="beside"):
         ranking, detail = st.columns(2, gap="large")
     with ranking:
-        _draw_ranking(diagnosis, names, chosen.column.name)
+        _draw_ranking(diagnosis, names, chosen)
         st.caption(plain(" ".join([chart_note(diagnosis), *uncompared(diagnosis)])))
         st.markdown(NO_EXCUSE)
     with detail:
@@ -125,12 +126,13 @@ def draw_columns(diagnosis: Diagnosis, actions: Actions) -> None:
         st.caption(plain(table_note(diagnosis, len(names))))
 
 
-def _draw_ranking(diagnosis: Diagnosis, names: list[str], chosen: str) -> None:
+def _draw_ranking(diagnosis: Diagnosis, names: list[str], chosen: ColumnGap) -> None:
+    name = chosen.column.name
     st.markdown("**The gap among people with the same …** Click a column.")
     # Changing the key resets the chart's selection, so that the same row can be clicked again.
-    key = f"ranking_{names.index(chosen)}_{state.visit().epoch}"
+    key = f"ranking_{names.index(name)}_{state.visit().epoch}"
     st.plotly_chart(
-        columns_figure(diagnosis, chosen),
+        cached(chosen, "ranking", None, partial(columns_figure, diagnosis, name), keep=1),
         key=key,
         config=PLOTLY_CONFIG,
         on_select=partial(_choose_clicked, key, names),
@@ -161,7 +163,8 @@ def _draw_column(diagnosis: Diagnosis, found: ColumnGap, actions: Actions) -> No
                 on_click=actions.adjust_on,
                 args=(column.name,),
             )
-    if figure := values_figure(diagnosis, column):
+    draw_values = partial(values_figure, diagnosis, column)
+    if figure := cached(found, "values", None, draw_values, keep=1):
         show_chart(figure)
     has_more = len(diagnosis.dataset.groups) > MOST_GROUPS
     largest = f" and the {MOST_GROUPS} largest groups" if has_more else ""
