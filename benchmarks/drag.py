@@ -110,7 +110,7 @@ def page_rows(page: Page, repeats: int) -> list[Row]:
         (
             f"Page change to {name} (first time: {first[name]:,.0f} ms)",
             spread([tour[name] for tour in later], digits=0),
-            "500 ms",
+            "400 ms",
         )
         for name in DRAWN
     ]
