@@ -43,7 +43,7 @@ _WITHHELD = "too few people to show"
 
 def withheld(curves: Curves) -> list[str]:
     """The groups so small that nothing but their totals under each policy is given."""
-    return [name for name, curve in curves.groups.items() if _headcount(curve)[-1] < SMALL_GROUP]
+    return [name for name, curve in curves.groups.items() if curve.headcount < SMALL_GROUP]
 
 
 def coarse_chart(board: Board, policies: Sequence[Policy]) -> dict[str, Any]:
@@ -101,20 +101,11 @@ def coarse_rules(board: Board, policy: Policy) -> list[dict[str, Any]]:
     return listed
 
 
-def _headcount(curve: Curve) -> Floats:
-    """How many individuals are selected at each vertex, ignoring weights and repeated rows."""
-    if curve.sampling is None or curve.rows is None:
-        return curve.tp + curve.fp
-    rows: Floats = np.append(0.0, curve.rows.cumsum())
-    person = curve.sampling.person
-    return rows if person is None else rows * float(person.max() + 1) / float(rows[-1])
-
-
 def _axis(board: Board) -> ScoreAxis:
     """The histograms' axis. A bin per score is kept only if many people share each score."""
     axis = score_axis(board.curves)
     scores = axis.edges[:-1]
-    people = sum(_headcount(curve)[-1] for curve in board.curves.groups.values())
+    people = sum(curve.headcount for curve in board.curves.groups.values())
     if not axis.discrete or board.score_order or len(scores) <= max(people / POOLED, 1):
         return axis
     return ScoreAxis(round_steps(scores[0], scores[-1], MOST_BINS), discrete=False)
@@ -147,7 +138,7 @@ def _candidates(curve: Curve, axis: ScoreAxis, most: int) -> Floats:
         return axis.edges[:-1]
     low, high = axis.edges[[0, -1]]
     grids = [round_steps(low, high, steps) for steps in (10, min(most, _ROUND_CUTOFFS))]
-    wanted = int(min(most, 2 * _headcount(curve)[-1] / POOLED))
+    wanted = int(min(most, 2 * curve.headcount / POOLED))
     is_thinned = 2 < wanted < len(curve.cutoffs) - 1
     return np.concatenate([*grids, thin(curve, wanted)[:-1] if is_thinned else []])
 
@@ -155,11 +146,15 @@ def _candidates(curve: Curve, axis: ScoreAxis, most: int) -> Floats:
 def _spaced(curves: Sequence[Curve], fixed: Floats, candidates: Floats) -> Floats:
     """The fixed thresholds, and each candidate ``POOLED`` people or more from its neighbours."""
     cutoffs = np.concatenate([[np.inf, -np.inf], fixed, candidates])
-    heads = np.column_stack([_headcount(curve)[curve.vertices(cutoffs)] for curve in curves])
+    vertices = [curve.vertices(cutoffs) for curve in curves]
     kept = sorted(range(len(fixed) + 2), key=cutoffs.__getitem__)
     for index in range(len(kept), len(cutoffs)):
         at = bisect_left(kept, cutoffs[index], key=cutoffs.__getitem__)
-        if np.abs(heads[kept[at - 1 : at + 1]] - heads[index]).min() >= POOLED:
+        if all(
+            curve.spans(own[higher], own[lower], POOLED)
+            for curve, own in zip(curves, vertices, strict=True)
+            for lower, higher in ((kept[at - 1], index), (index, kept[at]))
+        ):
             kept.insert(at, index)
     return cutoffs[kept[-2:0:-1]]
 

@@ -37,11 +37,11 @@ def calibration(curve: Curve, min_cell: int = 0) -> list[Bin]:
     The bins are a blend of equal numbers of people and equal sums of scores. Where the outcome is
     rare, the first alone would hide the high scores, and the second the low ones.
     """
-    headcount, fewest = _headcount(curve), max(FEWEST_PEOPLE, min_cell)
-    if headcount[-1] < fewest:
+    fewest = max(FEWEST_PEOPLE, min_cell)
+    if curve.headcount < fewest:
         return []
     events = min(curve.effective_positives, curve.effective_negatives)
-    events *= min(1, headcount[-1] / (curve.effective_positives + curve.effective_negatives))
+    events *= min(1, curve.headcount / (curve.effective_positives + curve.effective_negatives))
     count = int(np.clip(events // _EVENTS_A_BIN, 2, _MOST_BINS))
     people = (curve.tp + curve.fp) / curve.people
     mass = np.append(
@@ -49,7 +49,7 @@ def calibration(curve: Curve, min_cell: int = 0) -> list[Bin]:
     )
     progress = people + mass / (mass[-1] or 1)
     inner = np.searchsorted(progress, np.arange(1, count) * progress[-1] / count)
-    edges = [0, *inner[_spaced(headcount, inner, fewest)], len(people) - 1]
+    edges = [0, *inner[_spaced(curve, inner, fewest)], len(people) - 1]
     return [_bin(curve, start, end) for start, end in pairwise(edges)]
 
 
@@ -59,7 +59,7 @@ def net_benefit(curve: Curve, cutoffs: Floats, min_cell: int = 0) -> tuple[Float
     Those are kept that have ``min_cell`` people on either side, and since the last one kept.
     """
     vertices = curve.vertices(cutoffs)
-    kept = _spaced(_headcount(curve), vertices, min_cell)
+    kept = _spaced(curve, vertices, min_cell)
     tp, fp, cutoffs = curve.tp[vertices[kept]], curve.fp[vertices[kept]], cutoffs[kept]
     return cutoffs, (tp - fp * cutoffs / (1 - cutoffs)) / curve.people
 
@@ -92,22 +92,13 @@ def band(curve: Curve, start: int, end: int) -> Confusion:
     return Confusion(tp, fp, curve.positives - tp, curve.negatives - fp, *sizes, scatter)
 
 
-def _headcount(curve: Curve) -> Floats:
-    """The people up to each vertex, without survey weights. Each counts at their highest score."""
-    if curve.sampling is None or curve.rows is None:
-        return curve.tp + curve.fp
-    ends, person = curve.rows.cumsum(), curve.sampling.person
-    # People are numbered as they first appear, and the rows are in order of falling score.
-    return np.append(0.0, ends if person is None else np.maximum.accumulate(person)[ends - 1] + 1)
-
-
-def _spaced(headcount: Floats, vertices: Codes, fewest: int) -> list[int]:
+def _spaced(curve: Curve, vertices: Codes, fewest: int) -> list[int]:
     """The positions of rising vertices that split the people into parts of at least ``fewest``."""
-    kept, last = [], 0.0
+    kept, last = [], 0
     for at, vertex in enumerate(vertices):
-        if min(headcount[vertex] - last, headcount[-1] - headcount[vertex]) >= fewest:
+        if curve.spans(last, vertex, fewest) and curve.spans(vertex, -1, fewest):
             kept.append(at)
-            last = headcount[vertex]
+            last = vertex
     return kept
 
 

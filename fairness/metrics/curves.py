@@ -161,6 +161,27 @@ class Curve:
         return positives, negatives
 
     @cached_property
+    def headcount(self) -> float:
+        """The individuals on the curve, ignoring survey weights and repeated rows."""
+        if self.sampling is None:
+            return self.people
+        person = self.sampling.person
+        return float(self._rows_selected[-1] if person is None else person.max() + 1)
+
+    @cached_property
+    def _rows_selected(self) -> Floats:
+        return self.tp + self.fp if self.rows is None else np.append(0.0, self.rows.cumsum())
+
+    def spans(self, start: int, end: int, fewest: int) -> bool:
+        """Whether at least ``fewest`` individuals lie between two vertices."""
+        first, last = self._rows_selected[[start, end]]
+        if self.sampling is None or self.sampling.person is None:
+            return bool(last - first >= fewest)
+        person = self.sampling.person[int(first) : int(last)]
+        # The first rows nearly always settle it, and the rest can be millions.
+        return any(len(np.unique(some)) >= fewest for some in (person[: 100 * fewest], person))
+
+    @cached_property
     def auc(self) -> float | None:
         """The area under the curve; None for a group with one outcome."""
         if not self.has_both_outcomes:

@@ -55,6 +55,22 @@ def test_the_rows_of_one_person_count_as_one_person():
     assert all(len(group["stops"]["cutoff"]) <= 9 for group in groups)
 
 
+def test_no_step_holds_the_rows_of_one_person_alone():
+    people = scored_table(rows=400).assign(score=lambda table: table["score"] / 2)
+    regular = people.iloc[[0] * 300].assign(score=np.linspace(0.6, 0.99, 300))
+    table = pd.concat([people, regular])
+    found = contents(analysis_of(inputs_of(table, test_size=0, baseline=0.25), choice="baseline"))
+    of_policies = {
+        step["cutoff"]
+        for policy in found["policies"]
+        for rule in policy["position"]["rules"]
+        for step in rule["steps"]
+    }
+    for group in found["charts"][0]["chart"]["groups"]:
+        assert len(group["stops"]["cutoff"]) > 5
+        assert {cutoff for cutoff in group["stops"]["cutoff"] if cutoff > 0.5} <= of_policies
+
+
 def test_a_very_small_group_has_totals_only():
     table = with_tiny_group()
     analysis = analysis_of(inputs_of(table, test_size=0))
