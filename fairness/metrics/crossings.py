@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from fairness.arrays import Codes, Flags, Floats
+from fairness.arrays import Codes, Flags, Floats, chunks
 from fairness.metrics.curves import Curve, Curves
 from fairness.metrics.geometry import nearest_in_hull, rule_near
 from fairness.metrics.measures import Counts
@@ -69,8 +69,11 @@ class _RotatedCurve:
     """
 
     def __init__(self, curve: Curve) -> None:
-        self.fpr, self.tpr = curve.fp / curve.negatives, curve.tp / curve.positives
-        self.progress, self.height = self.tpr + self.fpr, self.tpr - self.fpr
+        self.curve = curve
+        self.progress, self.height = np.empty((2, len(curve.tp)))
+        for part in chunks(len(curve.tp)):
+            fpr, tpr = curve.fp[part] / curve.negatives, curve.tp[part] / curve.positives
+            self.progress[part], self.height[part] = tpr + fpr, tpr - fpr
         self.grid_heights = self.height_at(GRID)
         self.grid_vertices = np.searchsorted(self.progress, GRID)
 
@@ -78,8 +81,8 @@ class _RotatedCurve:
         return np.interp(progress, self.progress, self.height)
 
     def points_at(self, progress: Floats) -> Floats:
-        rates = [np.interp(progress, self.progress, rate) for rate in (self.fpr, self.tpr)]
-        return np.column_stack(rates)
+        counts = self.curve.fp, self.curve.tp
+        return np.column_stack([np.interp(progress, self.progress, n) / n[-1] for n in counts])
 
     def position_at(self, progress: Floats) -> Floats:
         """The fractional vertex index at each progress, snapped to a vertex that it touches."""
