@@ -11,7 +11,7 @@ from fairness.wording import Wording
 Level = Literal["warning", "note"]
 FAR_FROM_BASELINE = ("selects-far-fewer", "selects-far-more")
 MISSING_DATA, DIRECTION_ASSUMED = "missing-data", "direction-assumed"
-SMALL_GROUPS = "groups-not-shown"
+SMALL_GROUPS, REPEATED_ROWS = "groups-not-shown", "repeated-rows"
 
 # The ways in which an input can be so unlike a policy's own that it stops, unless accepted.
 UNLIKE_INPUT = (
@@ -27,6 +27,7 @@ BLOCKING = {
     MISSING_DATA: "the blank cells could reverse that",
     DIRECTION_ASSUMED: "nobody said whether being selected is good or bad, and that decides it",
     SMALL_GROUPS: "some groups are too small to be shown here",
+    REPEATED_ROWS: "that may rest on people who have several rows",
     "audited-on-own-rows": "the policy was made on these very rows",
     "column-mostly-blank": "a column that the policy reads is mostly blank",
     "column-on-other-scale": "a column that the policy reads seems to be in other units",
@@ -57,6 +58,7 @@ BLOCKING = {
     "selects-everybody": "it selects everybody, so the groups are bound to match",
     "selects-nobody": "it selects nobody, so the groups are bound to match",
     "several-negatives": "several different values were all counted as one",
+    "sheet-assumed": "another sheet has the same columns, and was not read",
     "ties-at-median": "the people who tie at the median could reverse that",
 }
 # Warnings about the policy itself, or about something that the intervals already allow for.

@@ -35,7 +35,7 @@ from fairness.audit.scored_data import RowSet
 from fairness.audit.settings import Settings
 from fairness.audit.timeline import Timeline, follow
 from fairness.errors import InputError
-from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, Finding, in_order
+from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, REPEATED_ROWS, Finding, in_order
 from fairness.io.dataset import Dataset
 from fairness.io.record import Record
 from fairness.metrics.disparities import Disparity
@@ -47,7 +47,7 @@ from fairness.metrics.small_cells import in_small_periods
 from fairness.metrics.standard_table import MetricsTable
 from fairness.metrics.verdict import Verdict, describe_obstacles, worst_verdict
 from fairness.policy.policy import Policy
-from fairness.wording import Wording, listed
+from fairness.wording import Wording, listed, listing
 
 
 class Part(NamedTuple):
@@ -204,9 +204,18 @@ class Audit:
     def blockers(self) -> tuple[str, ...]:
         """The codes of the warnings that rule out a pass."""
         codes = [code for check in self.pooled.checks for code in check.blockers]
-        if self.timeline and self.pooled.verdict == "within":
-            codes += self.timeline.blockers
+        if self.pooled.verdict == "within":
+            codes += self.timeline.blockers if self.timeline else ()
+            codes += [REPEATED_ROWS] if self._rests_on_repeats() else ()
         return tuple(dict.fromkeys(codes))
+
+    def _rests_on_repeats(self) -> bool:
+        """Whether a pass is lost if each person counts once, however many rows they have."""
+        rows = self.people.sample
+        if rows.person is None or rows.weight_is_count or REPEATED_ROWS in self.settings.accepted:
+            return False
+        by_person = self.pooled.repeated_on(self.sample.each_person_once(), self.settings)
+        return by_person.verdict != "within"
 
     @property
     def obstacles(self) -> list[str]:
@@ -407,7 +416,15 @@ def _missing_data(audit: Audit) -> Finding:
             worst += f", or {100 * filled.contrasts.gap_interval[1]:.1f} allowing for chance"
     elif pooled.impact_check and MISSING_DATA in pooled.impact_check.blockers:
         worst = "an impact ratio could be below the minimum"
-    shares = blank_shares(audit.dataset) or "some people did not give their group"
+    shares = blank_shares(audit.dataset)
+    tables = pooled.impact.tables if pooled.impact else ()
+    if unsaid := [name for table in tables for name in table.passed_over]:
+        taken = (
+            f"people in {listing(unsaid)} are treated best, and are taken not to have given their "
+            "group (name a real group as the reference)"
+        )
+        shares = "; ".join(filter(None, [shares, taken]))
+    shares = shares or "some people did not give their group"
     template = (
         "A pass must hold however the blanks are filled in, and at their worst {worst}: {shares}. "
         "Fill them in, or accept that those people are like the others."
@@ -438,9 +455,19 @@ def _many_excluded(audit: Audit) -> Finding:
     return Finding.of("many-excluded", template, "warning")
 
 
+def _repeated_rows(audit: Audit) -> Finding:
+    template = (
+        "The limits are met if every row counts, but are not shown to be if each {column!r} counts "
+        "once. Remove any rows that are there twice, or accept that someone with more rows "
+        "counts for more."
+    )
+    return Finding.of(REPEATED_ROWS, template, "warning", column=audit.people.roles.id)
+
+
 # The warnings that only working out the verdict can raise.
 _BY_VERDICT = {
     MISSING_DATA: _missing_data,
     DIRECTION_ASSUMED: _direction_assumed,
     "many-excluded": _many_excluded,
+    REPEATED_ROWS: _repeated_rows,
 }

@@ -80,8 +80,7 @@ def counted_in(sample: Sample, partition: int, like: ImpactTable) -> ImpactTable
         left_out=sample.count(is_decided & (codes == LEFT_OUT)),
         extremes=None,
     )
-    # A group such as "Declined" would have been the reference, so its people may be anyone's.
-    passed_over = [] if table.named_reference else _ahead_of_best(table)
+    passed_over = table.passed_over
     is_blank = ~is_decided | (codes == UNKNOWN)
     is_blank |= np.isin(codes, list(map(sample.partitions[partition].names.index, passed_over)))
     if not is_blank.any():
@@ -183,11 +182,6 @@ def _decisions(rows: Sample) -> Confusion:
 def _selection(rows: Sample, counts: Confusion) -> Selection:
     n, chosen = (counts.n, counts.fp) if rows.weight_is_count else (len(rows), rows.least.sum())
     return Selection(float(n), float(chosen), counts.fp / counts.n, counts.size("selection_rate"))
-
-
-def _ahead_of_best(table: ImpactTable) -> list[str]:
-    favoured = table.favoured
-    return [name for name in favoured if favoured[name] > favoured[table.best or name]]
 
 
 def _is_reference_below(table: ImpactTable, minimum: float) -> bool:

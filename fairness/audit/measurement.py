@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fairness.audit.blanks import with_blanks
+from fairness.audit.impact import counted_in, impact_check
+from fairness.audit.settings import Settings
 from fairness.metrics.evaluation import NOBODY, Evaluation
 from fairness.metrics.impact_ratios import Impact
 from fairness.metrics.sample import LEFT_OUT, Partition, Sample
@@ -68,6 +70,24 @@ class Measurement:
     @property
     def verdict(self) -> Verdict | None:
         return worst_verdict(*(check.verdict for check in self.checks))
+
+    def repeated_on(self, rows: Sample, settings: Settings, looks: float = 1) -> "Measurement":
+        """The same groups against the same limits, in other rows that are one of ``looks`` sets."""
+        found, goal = Measurement(rows.partitions, ()), settings.goal
+        if (whole := self.evaluation) and whole.standard:
+            standard = whole.standard.for_part(looks)
+            if combined := mistakes_in(rows, goal, standard, list(whole.compared)):
+                mistakes = (*mistakes_by_column(rows, combined, goal), combined)
+                found = replace(found, mistakes=mistakes)
+        if self.impact:
+            tables = tuple(counted_in(rows, *each) for each in enumerate(self.impact.tables))
+            impact = replace(
+                self.impact, tables=tables, standard=self.impact.standard.for_part(looks)
+            )
+            minimum = settings.impact_settings.min_ratio
+            check = impact_check(impact, rows, minimum) if minimum else None
+            found = replace(found, impact=impact, impact_check=check)
+        return found
 
     def mistake_verdicts(self, references: Sequence[str | None]) -> Iterator[GroupVerdict]:
         """Each group's verdict against the named reference, or else against the largest group."""

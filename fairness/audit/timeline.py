@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fairness.audit.blanks import with_blanks
-from fairness.audit.impact import counted_in, impact_check, selection_of
-from fairness.audit.measurement import Measurement, mistakes_by_column, mistakes_in
+from fairness.audit.impact import selection_of
+from fairness.audit.measurement import Measurement
 from fairness.audit.settings import Settings
 from fairness.findings import MISSING_DATA
 from fairness.metrics.evaluation import NOBODY, Evaluation
@@ -133,25 +133,14 @@ def follow(
 def _period(
     name: str, rows: Sample, pooled: Measurement, settings: Settings, looks: float
 ) -> Period:
-    measurement, unjudged = Measurement(rows.partitions, ()), None
-    if (whole := pooled.evaluation) and whole.standard:
+    measurement, unjudged = pooled.repeated_on(rows, settings, looks), None
+    whole, due = pooled.evaluation, rows.label >= BLANK
+    if whole and whole.standard and not measurement.mistakes and due.any():
         standard = whole.standard.for_part(looks)
-        if combined := mistakes_in(rows, settings.goal, standard, list(whole.compared)):
-            mistakes = (*mistakes_by_column(rows, combined, settings.goal), combined)
-            measurement = replace(measurement, mistakes=mistakes)
-        elif (due := rows.label >= BLANK).any():
-            nobody = replace(whole, compared=dict.fromkeys(whole.compared, NOBODY))
-            filled = with_blanks(nobody.held_to(standard), rows.take(due)).worst_case
-            assert filled is not None
-            unjudged = standard.check("undecided", {MISSING_DATA: filled.verdict()})
-    if pooled.impact:
-        tables = tuple(counted_in(rows, *each) for each in enumerate(pooled.impact.tables))
-        impact = replace(
-            pooled.impact, tables=tables, standard=pooled.impact.standard.for_part(looks)
-        )
-        minimum = settings.impact_settings.min_ratio
-        check = impact_check(impact, rows, minimum) if minimum else None
-        measurement = replace(measurement, impact=impact, impact_check=check)
+        nobody = replace(whole, compared=dict.fromkeys(whole.compared, NOBODY))
+        filled = with_blanks(nobody.held_to(standard), rows.take(due)).worst_case
+        assert filled is not None
+        unjudged = standard.check("undecided", {MISSING_DATA: filled.verdict()})
     decided = rows.take(rows.is_decided & (rows.group >= 0))
     members = {g: decided.group == at for at, g in enumerate(rows.names)}
     selection = {g: selection_of(decided.take(own)) for g, own in members.items() if own.any()}

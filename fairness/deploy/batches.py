@@ -17,7 +17,7 @@ from fairness.io.files.formats import file_format, open_file
 from fairness.io.files.opened import Batch, Content, OpenFile, count_line_ends, open_bytes
 from fairness.io.files.parquet import parquet_file
 from fairness.io.files.reading import NO_HEADER, ReadOptions
-from fairness.io.files.table import marked_batches, other_sheets_note
+from fairness.io.files.table import marked_batches
 
 _BLOCK_BYTES = 2**22
 
@@ -51,7 +51,7 @@ class PeopleFile(OpenFile):
     @property
     def findings(self) -> Iterator[Finding]:
         """Notes on what is skipped: other sheets, and rows above the table."""
-        yield from other_sheets_note(self.reading.sheet, self.other_sheets)
+        yield from self.notes
         if (first := self.layout.header_row or self.layout.first_row) > 1:
             template = "The table starts in row {row}; what is above it was not copied."
             yield Finding.of("rows-above-table", template, row=first)
@@ -96,4 +96,4 @@ def open_people(content: Content, reading: ReadOptions) -> PeopleFile:
     """Open a file of any length, in any format that the reader takes."""
     opened = open_file(content, reading)
     batches = marked_batches(opened, keep_typed=True)
-    return PeopleFile(opened.reading, opened.layout, batches, opened.other_sheets, content=content)
+    return PeopleFile(opened.reading, opened.layout, batches, opened.notes, content=content)

@@ -16,7 +16,7 @@ from fairness.io.checks import check_dataset, lost_sentence
 from fairness.io.dataset import Dataset
 from fairness.io.exact_roles import exact_roles
 from fairness.io.files.cells import find_column, is_missing, tidy
-from fairness.io.files.table import Table, other_sheets_note
+from fairness.io.files.table import Table
 from fairness.io.groups import (
     Groups,
     find_groups,
@@ -264,7 +264,7 @@ def _check_comparable(
 
 def _reading_notes(table: Table, roles: Roles) -> Iterator[Finding]:
     """Findings where the first of several sheets, or of columns with one name, was used."""
-    yield from other_sheets_note(table.reading.sheet, table.other_sheets)
+    yield from table.notes
     names = list(map(tidy, table.header))
     for column in roles.columns:
         if (n := names.count(column)) > 1:

@@ -140,7 +140,7 @@ def dropped_sentence(dataset: Dataset, reasons: str = "") -> str:
     row_counts = dataset.row_counts
     text = f"Left out {row_counts.read - row_counts.used:,} of the {row_counts.read:,} rows"
     text += f": {reasons}." if reasons else "."
-    if dataset.weight_is_count:
+    if dataset.weight_is_count and row_counts.people_dropped:
         everyone = row_counts.people_used + row_counts.people_dropped
         text += f" They hold {row_counts.people_dropped:,.0f} of the {everyone:,.0f} people."
     if by_group := row_counts.unused_by_group:

@@ -10,6 +10,7 @@ from fairness.arrays import Flags, Floats, sample_rows
 from fairness.errors import InputError
 from fairness.findings import Finding, blocking_codes, in_order
 from fairness.metrics.curves import Baseline, Curves, build_curves
+from fairness.metrics.cutoffs import prevalence, selects_almost_nobody
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
 from fairness.metrics.intervals import SMALL_GROUP
 from fairness.metrics.measures import MEASURES, READ_AS, harm
@@ -101,6 +102,7 @@ def policy_findings(
     about_rule = (
         *trivial_selection_findings(evaluation),
         *_far_from_baseline(curves, evaluation),
+        *_far_from_prevalence(curves, goal, evaluation),
         *score_findings(curves),
     )
     return in_order(
@@ -241,6 +243,21 @@ def _far_from_baseline(curves: Curves, evaluation: Evaluation) -> Iterator[Findi
             who=f"far {direction} people",
             after=after,
             before=before,
+        )
+
+
+def _far_from_prevalence(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
+    """With no baseline and no number to select, the share who are positive is the yardstick."""
+    has_number = curves.baseline or goal.capacity or goal.selection_rate
+    share = evaluation.selection_rate
+    if selects_almost_nobody(curves, share) and not (has_number or evaluation.trivial_selection):
+        yield Finding.of(
+            "selects-far-fewer",
+            "This policy selects {share:.2%} of people, though {positive:.1%} are positive. To "
+            "catch more of them, give a selection rate, or a higher cost of a miss.",
+            "warning",
+            share=share,
+            positive=prevalence(curves),
         )
 
 

@@ -115,6 +115,12 @@ class ImpactTable:
         return max(eligible, key=favoured.__getitem__, default=None)
 
     @property
+    def passed_over(self) -> list[str]:
+        """Groups such as "Declined" that would be the reference. Their people may be anyone's."""
+        favoured = {} if self.named_reference else self.favoured
+        return [name for name in favoured if favoured[name] > favoured[self.best or name]]
+
+    @property
     def reference(self) -> str | None:
         return self.named_reference or self.best
 

@@ -66,8 +66,9 @@ class Run:
 
     @property
     def blockers(self) -> tuple[str, ...]:
-        """The codes of the alternative assumptions under which an alarm would be standing."""
-        readings = (point.check.alternatives for point in self._uncleared if point.check)
+        """The codes of the alternative assumptions under which one more period would exceed."""
+        quiet = (point for point in self._uncleared if point.verdict != "exceeds")
+        readings = (point.check.alternatives for point in quiet if point.check)
         codes = (code for each in readings for code in each if each[code] == "exceeds")
         return tuple(dict.fromkeys(codes))
 

@@ -177,6 +177,11 @@ class Sample:
         is_count = self.weight is None or self.weight_is_count
         return replace(self, weight=share * self.weights, weight_is_count=is_count)
 
+    def each_person_once(self) -> Self:
+        """The same rows, with each person's weight shared among their rows."""
+        assert self.person is not None
+        return replace(self, weight=self.weights / np.bincount(self.person)[self.person])
+
     def may_be_in(self, name: str, partition: int = -1) -> tuple[Flags, Flags]:
         """The rows that are surely in a group, and the others that could be."""
         groups, codes = self.partitions[partition], self.codes[:, partition]

@@ -180,8 +180,9 @@ class InputCheck:
         # Zero is the same in any units, so it is no evidence unless it is itself out of range.
         kinds = {"numbers": finite, "beyond": beyond, "telling": beyond | (numbers != 0)}
         kinds["far"] = beyond | self._is_tiny(numbers)
-        if profile.quartiles:
+        if profile.quartiles and profile.low is not None and profile.high is not None:
             kinds |= {"low": numbers < profile.quartiles[0], "high": numbers > profile.quartiles[2]}
+            kinds["outside"] = (numbers < profile.low) | (numbers > profile.high)
         for kind, rows in kinds.items():
             found = rows & finite
             self._counts[kind] += np.count_nonzero(found) if counts is None else counts[found].sum()
@@ -198,11 +199,11 @@ class InputCheck:
     def _limits(self) -> tuple[float, float]:
         """The numbers beyond which one is far off. They are wider for a profile of few rows."""
         low, high, rows = self._profile.low, self._profile.high, self._profile.rows
-        if self._is_probability:
-            return -0.5, 1.5
         if low is None or high is None:
             return -math.inf, math.inf
         factor, half = _BEYOND + (100 / rows if rows else 0), high / 2 - low / 2
+        if self._is_probability:  # whose ratios mean little near 0
+            return low - factor * half, high + factor * half
         return (
             low / factor if low > 0 else min(low * factor, low - half),
             high / factor if high < 0 else max(high * factor, high + half),
@@ -233,7 +234,7 @@ class InputCheck:
 
     def _other_scale(self) -> Iterator[Difference]:
         far, telling = self._counts["far"], self._counts["telling"]
-        if far and self._is_probability:
+        if self._is_probability and (self._least < -0.5 or self._most > 1.5):
             template = (
                 "The scores are on another scale than those that the policy was tuned on. Those "
                 "were from 0 to 1, and here some are far from that, such as {example:g}. Give them "
@@ -247,11 +248,11 @@ class InputCheck:
             finding = self._about_numbers(
                 "on-other-scale", "are on another scale than", "Give them in the same units."
             )
-            yield from (
-                self._excess(finding, far, telling, 0, _MOST)
-                if far
-                else [Difference(finding, True)]
-            )
+            if self._has_shrunk:
+                yield Difference(finding, True)
+            else:  # A few probabilities can be far from the usual ones, and still be right.
+                found = self._excess(finding, far, telling, 0, _MOST)
+                yield from (each for each in found if each.stops or not self._is_probability)
 
     @property
     def _has_shrunk(self) -> bool:
@@ -294,11 +295,14 @@ class InputCheck:
         yield from self._excess(finding, new, rows, usual, _COMMON + 3 * usual)
 
     def _shifted(self) -> Iterator[Difference]:
-        """The median has left the middle half, or too many numbers are far beyond the range."""
-        counts, total = self._counts, self._counts["numbers"]
-        has_moved = total >= _FEWEST_NUMBERS and max(counts["low"], counts["high"]) > total / 2
+        """The numbers have moved, have become all the same, or too often leave the range."""
+        counts, total, quartiles = self._counts, self._counts["numbers"], self._profile.quartiles
+        has_moved = max(counts["low"], counts["high"]) > total / 2
+        is_flat = self._least == self._most and len(set(quartiles or ())) > 1
         usual = _TRIMMED + FEWEST_ROWS / (self._profile.rows or math.inf)
-        if has_moved or _surely_over(counts["beyond"], total, usual):
+        has_spread = _surely_over(counts["outside"], total, _COMMON + 2 * usual)
+        has_changed = total >= _FEWEST_NUMBERS and (has_moved or is_flat or has_spread)
+        if has_changed or _surely_over(counts["beyond"], total, usual):
             remedy = (
                 "Check that they are made in the same way, and whether the people have changed."
             )

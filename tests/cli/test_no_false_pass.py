@@ -465,3 +465,72 @@ def test_a_period_of_left_out_people_alone_is_no_fault(run):
     rows += ["c,1,0.8,1,2021-06-01", "c,,0.8,1,2022-06-01", ",1,0.8,1,", ",,0.8,1,"]
     line = f"audit {table(' '.join(rows), 'g,y,s,n,t')} {ROLES} --cutoff 0.5 --date t --leave-out c"
     assert run(f"{line} --json")["held_out"]["verdict"] == "within"
+
+
+DECIDED = "--decision d --group g --selected-is good --min-ratio 0.8 --strict --json"
+
+
+def applicants(**selected):
+    """A thousand in each group, of whom so many are selected."""
+    parts = (
+        pd.DataFrame({"g": name, "d": [1] * n + [0] * (1000 - n)}) for name, n in selected.items()
+    )
+    return pd.concat(parts, ignore_index=True).rename_axis("who").reset_index()
+
+
+@pytest.mark.parametrize(("selected", "verdict"), [(330, "undecided"), (500, "within")])
+def test_a_pass_holds_with_each_person_counted_once(run, selected, verdict):
+    rows = applicants(a=500, b=selected)
+    twice = rows.query("g == 'b' and d == 1") if selected < 500 else rows[::3]
+    pd.concat([rows, twice]).to_csv("t.csv", index=False)
+    line = f"audit t.csv {DECIDED} --id who"
+    result = run(line, int(verdict != "within"))
+    assert result["verdict"] == verdict
+    assert ("repeated-rows" in findings(result)) == (verdict != "within")
+    assert run(f"{line} --accept repeated-rows")["verdict"] == "within"
+
+
+def test_a_cutoff_passes_only_with_each_person_counted_once(run):
+    table(fair("a") + " b,1,0.8,630 b,1,0.2,270 b,0,0.8,100 b,0,0.2,800")
+    people()
+    rows = pd.read_csv("t.csv").drop(columns="n").rename_axis("who").reset_index()
+    caught = rows.query("g == 'b' and y == 1 and s == 0.8")
+    pd.concat([rows, caught, caught]).to_csv("t.csv", index=False)
+    result = run("audit t.csv --outcome y --group g --score s --cutoff 0.5 --id who --json")
+    assert result["obstacles"] == ["that may rest on people who have several rows (repeated-rows)"]
+
+
+def test_an_unread_sheet_with_the_same_columns_rules_out_a_pass(run):
+    with pd.ExcelWriter("t.xlsx") as book:
+        applicants(a=500, b=500).to_excel(book, sheet_name="H1", index=False)
+        applicants(a=500, b=300).to_excel(book, sheet_name="H2", index=False, startrow=2)
+        pd.DataFrame({"g": ["The group"], "x": [1]}).to_excel(book, sheet_name="Notes")
+    assert "columns are in 'H2'." in findings(run(f"audit t.xlsx {DECIDED}", 1))["sheet-assumed"]
+    assert run(f"audit t.xlsx {DECIDED} --sheet H1")["verdict"] == "within"
+
+
+def test_a_group_that_is_taken_for_blanks_is_named(run):
+    applicants(APAC=500, EMEA=500, NA=800).to_csv("t.csv", index=False)
+    assert "people in 'NA'" in findings(run(f"audit t.csv {DECIDED}", 1))["missing-data"]
+    assert run(f"audit t.csv {DECIDED} --reference NA", 1)["verdict"] == "exceeds"
+
+
+def test_a_period_that_exceeds_is_not_blamed_on_blanks(run):
+    months = [
+        applicants(a=500, b=500 if month < 12 else 300).assign(day=f"2025-{month:02}-15")
+        for month in range(1, 13)
+    ]
+    pd.concat(months).drop(columns="who").to_csv("t.csv", index=False)
+    result = run(f"audit t.csv {DECIDED} --date day --every month", 1)
+    assert (result["verdict"], result["obstacles"]) == ("exceeds", [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "said"),
+    [("15%", "a share. Give the number of people."), ("<5", "not a number. Correct the cell")],
+)
+def test_a_count_that_is_no_number_of_people_is_refused(run, cell, said):
+    rows = table(f"a,500,150 b,400,{cell}", "g,n,hired")
+    message = run(f"audit {rows} --group g --count n --selected-count hired", 2)
+    assert said in message
+    assert "--decimal" not in message

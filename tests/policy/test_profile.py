@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.needless_refusals import FAULTY, SOUND, refusal_rates
-from fairness import InputError, Policy, apply_policy, fit_policy
+from fairness import FindingWarning, InputError, Policy, apply_policy, fit_policy
 from fairness.policy.profile import InputCheck, Profile
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -111,3 +111,37 @@ def test_probabilities_that_have_all_shrunk_stop(factor, stops):
     scores = np.random.default_rng(0).random(500)
     check = InputCheck(Profile.of_scores(scores)).add(factor * scores[:40])
     assert any(each.stops for each in check.differences()) == stops
+
+
+@pytest.fixture(scope="module")
+def rare():
+    """A rare outcome, its groups and its probabilities."""
+    random = np.random.default_rng(0)
+    score = random.beta(1, 20, 6000)
+    return random.random(6000) < score, random.choice(["a", "b"], 6000), score
+
+
+def test_probabilities_of_the_other_outcome_stop(rare):
+    outcome, group, score = rare
+    policy = fit_policy(outcome, score, sensitive_features=group, selection_rate=0.1)
+    with pytest.raises(InputError, match="scores-on-other-scale"):
+        policy.chance(1 - score, sensitive_features=group)
+    riskiest = score > np.quantile(score, 0.98)
+    assert policy.chance(score[riskiest], sensitive_features=group[riskiest]).min() > 0
+    assert policy.chance([0.99], sensitive_features=["a"]).tolist() == [1]
+
+
+@pytest.mark.parametrize(("filler", "share"), [(0, 0.25), (1, 0.2), (0.03, 1)])
+def test_a_filler_in_place_of_many_scores_is_a_shift(rare, filler, share):
+    score = rare[-1]
+    filled = np.where(np.arange(len(score)) < share * len(score), filler, score)
+    [found] = InputCheck(Profile.of_scores(score)).add(filled).differences()
+    assert found.finding.code == "scores-shifted"
+
+
+def test_a_fit_that_selects_far_fewer_than_are_positive_warns(rare):
+    outcome, group, score = rare
+    score = np.where(outcome & (np.arange(len(score)) < 600), 0.9, score)
+    with pytest.warns(FindingWarning) as caught:
+        fit_policy(outcome, score, sensitive_features=group)
+    assert any("selects-far-fewer" in str(each.message) for each in caught)

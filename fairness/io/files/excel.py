@@ -12,6 +12,7 @@ import pandas as pd
 
 from fairness.arrays import Codes
 from fairness.errors import InputError
+from fairness.findings import Finding
 from fairness.io import limits
 from fairness.io.files.cells import key
 from fairness.io.files.layout import HEAD_ROWS, find_layout, sniff_decimal
@@ -59,9 +60,10 @@ def open_excel(content: Content, reading: ReadOptions) -> OpenFile:
             typed = pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False)
             if min(typed.shape) > 1:
                 break
-    cells = typed.astype("str").fillna("")
-    rows = cells.head(HEAD_ROWS).to_numpy().tolist()
-    layout = find_layout(rows, reading.header_row)
+        cells = typed.astype("str").fillna("")
+        rows = cells.head(HEAD_ROWS).to_numpy().tolist()
+        layout = find_layout(rows, reading.header_row)
+        notes = () if chosen else tuple(_unread_sheets(book, sheet, layout.header))
     decimal = reading.decimal or sniff_decimal(rows) or "."
     if decimal == ",":
         # Numeric cells were turned into text with a point, so they must match the text cells.
@@ -69,10 +71,29 @@ def open_excel(content: Content, reading: ReadOptions) -> OpenFile:
         cells = cells.mask(stored, cells.apply(lambda texts: texts.str.replace(".", ",")))
     cells.index += 1
     reading = ReadOptions(None, decimal, layout.header_row, sheet=sheet)
-    others = tuple(name for name in names if name != sheet and not chosen)
     body = cells.loc[layout.first_row :].set_axis(layout.names, axis="columns")
     rounded = {name: _rounded_rows(typed[at], cells[at]) for at, name in enumerate(layout.names)}
-    return OpenFile(reading, layout, iter([Batch(body, rounded=rounded)]), others)
+    return OpenFile(reading, layout, iter([Batch(body, rounded=rounded)]), notes)
+
+
+def _unread_sheets(book: pd.ExcelFile, sheet: str, header: tuple[str, ...]) -> Iterator[Finding]:
+    """A sheet with the same columns may hold the rest of the people, so it is a warning."""
+
+    def has_header(name: str) -> bool:
+        head = pd.read_excel(book, name, header=None, dtype="str", na_filter=False, nrows=HEAD_ROWS)
+        return any(columns <= set(map(key, row)) for row in head.to_numpy().tolist())
+
+    columns = set(map(key, header)) - {""}
+    others = [str(name) for name in book.sheet_names if name != sheet]
+    if alike := [name for name in others if columns and has_header(name)]:
+        template = (
+            "Only the sheet {sheet!r} is read, though the same columns are in {others}. Choose the "
+            "sheet, or put all the rows in one."
+        )
+        yield Finding.of("sheet-assumed", template, "warning", sheet=sheet, others=listing(alike))
+    elif others:
+        template = "Only the sheet {sheet!r} is read, not {others}."
+        yield Finding.of("other-sheets", template, sheet=sheet, others=listing(others))
 
 
 def error_cells(content: Content, sheet: str) -> pd.DataFrame:

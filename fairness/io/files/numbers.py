@@ -55,9 +55,13 @@ class NumberColumn:
         """
         first = self._first
         if "ambiguous" in first and "unambiguous" not in first and (finished or "misread" in first):
-            raise self._error("ambiguous", "could be thousands or a decimal", "")
+            remedy = "Choose the decimal mark"
+            raise self._error("ambiguous", "could be thousands or a decimal", remedy, "decimal")
         if "misread" in first:
-            raise self._error("misread", "cannot be read as a number", ", or correct the cell")
+            remedy = "Choose the decimal mark, or correct the cell"
+            raise self._error("misread", "cannot be read as a number", remedy, "decimal")
+        if "malformed" in first and not self._lenient:
+            raise self._error("malformed", "is not a number", "Correct the cell, or empty it")
         # Beside 45%, which is 0.45, a bare 50 is most likely 50% too.
         if "percent" in first and "bare" in first:
             signed, bare = (f"{first[k][1]!r} in row {first[k][0]:,}" for k in ("percent", "bare"))
@@ -80,23 +84,19 @@ class NumberColumn:
 
     def _remember_unread(self, unread: "pd.Series[str]") -> None:
         malformed = unread[unread.str.contains(r"\d") & ~unread.str.strip().str.startswith("#")]
-        if self._lenient:
-            by_point, by_comma = (np.isfinite(parse_numbers(unread, mark)) for mark in ".,")
-            self._remember(malformed=malformed, misread=unread[by_point | by_comma])
-        else:
-            self._remember(misread=malformed)
+        by_point, by_comma = (np.isfinite(parse_numbers(unread, mark)) for mark in ".,")
+        self._remember(malformed=malformed, misread=unread[by_point | by_comma])
 
     def _remember(self, **kinds: "pd.Series[str]") -> None:
         for kind, cells in kinds.items():
             if len(cells):
                 self._first.setdefault(kind, (cells.index[0], cells.iloc[0].strip()))
 
-    def _error(self, kind: str, fault: str, alternative: str) -> InputError:
+    def _error(self, kind: str, fault: str, remedy: str, *setting: str) -> InputError:
         row, text = self._first[kind]
         return InputError(
-            f"Row {row:,} has {listing([text])} in column {self.name!r}, which {fault}. "
-            f"Choose the decimal mark{alternative}.",
-            setting="decimal",
+            f"Row {row:,} has {listing([text])} in column {self.name!r}, which {fault}. {remedy}.",
+            setting=setting,
         )
 
 
@@ -151,6 +151,13 @@ def read_weights(
     table: Table, column: str, used: Flags, setting: str
 ) -> tuple[Floats, dict[str, Flags]]:
     """Counts or weights, which cannot be negative, nor so extreme that products overflow."""
+    cells = table.frame[column]
+    if setting != "weight" and len(shares := np.flatnonzero(cells.str.contains("%") & used)):
+        raise InputError(
+            f"Row {table.row_numbers[shares[0]]:,} has {listing([cells.iloc[shares[0]]])} in "
+            f"column {column!r}, which is a share. Give the number of people.",
+            setting=setting,
+        )
     weights, unusable = read_numbers(table, column, used, setting)
     extreme = (weights < _MIN_WEIGHT) | (weights > _MAX_WEIGHT)
     wrong = np.flatnonzero(extreme & np.isfinite(weights) & (weights != 0) & used)

@@ -18,6 +18,7 @@ import pandas as pd
 
 from fairness.arrays import Codes, Flags
 from fairness.errors import InputError
+from fairness.findings import Finding
 from fairness.io import limits
 from fairness.io.files.layout import Layout
 from fairness.io.files.reading import ReadOptions
@@ -91,13 +92,13 @@ class Batch:
 class OpenFile:
     """An open file: its layout, its rows in batches, and ``reading`` with what was detected.
 
-    ``other_sheets`` names a workbook's unread sheets, unless the user chose the sheet.
+    ``notes`` tell of a workbook's unread sheets, unless the user chose the sheet.
     """
 
     reading: ReadOptions
     layout: Layout
     batches: Iterator[Batch]
-    other_sheets: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
 
 
 @contextmanager

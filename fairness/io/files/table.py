@@ -31,7 +31,6 @@ from fairness.io.limits import check_bytes, check_shape
 from fairness.io.row_counts import Dropped, combine, drop
 from fairness.io.source import File, Source
 from fairness.runtime import ahead
-from fairness.wording import listing
 
 _TOTAL = re.compile(r"((grand |sub)?totals?( rows| all)?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
 _BLANK = string.whitespace + "\u00a0\u202f\u3000\ufeff"
@@ -52,7 +51,7 @@ class Table:
     set_aside: tuple[Dropped, ...]
     source: Source
     sha256: str
-    other_sheets: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     labels: Mapping[str, ValueLabels] = field(default_factory=dict)
 
     @property
@@ -65,12 +64,6 @@ class Table:
     def worded(self, column: str) -> "pd.Series[str]":
         """A column's cells, with the file's own labels in place of its codes."""
         return self.labels_of(column).worded(self.frame[column])
-
-
-def other_sheets_note(sheet: str | None, others: Sequence[str]) -> Iterator[Finding]:
-    if others:
-        template = "Only the sheet {sheet!r} is read, not {others}."
-        yield Finding.of("other-sheets", template, sheet=sheet, others=listing(others))
 
 
 def read_file(file: File, reading: ReadOptions, only: Sequence[str] | None = None) -> Table:
@@ -114,7 +107,7 @@ def read_file(file: File, reading: ReadOptions, only: Sequence[str] | None = Non
         combine(set_aside),
         file,
         file.sha256,
-        opened.other_sheets,
+        opened.notes,
         layout.labels,
     )
 
