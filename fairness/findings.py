@@ -11,6 +11,7 @@ from fairness.wording import Wording
 Level = Literal["warning", "note"]
 FAR_FROM_BASELINE = ("selects-far-fewer", "selects-far-more")
 MISSING_DATA, DIRECTION_ASSUMED = "missing-data", "direction-assumed"
+CUTOFF_ASSUMED = "cutoff-assumed"
 SMALL_GROUPS, REPEATED_ROWS = "groups-not-shown", "repeated-rows"
 
 # The ways in which an input can be so unlike a policy's own that it stops, unless accepted.
@@ -26,6 +27,7 @@ UNLIKE_INPUT = (
 BLOCKING = {
     MISSING_DATA: "the blank cells could reverse that",
     DIRECTION_ASSUMED: "nobody said whether being selected is good or bad, and that decides it",
+    CUTOFF_ASSUMED: "nobody said which cutoff is in use, so this one is a guess",
     SMALL_GROUPS: "some groups are too small to be shown here",
     REPEATED_ROWS: "that may rest on people who have several rows",
     "audited-on-own-rows": "the policy was made on these very rows",

@@ -9,7 +9,7 @@ from fairness.audit.chances import absent_groups, blanks_of, evaluate_part, foll
 from fairness.audit.rare import BASELINE_MATCHED, NUMBER_KEPT
 from fairness.audit.scored_data import RowSet, ScoredData
 from fairness.audit.settings import Settings
-from fairness.findings import FAR_FROM_BASELINE, Finding, in_order
+from fairness.findings import CUTOFF_ASSUMED, FAR_FROM_BASELINE, Finding, in_order
 from fairness.io.dataset import Dataset
 from fairness.io.groups import find_groups
 from fairness.metrics.crossings import Crossing
@@ -92,17 +92,17 @@ def analyse(
     own = (*_on_own_rows(settings, scored), *about_policy, *about_data, *scored.scores.findings)
     findings = in_order(each.worded(scored.dataset.wording) for each in (*notes, *own))
 
-    today = Result(scored.baseline, None, None)
+    today, guesses = Result(scored.baseline, None, None), _guesses_about_today(scored.dataset)
     if has_today:
         shared = (finding for finding in findings if not finding.code.startswith("selects-"))
-        today = judge(scored.baseline, settings.goal, scored, settings.standard(shared))
+        standard = replace(settings.standard(shared), guesses=guesses)
+        today = judge(scored.baseline, settings.goal, scored, standard)
     # The target selection rate applies only to a policy that was fitted to a goal.
     goal = (
         settings.goal.applied if chosen.policy.goal else replace(settings.goal, selection_rate=None)
     )
-    result = judge(
-        chosen.policy, goal, scored, settings.standard(findings), _is_tuned(settings, scored), today
-    )
+    standard = replace(settings.standard(findings), guesses=guesses if settings.is_today else ())
+    result = judge(chosen.policy, goal, scored, standard, _is_tuned(settings, scored), today)
     return Analysis(settings, scored, result, today, findings)
 
 
@@ -161,6 +161,14 @@ def _needs_unseen_rows(policy: Policy, scores: Scores) -> bool:
     """
     is_overfitted = policy.transforms_score or (scores.model and not scores.is_out_of_fold)
     return bool(is_overfitted or scores.dataset.dates)
+
+
+def _guesses_about_today(dataset: Dataset) -> tuple[str, ...]:
+    """The cutoff on a user's own scores is a guess until it is stated, unless only one can be."""
+    score = dataset.score
+    if score is None or dataset.roles.baseline is not None:
+        return ()
+    return (CUTOFF_ASSUMED,) if ((score > score.min()) & (score < score.max())).any() else ()
 
 
 def _is_tuned(settings: Settings, scored: ScoredData) -> bool:

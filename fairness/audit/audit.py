@@ -35,7 +35,14 @@ from fairness.audit.scored_data import RowSet
 from fairness.audit.settings import Settings
 from fairness.audit.timeline import Timeline, follow
 from fairness.errors import InputError
-from fairness.findings import DIRECTION_ASSUMED, MISSING_DATA, REPEATED_ROWS, Finding, in_order
+from fairness.findings import (
+    CUTOFF_ASSUMED,
+    DIRECTION_ASSUMED,
+    MISSING_DATA,
+    REPEATED_ROWS,
+    Finding,
+    in_order,
+)
 from fairness.io.dataset import Dataset
 from fairness.io.record import Record
 from fairness.metrics.disparities import Disparity
@@ -455,6 +462,15 @@ def _many_excluded(audit: Audit) -> Finding:
     return Finding.of("many-excluded", template, "warning")
 
 
+def _cutoff_assumed(audit: Audit) -> Finding:
+    template = (
+        "Nobody said which cutoff is in use, so {cutoff} stands in for it, and the gap at the real "
+        "one could be larger. Set it: --baseline, or “Cutoff in use today” on the Data page."
+    )
+    cutoff = audit.dataset.written(audit.dataset.baseline)
+    return Finding.of(CUTOFF_ASSUMED, template, "warning", cutoff=cutoff)
+
+
 def _repeated_rows(audit: Audit) -> Finding:
     template = (
         "The limits are met if every row counts, but are not shown to be if each {column!r} counts "
@@ -469,5 +485,6 @@ _BY_VERDICT = {
     MISSING_DATA: _missing_data,
     DIRECTION_ASSUMED: _direction_assumed,
     "many-excluded": _many_excluded,
+    CUTOFF_ASSUMED: _cutoff_assumed,
     REPEATED_ROWS: _repeated_rows,
 }

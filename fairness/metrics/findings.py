@@ -10,7 +10,7 @@ from fairness.arrays import Flags, Floats, sample_rows
 from fairness.errors import InputError
 from fairness.findings import Finding, blocking_codes, in_order
 from fairness.metrics.curves import Baseline, Curves, build_curves
-from fairness.metrics.cutoffs import prevalence, selects_almost_nobody
+from fairness.metrics.cutoffs import is_rare, prevalence, selects_almost_nobody
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
 from fairness.metrics.intervals import SMALL_GROUP
 from fairness.metrics.measures import MEASURES, READ_AS, harm
@@ -247,10 +247,11 @@ def _far_from_baseline(curves: Curves, evaluation: Evaluation) -> Iterator[Findi
 
 
 def _far_from_prevalence(curves: Curves, goal: Goal, evaluation: Evaluation) -> Iterator[Finding]:
-    """With no baseline and no number to select, the share who are positive is the yardstick."""
+    """For a rare outcome, with no baseline or number to select, the yardstick is the positives."""
     has_number = curves.baseline or goal.capacity or goal.selection_rate
     share = evaluation.selection_rate
-    if selects_almost_nobody(curves, share) and not (has_number or evaluation.trivial_selection):
+    is_few = is_rare(curves) and selects_almost_nobody(curves, share)
+    if is_few and not (has_number or evaluation.trivial_selection):
         yield Finding.of(
             "selects-far-fewer",
             "This policy selects {share:.2%} of people, though {positive:.1%} are positive. To "

@@ -49,7 +49,8 @@ class Standard:
     ``warnings`` are the codes of the findings that block a pass, and ``accepted`` those that the
     user has waived. ``is_tuned`` means that the rule was chosen on some of these rows. ``looks``
     divides the false alarm rate, where this is one of several tests. ``capacity`` is the largest
-    share that the rule was meant to select, and ``selection_rate`` the exact share.
+    share that the rule was meant to select, and ``selection_rate`` the exact share. ``guesses``
+    are the codes of assumptions whose alternatives cannot be tested, and so undo any pass.
     """
 
     margin: float = DEFAULT_MARGIN
@@ -60,6 +61,7 @@ class Standard:
     looks: float = 1
     capacity: float | None = None
     selection_rate: float | None = None
+    guesses: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         MARGIN.check("margin", self.margin)
@@ -79,6 +81,7 @@ class Standard:
     ) -> "Check":
         """Combine a measured verdict with whatever could block it and has not been accepted."""
         standing = dict.fromkeys((*warnings, *self.warnings))
+        alternatives = {**alternatives, **dict.fromkeys(self.guesses, "undecided")}
         return Check(
             measured,
             {code: each for code, each in alternatives.items() if code not in self.accepted},

@@ -36,9 +36,9 @@ def headlines(audit: Audit) -> list[Headline]:
         why = f"no rows were held out, so nothing shows how {audit.subject} treats new people."
         return [Headline("No verdict", why)]
 
-    def reason(part: Part, *, brief: bool = False) -> str:
+    def reason(part: Part) -> str:
         if isinstance(part.subject, Evaluation):
-            text = gap_reason(part.subject, audit.subject, wording, brief=brief)
+            text = gap_reason(part.subject, audit.subject, wording)
         else:
             minimum = audit.settings.impact_settings.min_ratio
             text = impact_reason(part.subject, minimum, wording, favour(audit))
@@ -53,9 +53,8 @@ def headlines(audit: Audit) -> list[Headline]:
         opening = f"the figures meet the limits, but {words.listed(audit.obstacles)}."
         others = audit.parts
     else:
-        by_group = _undecided_groups(audit, first)
-        opening = reason(first, brief=bool(by_group))
-        if why := by_group or _too_few_people(audit, first):
+        opening = reason(first)
+        if why := _undecided_groups(audit, first) or _too_few_people(audit, first):
             opening = f"{why} {capitalised(opening)}"
     if first.by != combined and not first.period and (whole := audit.pooled.evaluation):
         others.insert(0, Part(whole.verdict, whole, combined))
@@ -110,8 +109,9 @@ def _undecided_groups(audit: Audit, part: Part) -> str:
     why = f"there are too few people to compare {names} with {reference!r}."
     if len(unsure) == len(own):
         return why
+    whole = "those compared" if audit.set_aside else "the people"
     return (
-        f"{why} The rest, {words.percent(share, 0)} of the people, are within the limits in that "
+        f"{why} The rest, {words.percent(share, 0)} of {whole}, are within the limits in that "
         "comparison."
     )
 

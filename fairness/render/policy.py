@@ -38,12 +38,13 @@ _ALL = "100%"
 def legal_cautions(wording: Wording, policy: Policy | None = None) -> list[str]:
     """One paragraph on the laws of the data's field, or on all where that is unknown.
 
-    There is none for another field, or for a ``policy`` that is one rule on the score as it is.
+    Another field gets only the advice, and only beside a ``policy``. There is nothing for a policy
+    that is one rule on the score as it is.
     """
     if policy and not (policy.uses_group or policy.transforms_score):
         return []
     laws = [law for field, law in _LAWS.items() if wording.field in (field, None)]
-    return [" ".join([*laws, _ADVICE])] if laws else []
+    return [" ".join([*laws, _ADVICE])] if laws or policy else []
 
 
 def uses_group_phrase(policy: Policy) -> str:
@@ -58,9 +59,10 @@ def decision_sentence(wording: Wording) -> str:
     >>> decision_sentence(Wording("repay", "default", selected="approved"))
     'A model picks out people who repay, to be approved (good for them).'
     """
-    purpose = f", to be {wording.selected}" if wording.selected else ""
     worth = "good" if wording.selected_is_good else "bad"
-    return f"A model picks out people who {wording.positive}{purpose} ({worth} for them)."
+    purpose = f", to be {wording.selected} ({worth} for them)"
+    purpose = purpose if wording.selected else f" (being picked is {worth})"
+    return f"A model picks out people who {wording.positive}{purpose}."
 
 
 def policy_sentences(

@@ -39,7 +39,7 @@ def _proposal(audit: Audit) -> Review | None:
 
 
 def answer(audit: Audit, burden: Burden | None, verdict: Verdict | None) -> str:
-    """The whole review in two short sentences."""
+    """The whole review in a few short sentences."""
     today = f" {_today(audit)}" if _proposal(audit) or _is_assumed(audit) else ""
     who = f"No group is shown to be treated worse{today}."
     if burden and burden.is_sure:
@@ -49,7 +49,10 @@ def answer(audit: Audit, burden: Burden | None, verdict: Verdict | None) -> str:
     is_blocked = audit.only_for or set(audit.blockers) - {SMALL_GROUPS}
     why = "More must be known about the data" if is_blocked else "There are too few people"
     verdicts = _OF_A_PROPOSAL if _proposal(audit) else _AS_IT_IS
-    return f"{who} {verdicts[verdict].format(why=why)}".strip()
+    sentences = [who, verdicts[verdict].format(why=why)]
+    if audit.set_aside and (verdict == "within" or not (burden and burden.is_sure)):
+        sentences.append(f"This says nothing of {listed_groups(audit.set_aside)}.")
+    return " ".join(filter(None, sentences))
 
 
 def _is_assumed(audit: Audit) -> bool:
@@ -108,8 +111,9 @@ def burden_items(audit: Audit, burden: Burden | None) -> Iterator[Item]:
         f"against {theirs} of {better}."
     )
     if not burden.is_sure:
+        nobody = "No group that is compared" if audit.set_aside else "Nobody"
         yield Item(
-            "Who is treated worse", f"Nobody, as far as these rows show. {capitalised(rates)}"
+            "Who is treated worse", f"{nobody}, as far as these rows show. {capitalised(rates)}"
         )
         yield Item(
             "How sure", f"That is the clearest difference, and it could be chance.{_doubt(audit)}"
@@ -123,7 +127,7 @@ def burden_items(audit: Audit, burden: Burden | None) -> Iterator[Item]:
             "the rates were equal."
         )
     if not burden.is_harm and pair.rate != "selection_rate":
-        sentences.append("They get the benefit of the doubt less often.")
+        sentences.append("That mistake is in a person’s favour, and they get it less often.")
     yield Item("Who is treated worse", " ".join(sentences))
     ends = words.points_range((max(pair.interval[0], 0), pair.interval[1]))
     sure = f"Chance does not explain it. The true difference is very likely {ends} in every 100."
@@ -192,7 +196,10 @@ def _costs(review: Review) -> Iterator[str]:
     ]
     if losers:
         where = "every group" if len(losers) == len(after.groups) else listed_groups(losers, 3)
-        yield f"In {where}, more are {MEASURES[mistake].named(wording)} than today."
+        cell = MEASURES[mistake].part
+        more = sum(after.groups[n].total(cell) - before.groups[n].total(cell) for n in losers)
+        how = MEASURES[mistake].named(wording)
+        yield f"In {where}, about {words.number(more)} more are {how} than today."
 
 
 def assumptions_item(audit: Audit) -> Item:

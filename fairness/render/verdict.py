@@ -89,13 +89,8 @@ def verdict_label(evaluation: Evaluation) -> str:
     return VERDICT_LABELS[evaluation.verdict]
 
 
-def gap_reason(
-    evaluation: Evaluation, subject: str, wording: Wording, *, brief: bool = False
-) -> str:
-    """Explain a verdict: the limit that decides it, and the leading disparity.
-
-    With ``brief``, an undecided verdict does not also name a second pair that may break a limit.
-    """
+def gap_reason(evaluation: Evaluation, subject: str, wording: Wording) -> str:
+    """Explain a verdict: the limit that decides it, and the leading disparity."""
     assert evaluation.standard is not None
     if evaluation.gap_interval is None:
         return "fewer than two groups are compared, so there is no gap to judge."
@@ -112,8 +107,7 @@ def gap_reason(
     elif found.verdict() == "exceeds" and not is_leading:
         reason += f" Also, {lead}." if leading.interval[0] > 0 else ""
     elif not is_leading:
-        is_brief = brief or not reason or selection == "exceeds"
-        reason = f"{lead}." if is_brief else f"{lead}. But {reason}"
+        reason = f"{lead}. But {reason}" if reason and selection != "exceeds" else f"{lead}."
     if selection == "within":
         return f"with {subject}, {reason}"
     missed = _selection_clause(evaluation, subject, wording)

@@ -153,3 +153,27 @@ def test_the_pages_show_the_default_and_let_it_go(open_page):
     app.toggle(key="goal_as_today").set_value(False).run()
     assert not app.exception and not app.toggle(key="goal_as_today").value
     assert write_query(app.session_state["visit"].working)["selection_rate"] == ["any"]
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"),
+    [({}, "undecided"), ({"baseline": 0.5}, "within"), ({"accept": "cutoff-assumed"}, "within")],
+)
+def test_a_cutoff_that_nobody_named_cannot_pass_as_today_s(options, verdict):
+    half = pd.DataFrame({"s": [0.2, 0.4, 0.6, 0.8] * 2, "y": [0, 0, 1, 1, 0, 1, 0, 1]})
+    table = pd.concat([half.assign(g=name) for name in "ab"] * 400)
+    settings = settings_of(table, **options)
+    audit = audit_policy(analyse_source(replace(settings, choice="baseline")))
+    assert audit.verdict == verdict
+    assert ("cutoff-assumed" in codes(audit)) == (verdict == "undecided")
+    fitted = audit_policy(analyse_source(settings))
+    assert (fitted.verdict, fitted.review.today.verdict) == ("within", verdict)
+
+
+def test_a_policy_that_is_taken_up_fixes_the_number_that_was_only_a_default(open_page):
+    table = people(20_000)
+    table.loc[table["g"] == "b", "s"] /= 2
+    app = open_page("Compare", replace(settings_of(table), choice="baseline"))
+    next(button for button in app.button if button.label == "Use this policy").click().run()
+    settings = app.session_state["visit"].work.project.settings
+    assert (settings.goal.selection_rate, settings.number_is_default) == ("today", False)

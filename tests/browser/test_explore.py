@@ -27,7 +27,7 @@ def bottom(element):
 def test_the_first_screen_holds_everything_and_stays_still_during_a_drag(explore):
     heading = explore.get_by_role("heading", level=1)
     expect(heading).to_contain_text(
-        "A model picks out people who earn >50K (good for them). "
+        "A model picks out people who earn >50K (being picked is good). "
         "Equalized odds asks that every group be missed "
         "and wrongly flagged equally often. Women fare worse: those who earn >50K are"
     )

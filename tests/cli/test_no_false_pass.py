@@ -1,5 +1,6 @@
 """`within` means that this rule was measured, on these people."""
 
+import html
 from dataclasses import replace
 from pathlib import Path
 
@@ -534,3 +535,11 @@ def test_a_count_that_is_no_number_of_people_is_refused(run, cell, said):
     message = run(f"audit {rows} --group g --count n --selected-count hired", 2)
     assert said in message
     assert "--decimal" not in message
+
+
+def test_a_report_s_answer_names_a_group_that_is_set_aside(run):
+    rows = table(f"{FAIR} c,1,0.8,450 c,1,0.2,450 c,0,0.2,900")
+    run(f"audit {rows} {ROLES} --cutoff 0.5 --report-only c --report r.html --strict")
+    report = html.unescape(Path("r.html").read_text())
+    assert "The differences are within the limits. This says nothing of 'c'." in report
+    assert "No group that is compared, as far as these rows show." in report

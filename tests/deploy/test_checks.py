@@ -190,7 +190,7 @@ def test_a_workbook_names_its_other_sheets_and_ids_that_show_otherwise(evenodds,
     book.save("in.xlsx")
     printed = evenodds(APPLY.replace("in.csv", "in.xlsx"))
     assert pd.read_csv("out.csv")["id"].tolist() == [1]
-    assert "Only the sheet 'current' is read, not 'old', 'draft'." in printed
+    assert "'current' is read, though the same columns are in 'old', 'draft'." in printed
     assert (
         f"'1' in row 2 was drawn on as stored, but the sheet shows it in the format {shown!r}"
         in printed

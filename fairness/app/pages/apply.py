@@ -19,6 +19,7 @@ import streamlit as st
 from fairness.app.session import state
 from fairness.app.session.cache import for_visitor
 from fairness.app.shell import heading, show_chart
+from fairness.app.sidebar import PAGES
 from fairness.app.widgets.errors import IN_SQL, ON_APPLY, show_error
 from fairness.app.widgets.mirror import remembered
 from fairness.app.widgets.policy_notices import offer_fair_policy, show_price, warn_unless_allowed
@@ -185,6 +186,8 @@ def _draw_downloads(analysis: Analysis) -> None:
         if settings.is_today:
             st.caption("This is today’s cutoff, with nothing done about the gap.", width="content")
             offer_fair_policy("Use the best fair policy")
+        else:
+            st.page_link("pages/Review.py", label="Read its verdict first", icon=PAGES["Review"][1])
 
 
 def _draw_rule(analysis: Analysis) -> None:

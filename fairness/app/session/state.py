@@ -184,6 +184,8 @@ def choose_offer(offered: Settings, drawn: Settings) -> None:
             name: new for name, new in vars(latest.goal).items() if new != vars(drawn.goal)[name]
         }
         goal = replace(replace(offered.goal, **edits), method=offered.goal.method)
+        # A number to select that was only a default is now part of what the visitor chose.
+        latest = replace(latest, number_is_default=False) if goal.selection_rate else latest
         propose(replace(latest, inputs=offered.inputs, goal=goal, choice=offered.choice))
 
 

@@ -38,8 +38,8 @@ function sentence(chart, live) {
     return `${percent(live.accuracy, 0)} of decisions are right. There is no gap to measure.`;
   }
   if (live.gap < NO_GAP) return equal(chart, live);
-  const { rate, most, least, gap } = leading(chart, live);
-  const said = unequal(chart, rate, most, least);
+  const { rate, most, least, gap, low } = leading(chart, live);
+  const said = unequal(chart, rate, most, least, low > 0);
   const [widest] = live.spreads;
   const isSmall = [widest.low, widest.high].some((g) => counted(g, widest.rate) < chart.fewPeople);
   return isSmall && gap < widest.gap ? `${said} Small groups differ more.` : said;
@@ -65,19 +65,18 @@ function equal(chart, { groups, useless }) {
   return `In these rows, ${whom} is ${[`${first} of the time`, ...others].join(" and ")}.`;
 }
 
-/** @type {(chart: ChartData, rate: Rate, most: LiveGroup, least: LiveGroup) => string} */
-function unequal({ words, fewPeople, harm }, rate, most, least) {
+/** @type {(chart: ChartData, rate: Rate, most: LiveGroup, least: LiveGroup, isSure: boolean) => string} */
+function unequal({ words, fewPeople, harm }, rate, most, least, isSure) {
   const shown = (/** @type {number} */ digits) =>
     [most, least].map((group) => percent(asRead(group, rate), digits));
   const [more, less] = new Set(shown(0)).size > 1 ? shown(0) : shown(1);
-  const who = {
-    tpr: `those who ${words.positive}`,
-    fpr: `those who ${words.negative}`,
-    selection_rate: "they",
-  };
+  const who = { tpr: ` who ${words.positive}`, fpr: ` who ${words.negative}` }[rate];
   // The other mistake is a benefit, and selection harms exactly where a wrong flag does.
   const harms = harm === (rate === "selection_rate" ? "fpr" : rate);
-  const subject = `${capitalised(members(most))} fare ${harms ? "worse" : "better"}: ${who[rate]}`;
+  const fare = `${capitalised(members(most))} fare ${harms ? "worse" : "better"}`;
+  const subject = isSure
+    ? `${fare}: ${who ? `those${who}` : "they"}`
+    : `The gap could be chance: ${members(most)}${who ?? ""}`;
   const [ofMost, ofLeast] = [most, least].map((group) =>
     counted(group, rate) < fewPeople ? ` (of only ${number(counted(group, rate))})` : "",
   );

@@ -49,7 +49,8 @@ function surest(groups, rate, z) {
 
 /**
  * How far below a share its lower limit lies. Wilson's limit with a continuity correction is close
- * to Python's exact one, and quick enough for a drag. It only ranks pairs, and is never shown.
+ * to Python's exact one, and quick enough for a drag.
+ * It ranks pairs and says whether one surely differs.
  * @type {(share: number, size: number, z: number) => number}
  */
 function arm(share, size, z) {

@@ -120,7 +120,7 @@ def test_a_separator_that_cannot_be_read_is_refused(separator):
 
 
 def test_sheets_that_were_passed_over_are_named(read):
-    book, roles = workbook(First=ROWS, Second=ROWS), Roles("repaid", ("sex",))
+    book, roles = workbook(First=ROWS, Second=ROWS[1:]), Roles("repaid", ("sex",))
     findings = build_dataset(read(book), roles).findings
     assert findings[-1].message == "Only the sheet 'First' is read, not 'Second'."
     assert build_dataset(read(book, sheet="First"), roles).findings == findings[:-1]

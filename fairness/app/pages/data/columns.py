@@ -140,10 +140,10 @@ def wording_controls() -> None:
     """Text boxes for the user's own terms, so that sentences say "repay" and not "have y = 1"."""
     roles = draft.current().roles
     boxes = {
-        "positive_words": ("Positives are people who…", "default"),
-        "negative_words": ("Negatives are people who…", "repay"),
-        "selected_words": ("Those selected are…", "declined"),
-        "unselected_words": ("The others are…", "approved"),
+        "positive_words": ("Positives are people who…", "repay"),
+        "negative_words": ("Negatives are people who…", "default"),
+        "selected_words": ("Those selected are…", "approved"),
+        "unselected_words": ("The others are…", "declined"),
     }
     places = (*st.columns(2), *st.columns(2))
     for column, (role, (label, example)) in zip(places, boxes.items(), strict=True):
