@@ -1,7 +1,7 @@
 """The chosen policy compared with the baseline, by the chosen groups or by another column."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from fairness.metrics.measures import MEASURES, harm
 from fairness.metrics.small_cells import cell_sizes, suppressed
 from fairness.models.scores import ScoredRows
 from fairness.policy.policy import Policy
+from fairness.runtime import cached
 from fairness.wording import Wording, listed_groups, listing
 
 
@@ -85,9 +86,9 @@ class Review:
     def shifts(self) -> dict[str, Shift]:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
         if not follows_curves(chosen, self.analysis.dataset):
-            return shifts_by_row(
-                today, chosen, self.analysis.scored, self.analysis.scored.part(self.rows)
-            )
+            scored = self.analysis.scored
+            count = partial(shifts_by_row, today, chosen, scored, scored.part(self.rows))
+            return cached(scored, "shifts", (chosen, self.rows), count, keep=8)
         return {
             name: shift(curve, today.rule_of(name), chosen.rule_of(name))
             for name, curve in self.curves.groups.items()

@@ -180,12 +180,14 @@ def choose_offer(offered: Settings, drawn: Settings) -> None:
     """
     latest = settings()
     if latest.inputs == drawn.inputs:
+        if latest.number_is_default and (share := drawn.goal.selection_rate):
+            # The number to select was only a default, and is now part of what the visitor chose.
+            goal = replace(latest.goal, selection_rate=share)
+            latest = replace(latest, goal=goal, number_is_default=False)
         edits = {
             name: new for name, new in vars(latest.goal).items() if new != vars(drawn.goal)[name]
         }
         goal = replace(replace(offered.goal, **edits), method=offered.goal.method)
-        # A number to select that was only a default is now part of what the visitor chose.
-        latest = replace(latest, number_is_default=False) if goal.selection_rate else latest
         propose(replace(latest, inputs=offered.inputs, goal=goal, choice=offered.choice))
 
 
