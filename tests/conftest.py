@@ -60,6 +60,8 @@ def open_page(monkeypatch, components_found_once):
         app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180)
         if settings is not None:
             app.session_state["visit"] = Visit.of(settings)
+        for key in ("data-more", "data-groups", "diagnosed-all"):  # AppTest cannot click these open
+            app.session_state[key] = True
         if name != "Explore":
             app.switch_page(f"pages/{name}.py")
         app.run()

@@ -14,7 +14,7 @@ from fairness.app.session.cache import table_for
 from fairness.app.shell import heading, show_chart
 from fairness.app.widgets.mirror import mirror
 from fairness.app.widgets.subject import shows_decisions
-from fairness.app.widgets.text import plain, show_findings, show_table
+from fairness.app.widgets.text import fold, plain, show_findings, show_table
 from fairness.audit.audit import Audit
 from fairness.audit.diagnosis.column import FEWEST
 from fairness.audit.diagnosis.diagnose import ColumnGap, Diagnosis, diagnose
@@ -121,9 +121,12 @@ def draw_columns(diagnosis: Diagnosis, actions: Actions) -> None:
     with detail:
         st.selectbox("Column", names, **mirror("diagnosed", chosen.column.name, _choose))
         _draw_column(diagnosis, chosen, actions)
-    with st.expander("Every column’s figures"):
-        show_table(columns_table(diagnosis))
-        st.caption(plain(table_note(diagnosis, len(names))))
+    fold("Every column’s figures", "diagnosed-all", partial(_draw_figures, diagnosis))
+
+
+def _draw_figures(diagnosis: Diagnosis) -> None:
+    show_table(columns_table(diagnosis))
+    st.caption(plain(table_note(diagnosis, len(diagnosis.columns))))
 
 
 def _draw_ranking(diagnosis: Diagnosis, names: list[str], chosen: ColumnGap) -> None:

@@ -43,6 +43,14 @@ def show_findings(findings: Iterable[Finding]) -> None:
         st.caption(plain(note.message))
 
 
+def fold(label: str, key: str, draw: Callable[[], object]) -> None:
+    """An expander that is drawn only while it is open, which makes its page quicker to show."""
+    expander = st.expander(label, key=key, on_change="rerun")
+    if expander.open:
+        with expander:
+            draw()
+
+
 def show_table(frame: pd.DataFrame) -> None:
     """A frame of text, its index as row headings."""
     st.html(_scrolling(frame))

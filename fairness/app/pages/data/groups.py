@@ -68,31 +68,28 @@ def remedies(dataset: Dataset) -> None:
 
 def adjustments(names: Sequence[str]) -> None:
     roles = draft.current().roles
-    with st.expander("Merge or rename groups, or set some aside"):
-        left, right = st.columns(2)
-        with left:
-            _pick_groups("Leave out", "left_out", names, "Their rows are dropped.")
-        with right:
-            kept = [name for name in names if name not in roles.left_out]
-            _pick_groups(
-                "Only report on", "reported_only", kept, "Shown, but they constrain nothing."
-            )
-        with st.form("data-merge", border=False, clear_on_submit=True):
-            members, name, submit = st.columns([5, 3, 2], vertical_alignment="bottom")
-            members.multiselect(
-                "Merge", names, placeholder="Groups, or one to rename", key="data-members"
-            )
-            name.text_input("Into", placeholder="A name", key="data-merged-name")
-            submit.form_submit_button("Merge", on_click=_merge, width="stretch")
-        for merge in roles.merges:
-            st.button(
-                plain(f"Split {merge.name!r} again"),
-                icon=":material/call_split:",
-                type="tertiary",
-                key=f"data-split-{merge.name}",
-                on_click=draft.adjust_groups,
-                args=(roles.unmerging(merge.name),),
-            )
+    left, right = st.columns(2)
+    with left:
+        _pick_groups("Leave out", "left_out", names, "Their rows are dropped.")
+    with right:
+        kept = [name for name in names if name not in roles.left_out]
+        _pick_groups("Only report on", "reported_only", kept, "Shown, but they constrain nothing.")
+    with st.form("data-merge", border=False, clear_on_submit=True):
+        members, name, submit = st.columns([5, 3, 2], vertical_alignment="bottom")
+        members.multiselect(
+            "Merge", names, placeholder="Groups, or one to rename", key="data-members"
+        )
+        name.text_input("Into", placeholder="A name", key="data-merged-name")
+        submit.form_submit_button("Merge", on_click=_merge, width="stretch")
+    for merge in roles.merges:
+        st.button(
+            plain(f"Split {merge.name!r} again"),
+            icon=":material/call_split:",
+            type="tertiary",
+            key=f"data-split-{merge.name}",
+            on_click=draft.adjust_groups,
+            args=(roles.unmerging(merge.name),),
+        )
 
 
 def _pick_groups(label: str, role: str, names: Sequence[str], help: str) -> None:

@@ -1,5 +1,6 @@
 """The Data page: which table, which role each column has, and where every row went."""
 
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,7 @@ from fairness.app.shell import heading
 from fairness.app.sidebar import PAGES
 from fairness.app.widgets.errors import show_error
 from fairness.app.widgets.models import model_name
-from fairness.app.widgets.text import show_findings, show_table
+from fairness.app.widgets.text import fold, show_findings, show_table
 from fairness.audit.scored_data import ScoredData
 from fairness.errors import InputError
 from fairness.findings import Finding
@@ -124,12 +125,16 @@ def _draw_roles(table: Table, dataset: Dataset | None) -> None:
             dates.date_controls(table)
     if dataset and _chooses_features():
         model.feature_controls(draft.candidates(table))
-    with st.expander("Wording, baseline, ID, counts, weights and the split"):
-        columns.wording_controls()
-        columns.rarer_controls(table)
-        if not inputs.roles.lacking:
-            model.split_controls()
-            dates.hold_out_control()
+    label = "Wording, baseline, ID, counts, weights and the split"
+    fold(label, "data-more", partial(_draw_other_roles, table))
+
+
+def _draw_other_roles(table: Table) -> None:
+    columns.wording_controls()
+    columns.rarer_controls(table)
+    if not draft.current().roles.lacking:
+        model.split_controls()
+        dates.hold_out_control()
 
 
 def _draw_actions(*, ready: bool) -> None:
@@ -170,7 +175,8 @@ def _draw_result(
         groups.remedies(dataset)
         show_findings(finding for finding in findings if finding.code not in _GROUP_CODES)
     if draft.current().roles.groups and (names := draft.groups(table)):
-        groups.adjustments(names)
+        label = "Merge or rename groups, or set some aside"
+        fold(label, "data-groups", partial(groups.adjustments, names))
 
 
 def _scoring_findings(table: Table, scored: ScoredData | None) -> list[Finding]:
