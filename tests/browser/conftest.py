@@ -22,7 +22,7 @@ FLAGS = [
 # With no GPU, drawing the frames of a pulse or a fade costs as much as all the rest of a visit.
 NO_ANIMATION = """{
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(`*, ::before, ::after {
+  sheet.replaceSync(`*, .eo-knob::before {
     animation: none !important;
     transition: none !important;
   }`);

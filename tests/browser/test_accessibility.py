@@ -8,9 +8,12 @@ from scripts.dashboard import settle
 from scripts.gestures import choose_under_more, go_to
 
 
-def faults(page, **options):
-    found = (
-        Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
+def faults(page, part, **options):
+    if page.evaluate("!window.axe"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate(
+        "async ([part, options]) => (await axe.run(part ?? document, options)).violations",
+        [part, {"resultTypes": ["violations"], **options}],
     )
     return [
         (violation["id"], node["html"][:150], node["failureSummary"][22:200])
@@ -20,14 +23,13 @@ def faults(page, **options):
     ]
 
 
-def faults_in_both_themes(page):
-    """A theme changes only colours, so the dark one needs only the rules about those."""
-    found = faults(page)
-    for theme, rules in (("dark", ["color-contrast", "link-in-text-block"]), ("light", None)):
-        page.emulate_media(color_scheme=theme)
-        expect(page.locator(".stApp")).to_have_css("color-scheme", theme)
-        found += faults(page, runOnly=rules) if rules else []
-    return found
+def faults_in_both_themes(page, part=None):
+    """A theme changes only colours, so the second one needs only the rules about those."""
+    found = faults(page, part)
+    is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+    page.emulate_media(color_scheme=(other := "light" if is_dark else "dark"))
+    expect(page.locator(".stApp")).to_have_css("color-scheme", other)
+    return found + faults(page, part, runOnly=["color-contrast", "link-in-text-block"])
 
 
 def test_nothing_serious_on_any_page(page, server):
@@ -42,5 +44,5 @@ def test_nothing_serious_on_any_page(page, server):
         for tab in page.get_by_role("tab").all()[1:]:
             tab.click()
             settle(page)
-            found[name] += faults_in_both_themes(page)
+            found[name] += faults_in_both_themes(page, ".stTabs")
     assert found == {name: [] for name in PAGES}
