@@ -28,7 +28,7 @@ def group_by(page: Page, label: str) -> None:
 
 
 def time_page(page: Page) -> float:
-    """From a click on another page until the verdict's chart is drawn and Python has finished."""
+    """From a click on another page until the open tab's chart is drawn and Python has finished."""
     page.get_by_role("link", name="Compare").click()
     page.get_by_role("heading", name="What are my options?").wait_for()
     settle(page)
@@ -38,7 +38,7 @@ def time_page(page: Page) -> float:
         link.click()
         page.wait_for_function(
             """() => document.querySelector('[data-test-script-state="notRunning"]')
-                && document.querySelector(".annotation-text")?.textContent.startsWith("Margin")"""
+                && document.querySelector(".stTabs .stPlotlyChart .point")"""
         )
 
     return seconds(open_review)

@@ -38,6 +38,6 @@ def test_the_first_page_starts_the_browser_at_once_and_trains_nothing():
         start = "from fairness.app.widgets.board_scripts import load_scripts; load_scripts()"
         print(len(AppTest.from_string(start).run().exception), "pandas" in sys.modules)
         page = AppTest.from_file({str(ROOT / "app.py")!r}, default_timeout=60).run()
-        print(page.header[0].value, {{"sklearn", "scipy.optimize"}} & set(sys.modules))
+        print(page.header[0].value, {{"sklearn", "scipy.special"}} & set(sys.modules))
     """
     assert python(code).stdout.splitlines() == ["0 False", "The policy in words set()"]

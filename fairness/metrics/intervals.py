@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,24 @@ def limits(rates: ArrayLike, sizes: ArrayLike, tail: float = TAIL) -> tuple[Floa
     low = np.where(hits > 0, scipy.special.betaincinv(hits, misses + 1, tail), 0.0)
     high = np.where(misses > 0, 1 - scipy.special.betaincinv(misses, hits + 1, tail), 1.0)
     return np.minimum(low, rates), np.maximum(high, rates)
+
+
+def wilson_limits(rates: Floats, sizes: ArrayLike, tail: float = TAIL) -> tuple[Floats, Floats]:
+    """Wilson's limits with a continuity correction, for drawing curves and never for a verdict.
+
+    They are close to the exact ones, and spare the first chart the import of SciPy.
+
+    >>> np.round(wilson_limits(np.array(0.5), 10), 3).tolist()
+    [0.201, 0.799]
+    """
+    z, size = -NormalDist().inv_cdf(tail), np.maximum(sizes, 1e-9)
+
+    def lower(share: Floats) -> Floats:
+        centre = np.maximum(share - 0.5 / size, 0)
+        reach = z * np.sqrt(centre * (1 - centre) / size + (z / (2 * size)) ** 2)
+        return np.asarray(((centre + z**2 / (2 * size) - reach) / (1 + z**2 / size)).clip(0, share))
+
+    return lower(rates), 1 - lower(1 - rates)
 
 
 def rate_interval(rate: float | None, size: float) -> Interval | None:

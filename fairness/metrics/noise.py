@@ -12,7 +12,7 @@ from fairness.metrics.crossings import Crossing
 from fairness.metrics.curves import Curve, Curves
 from fairness.metrics.disparities import Disparities
 from fairness.metrics.evaluation import Confusion, Evaluation, confusion
-from fairness.metrics.intervals import Rates, error_bars, limits
+from fairness.metrics.intervals import Rates, wilson_limits
 from fairness.metrics.measures import MEASURES
 from fairness.policy.rules import ThresholdRule
 
@@ -149,8 +149,8 @@ def confidence_band(curve: Curve) -> Band:
     vertices = np.union1d(by_tp, by_fp)
     fpr, tpr = curve.points(vertices).T
     positives, negatives = _sizes(curve, fpr + tpr)
-    fpr_low, fpr_high = limits(fpr, negatives)
-    tpr_low, tpr_high = limits(tpr, positives)
+    fpr_low, fpr_high = wilson_limits(fpr, negatives)
+    tpr_low, tpr_high = wilson_limits(tpr, positives)
     return Band(
         np.concatenate([[0], fpr_low, [1], fpr_high[::-1], [0]]),
         np.concatenate([[0], tpr_high, [1], tpr_low[::-1], [0]]),
@@ -180,8 +180,12 @@ def _on_grid(curve: Curve) -> _GridCurve:
     along = curve.tp / curve.positives + curve.fp / curve.negatives
     tpr = np.interp(_GRID, along, curve.tp) / curve.positives
     fpr = np.interp(_GRID, along, curve.fp) / curve.negatives
-    rates = map(Rates, (tpr, fpr), map(np.asarray, _sizes(curve, _GRID)))
-    return _GridCurve(tpr, *(error_bars(each, _GRID_TAIL) for each in rates))
+
+    def errors(rates: Floats, sizes: Floats | float) -> tuple[Floats, Floats]:
+        low, high = wilson_limits(rates, sizes, _GRID_TAIL)
+        return rates - low, high - rates
+
+    return _GridCurve(tpr, *map(errors, (tpr, fpr), _sizes(curve, _GRID)))
 
 
 def _sizes(curve: Curve, grid: Floats) -> tuple[Floats | float, Floats | float]:

@@ -48,6 +48,7 @@ _BLOCK = limits.MAX_LINE_BYTES
 _BATCH_CELLS = 2**21
 # A cell of several lines can look like rows by chance if it has fewer separators than this.
 _MIN_ENCLOSED_SEPARATORS = 6
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = rb'"(?:[^"]++|"")*+"'
 
 
@@ -88,7 +89,7 @@ def _first_lines(content: Content, encoding: str) -> list[str]:
         raise InputError("The file is empty. Choose one that holds a table.")
     if start.lstrip()[:2] in ('{"', "[{", "{\n", "[\n", "<?", "<!"):
         raise not_a_table("a document (HTML, XML, or JSON other than UTF-8 records)")
-    return list(islice(io.StringIO(start, newline=""), HEAD_ROWS))
+    return [line[0] for line in islice(_LINE.finditer(start), HEAD_ROWS)]
 
 
 def _blocks(content: Content, encoding: str, skip: int, max_lines: int) -> Iterator[bytes]:
