@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
@@ -13,7 +14,14 @@ from pandas.api.types import is_list_like
 
 from fairness.arrays import Codes, Flags, Floats
 from fairness.errors import InputError
-from fairness.findings import Finding, FindingWarning, accepted_codes, blocking_codes, warn_of
+from fairness.findings import (
+    REPEATED_ROWS,
+    Finding,
+    FindingWarning,
+    accepted_codes,
+    blocking_codes,
+    warn_of,
+)
 from fairness.metrics.curves import MAX_GROUPS, Curves
 from fairness.metrics.evaluation import Evaluation, evaluate_curves
 from fairness.metrics.findings import check_baseline, leak_findings, score_findings, with_verdict
@@ -321,11 +329,11 @@ def evaluate(
     warn_of(unlisted_findings(policy.unlisted(bins), len(score)))
     score = policy.transform_binned(-score if policy.lower_is_positive else score, bins)
     rows = _read_rows(outcome, score, codes, names, sample_weight, ids)
-    curves = rows.curves(score)
     own = tuple(policy.grouping.spellings) if policy.grouping else names
     if set(own).isdisjoint(names):  # a group-blind policy, evaluated on another group column
         own = ()
-    curves = replace(curves, reported_only=frozenset(basis.reported_only if basis and own else ()))
+    aside = frozenset(basis.reported_only if basis and own else ())
+    curves = replace(rows.curves(score), reported_only=aside)
     findings += [*score_findings(curves), *leak_findings(outcome, score, rows.weight, "The score")]
     standard = replace(
         standard,
@@ -333,7 +341,12 @@ def evaluate(
         capacity=fitted.capacity,
         selection_rate=fitted.share_to_select(),
     )
-    return with_verdict(evaluate_curves(policy, curves, goal, expected=(*names, *own)), standard)
+    evaluate_on = partial(evaluate_curves, policy, goal=goal, expected=(*names, *own))
+    if rows.person is not None:  # A pass must also hold with each person counted once.
+        by_person = replace(rows.each_person_once().curves(score), reported_only=aside)
+        if evaluate_on(by_person).held_to(standard.for_part()).verdict != "within":
+            standard = replace(standard, guesses=(REPEATED_ROWS,))
+    return with_verdict(evaluate_on(curves), standard)
 
 
 def _outcomes(y_true: ArrayLike, given: object, recorded: str | None) -> Flags:

@@ -50,7 +50,7 @@ class Standard:
     user has waived. ``is_tuned`` means that the rule was chosen on some of these rows. ``looks``
     divides the false alarm rate, where this is one of several tests. ``capacity`` is the largest
     share that the rule was meant to select, and ``selection_rate`` the exact share. ``guesses``
-    are the codes of assumptions whose alternatives cannot be tested, and so undo any pass.
+    are the codes of assumptions without which a pass is not shown.
     """
 
     margin: float = DEFAULT_MARGIN

@@ -18,6 +18,11 @@ def contents(analysis):
     return json.loads(re.search(r'eo-sendable-data">(.*?)</script>', board_section(analysis))[1])
 
 
+def policy_cutoffs(found):
+    rules = (rule for policy in found["policies"] for rule in policy["position"]["rules"])
+    return {step["cutoff"] for rule in rules for step in rule["steps"]}
+
+
 def with_tiny_group(rows=600):
     table = scored_table(rows=rows)
     table.loc[:11, "group"] = "Tiny"
@@ -29,12 +34,7 @@ def test_counts_are_exact_and_pool_people(weighted):
     table = scored_table(rows=900).assign(w=np.random.default_rng(1).uniform(50, 900, 900))
     weight = {"weight": "w"} if weighted else {}
     found = contents(analysis_of(inputs_of(table, test_size=0, **weight)))
-    of_policies = {
-        step["cutoff"]
-        for policy in found["policies"]
-        for rule in policy["position"]["rules"]
-        for step in rule["steps"]
-    }
+    of_policies = policy_cutoffs(found)
     for group in found["charts"][0]["chart"]["groups"]:
         rows, stops = table[table["group"] == group["name"]], group["stops"]
         selected = [rows[rows["score"] >= cutoff] for cutoff in stops["cutoff"]]
@@ -60,12 +60,7 @@ def test_no_step_holds_the_rows_of_one_person_alone():
     regular = people.iloc[[0] * 300].assign(score=np.linspace(0.6, 0.99, 300))
     table = pd.concat([people, regular])
     found = contents(analysis_of(inputs_of(table, test_size=0, baseline=0.25), choice="baseline"))
-    of_policies = {
-        step["cutoff"]
-        for policy in found["policies"]
-        for rule in policy["position"]["rules"]
-        for step in rule["steps"]
-    }
+    of_policies = policy_cutoffs(found)
     for group in found["charts"][0]["chart"]["groups"]:
         assert len(group["stops"]["cutoff"]) > 5
         assert {cutoff for cutoff in group["stops"]["cutoff"] if cutoff > 0.5} <= of_policies

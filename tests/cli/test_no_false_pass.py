@@ -499,6 +499,9 @@ def test_a_cutoff_passes_only_with_each_person_counted_once(run):
     pd.concat([rows, caught, caught]).to_csv("t.csv", index=False)
     result = run("audit t.csv --outcome y --group g --score s --cutoff 0.5 --id who --json")
     assert result["obstacles"] == ["that may rest on people who have several rows (repeated-rows)"]
+    policy, ids = Policy.from_cutoffs({"a": 0.5, "b": 0.5}), pd.read_csv("t.csv").who
+    assert in_python(policy, ids=ids).obstacles == result["obstacles"]
+    assert in_python(policy, ids=ids, accept="repeated-rows").verdict == "within"
 
 
 def test_an_unread_sheet_with_the_same_columns_rules_out_a_pass(run):
