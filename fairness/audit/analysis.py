@@ -92,7 +92,8 @@ def analyse(
     own = (*_on_own_rows(settings, scored), *about_policy, *about_data, *scored.scores.findings)
     findings = in_order(each.worded(scored.dataset.wording) for each in (*notes, *own))
 
-    today, guesses = Result(scored.baseline, None, None), _guesses_about_today(scored.dataset)
+    today = Result(scored.baseline, None, None)
+    guesses = (CUTOFF_ASSUMED,) if scored.is_baseline_a_guess else ()
     if has_today:
         shared = (finding for finding in findings if not finding.code.startswith("selects-"))
         standard = replace(settings.standard(shared), guesses=guesses)
@@ -161,14 +162,6 @@ def _needs_unseen_rows(policy: Policy, scores: Scores) -> bool:
     """
     is_overfitted = policy.transforms_score or (scores.model and not scores.is_out_of_fold)
     return bool(is_overfitted or scores.dataset.dates)
-
-
-def _guesses_about_today(dataset: Dataset) -> tuple[str, ...]:
-    """The cutoff on a user's own scores is a guess until it is stated, unless only one can be."""
-    score = dataset.score
-    if score is None or dataset.roles.baseline is not None:
-        return ()
-    return (CUTOFF_ASSUMED,) if ((score > score.min()) & (score < score.max())).any() else ()
 
 
 def _is_tuned(settings: Settings, scored: ScoredData) -> bool:

@@ -1,7 +1,7 @@
 """The chosen policy compared with the baseline, by the chosen groups or by another column."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -87,7 +87,10 @@ class Review:
         today, chosen = self.analysis.baseline.policy, self.analysis.chosen.policy
         if not follows_curves(chosen, self.analysis.dataset):
             scored = self.analysis.scored
-            count = partial(shifts_by_row, today, chosen, scored, scored.part(self.rows))
+
+            def count() -> dict[str, Shift]:
+                return shifts_by_row(today, chosen, scored, scored.part(self.rows))
+
             return cached(scored, "shifts", (chosen, self.rows), count, keep=8)
         return {
             name: shift(curve, today.rule_of(name), chosen.rule_of(name))

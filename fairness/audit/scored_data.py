@@ -132,6 +132,14 @@ class ScoredData:
         return self.complete(Policy(everyone=ThresholdRule.at(self.dataset.baseline)))
 
     @cached_property
+    def is_baseline_a_guess(self) -> bool:
+        """Whether the user's own scores allow several cutoffs, and none was named."""
+        score = self.dataset.score
+        if score is None or self.dataset.roles.baseline is not None:
+            return False
+        return bool(((score > score.min()) & (score < score.max())).any())
+
+    @cached_property
     def keeps_number(self) -> bool:
         """Whether the default goal selects as many people as today's cutoff does."""
         return self.tuning is not None and should_keep_number(self.dataset, self.tuning)

@@ -196,8 +196,8 @@ def _costs(review: Review) -> Iterator[str]:
     ]
     if losers:
         where = "every group" if len(losers) == len(after.groups) else listed_groups(losers, 3)
-        cell = MEASURES[mistake].part
-        more = sum(after.groups[n].total(cell) - before.groups[n].total(cell) for n in losers)
+        shifts = (review.shifts[name] for name in losers)
+        more = sum(s.missed if wording.selected_is_good else s.wrongly_flagged for s in shifts)
         how = MEASURES[mistake].named(wording)
         yield f"In {where}, about {words.number(more)} more are {how} than today."
 

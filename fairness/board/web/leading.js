@@ -49,8 +49,8 @@ function surest(groups, rate, z) {
 
 /**
  * How far below a share its lower limit lies. Wilson's limit with a continuity correction is close
- * to Python's exact one, and quick enough for a drag.
- * It ranks pairs and says whether one surely differs.
+ * to Python's exact one, and quick enough for a drag. It ranks pairs, and decides whether the
+ * headline says that a gap could be chance.
  * @type {(share: number, size: number, z: number) => number}
  */
 function arm(share, size, z) {

@@ -48,6 +48,7 @@ _BLOCK = limits.MAX_LINE_BYTES
 _BATCH_CELLS = 2**21
 # A cell of several lines can look like rows by chance if it has fewer separators than this.
 _MIN_ENCLOSED_SEPARATORS = 6
+# A line with its break. Unlike StringIO, matching this does not copy the rest of the block.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _QUOTED = rb'"(?:[^"]++|"")*+"'
 

@@ -83,7 +83,8 @@ class NumberColumn:
             )
 
     def _remember_unread(self, unread: "pd.Series[str]") -> None:
-        malformed = unread[unread.str.contains(r"\d") & ~unread.str.strip().str.startswith("#")]
+        unread = unread[unread.str.contains(r"\d")]
+        malformed = unread[~unread.str.strip().str.startswith("#")]
         by_point, by_comma = (np.isfinite(parse_numbers(unread, mark)) for mark in ".,")
         self._remember(malformed=malformed, misread=unread[by_point | by_comma])
 
